@@ -27,7 +27,7 @@ const CASES = 4096;
 /** One scalar in every case: its WGSL, and what JavaScript gives. */
 export interface Column {
   readonly type: ScalarType;
-  readonly code: wgsl.Code;
+  readonly code: wgsl.WgslCode;
   readonly values: readonly Scalar[];
 }
 
@@ -195,7 +195,7 @@ export class Probes implements Composer<Column> {
 
   private derived(
     type: ScalarType,
-    code: wgsl.Code,
+    code: wgsl.WgslCode,
     compute: (...args: Scalar[]) => Scalar,
     args: readonly Column[],
   ): Column {
@@ -207,7 +207,7 @@ export class Probes implements Composer<Column> {
     );
   }
 
-  private named(type: ScalarType, code: wgsl.Code, values: Scalar[]): Column {
+  private named(type: ScalarType, code: wgsl.WgslCode, values: Scalar[]): Column {
     if (code.constant !== undefined) return { type, code, values };
     const name = `v${this.lines.length}`;
     this.lines.push(`let ${name}: ${wgsl.wgslType(type)} = ${code.text};`);

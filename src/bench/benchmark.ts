@@ -5,7 +5,7 @@ import { GpuRefusal } from '../wgsl/refusal';
 import { COPYING, type Contender, contenderFor } from './contender';
 import { LADDER } from './ladder';
 import { clockOf, measure } from './measure';
-import { type Point, type Progress, type Results, type Series, SIZES } from './results';
+import { type BenchResults, type Point, type Progress, type Series, SIZES } from './results';
 import { formatSize } from './table';
 import { warmerFor } from './warm-up';
 
@@ -18,7 +18,7 @@ export interface BenchOptions {
   readonly largest: number;
 }
 
-interface Entry {
+interface Entrant {
   series: Series;
   contender?: Contender;
   enter(): Contender;
@@ -32,7 +32,7 @@ export async function* benchmark(session: GpuSession, options: BenchOptions): As
   const entries = entriesFor(options);
   const sizes = SIZES.filter((size) => size <= options.largest);
   const warmUp = warmerFor(session);
-  const results = (): Results => ({
+  const results = (): BenchResults => ({
     version: 1,
     adapter: session.adapter,
     software: session.software,
@@ -50,8 +50,8 @@ export async function* benchmark(session: GpuSession, options: BenchOptions): As
   yield { results: results(), fraction: 1 };
 }
 
-function entriesFor({ own, ladder }: BenchOptions): Entry[] {
-  const entry = (name: string, label: string, role: Series['role'], enter: Entry['enter']): Entry => ({
+function entriesFor({ own, ladder }: BenchOptions): Entrant[] {
+  const entry = (name: string, label: string, role: Series['role'], enter: Entrant['enter']): Entrant => ({
     series: { name, label, role, points: [] },
     enter,
   });
@@ -66,7 +66,7 @@ function entriesFor({ own, ladder }: BenchOptions): Entry[] {
 
 async function advance(
   session: GpuSession,
-  entry: Entry,
+  entry: Entrant,
   size: number,
   warmUp: () => Promise<void>,
 ): Promise<Partial<Series>> {

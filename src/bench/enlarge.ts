@@ -3,8 +3,8 @@ import { UserError } from '../base/diagnostic';
 import { SIZE_OF } from '../base/scalar';
 import { extentsOf } from '../experiment/launch/extents';
 import { givenPlan } from '../experiment/launch/given';
-import { givenGroups, mainNameOf, type Step, sizeFor, writes } from '../experiment/launch/plan';
-import { axisOf, launchOf, product, type Size } from '../experiment/launch/stage';
+import { givenGroups, mainNameOf, type PlanStep, sizeFor, writes } from '../experiment/launch/plan';
+import { axisOf, launchOf, product, type StageSize } from '../experiment/launch/stage';
 import type { Prepared } from '../experiment/prepare';
 import type { Check, Host, HostArgument, HostLaunch } from '../host/host';
 import type { Memory } from '../ir/ir';
@@ -18,7 +18,7 @@ export interface Enlarged {
   readonly inputs: ReadonlySet<string>;
 }
 
-type Extents = (size: Size, memory: Memory) => number;
+type Extents = (size: StageSize, memory: Memory) => number;
 
 /** `loopingGroups` is for a kernel that covers any length with any number of groups. */
 export function enlarger({ program, workload, sizing }: Prepared, loopingGroups: number): (length: number) => Enlarged {
@@ -36,7 +36,7 @@ export function enlarger({ program, workload, sizing }: Prepared, loopingGroups:
 
   return (length) => {
     const lengths = new Map<string | undefined, number>();
-    const sizes: Size[] = [];
+    const sizes: StageSize[] = [];
     const launches = steps.map((step, index) => {
       const main = mainNameOf(step);
       const size = sizeAt(step, lengths.get(main) ?? length, loopingGroups, lengthDefines.length > 0);
@@ -63,7 +63,7 @@ export function enlarger({ program, workload, sizing }: Prepared, loopingGroups:
   };
 }
 
-function sizeAt(step: Step, cells: number, loopingGroups: number, definesLength: boolean): Size {
+function sizeAt(step: PlanStep, cells: number, loopingGroups: number, definesLength: boolean): StageSize {
   const { stage, coverage, groupLimit } = step;
   const bound = coverage.bound === 'constant' && definesLength ? 'argument' : coverage.bound;
   const size = sizeFor({ ...step, coverage: { ...coverage, bound } }, cells);
@@ -73,9 +73,9 @@ function sizeAt(step: Step, cells: number, loopingGroups: number, definesLength:
 }
 
 /** Trial runs at three small sizes show how many bytes a buffer needs for each unit and each group. */
-function extentsFor(step: Step): Extents {
+function extentsFor(step: PlanStep): Extents {
   const { round, unitsPerGroup, proportional } = step.coverage;
-  const trial = (size: Size): Map<Memory, number> => extentsOf(step, size, () => undefined);
+  const trial = (size: StageSize): Map<Memory, number> => extentsOf(step, size, () => undefined);
   const first = trial(round);
   const longer = unitsPerGroup ? first : trial({ ...round, units: 2 * round.units });
   const wider = trial({ units: 2 * round.units, groups: 2 * round.groups });
@@ -88,7 +88,7 @@ function extentsFor(step: Step): Extents {
   };
 }
 
-function givenArgument({ stage: { flow, given } }: Step, memory: Memory): HostArgument {
+function givenArgument({ stage: { flow, given } }: PlanStep, memory: Memory): HostArgument {
   const index = flow.kernel.parameters.findIndex((each) => each.kind === 'memory' && each.memory === memory);
   return (given as HostLaunch).args[index];
 }

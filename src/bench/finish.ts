@@ -1,7 +1,7 @@
 import type { NumberType } from '../base/scalar';
 import type { CheckOperation } from '../host/host';
 import { neutralOf } from '../host/neutral';
-import { type Call, type Code, callOf, GROUP_SIZE, groupsFor, type Job } from './job';
+import { callOf, GROUP_SIZE, groupsFor, type Job, type JobCall, type JobCode } from './job';
 import FINISH from './kernels/finish.cl?raw';
 
 /** Cells that hold partial results, or for `argmin` and `argmax` indices into `input`. */
@@ -27,7 +27,7 @@ const BY_VALUE = {
 } as const;
 
 /** Adds to `calls` what folds the partial results, and gives the buffer that then starts with the final value. */
-export function finish(job: Job, calls: Call[], { op, buffer, count, input }: Partials): string {
+export function finish(job: Job, calls: JobCall[], { op, buffer, count, input }: Partials): string {
   const isIndexed = op === 'argmin' || op === 'argmax';
   if (count === 1 && !isIndexed) return buffer;
   const { type } = job.buffer(isIndexed ? input : buffer);
@@ -45,7 +45,7 @@ export function finish(job: Job, calls: Call[], { op, buffer, count, input }: Pa
   return finish(job, calls, { op: BY_VALUE[op], buffer: folded, count: groups, input });
 }
 
-function codeFor(operation: keyof typeof COMBINE, type: NumberType, index?: NumberType): Code {
+function codeFor(operation: keyof typeof COMBINE, type: NumberType, index?: NumberType): JobCode {
   const defines = {
     T: type,
     GROUP_SIZE: String(GROUP_SIZE),

@@ -9,24 +9,24 @@ import { mapLists } from '../wgsl/nodes';
 import type { Pattern } from './data';
 import FILL from './kernels/fill.cl?raw';
 
-export interface Code {
+export interface JobCode {
   readonly source: string;
   readonly defines: Readonly<Record<string, string>>;
 }
 
 /** A launch, and the code that its kernel is in. */
-export type Call = Code & HostLaunch;
+export type JobCall = JobCode & HostLaunch;
 
 /** What is measured at one size. Large buffers are filled by kernels, so that their contents never pass the CPU. */
 export class Job {
   readonly buffers: BoundBuffer[] = [];
   /** Gives every buffer its first contents. */
-  readonly setUp: Call[] = [];
+  readonly setUp: JobCall[] = [];
   /** Undoes what one run does to the next. Its time is taken off. */
-  readonly restore: Call[] = [];
-  readonly run: Call[] = [];
+  readonly restore: JobCall[] = [];
+  readonly run: JobCall[] = [];
   /** Leads to the answer without being timed. */
-  readonly inspect: Call[] = [];
+  readonly inspect: JobCall[] = [];
   /** The first cell of this buffer must hold `exact`. */
   answer?: { readonly buffer: string; readonly exact: number };
 
@@ -49,7 +49,7 @@ export class Job {
   }
 
   /** Fills a buffer in the set-up, and gives the call that does so. */
-  fill(buffer: string, { values, last }: Pattern): Call {
+  fill(buffer: string, { values, last }: Pattern): JobCall {
     const { type, length } = this.buffer(buffer);
     const cells = values.length + 1;
     const { initial } = bindBuffer(buffer, { type, length: cells, values: [...values, last] });
@@ -60,7 +60,7 @@ export class Job {
     return call;
   }
 
-  bind(call: Call): Launch {
+  bind(call: JobCall): Launch {
     const launch = bindLaunch(programOf(call), this.buffers, call, 'launches');
     return { ...launch, kernel: { ...launch.kernel, body: withoutPrints(launch.kernel.body) } };
   }
@@ -76,7 +76,7 @@ export function groupsFor(length: number): number {
   return Math.min(LOOPING_GROUPS, Math.ceil(length / GROUP_SIZE));
 }
 
-export function callOf(code: Code, kernel: string, groups: number, args: readonly HostArgument[]): Call {
+export function callOf(code: JobCode, kernel: string, groups: number, args: readonly HostArgument[]): JobCall {
   return { ...code, kernel, global: [groups * GROUP_SIZE], local: [GROUP_SIZE], args };
 }
 
@@ -85,7 +85,7 @@ function withoutPrints(statements: readonly Statement[]): Statement[] {
   return statements.filter(({ kind }) => kind !== 'printf').map((statement) => mapLists(statement, withoutPrints));
 }
 
-function programOf({ source, defines }: Code): Program {
+function programOf({ source, defines }: JobCode): Program {
   const { program, diagnostics } = compile(source, defines);
   if (!program) throw new UserError(`At this size it does not compile: ${diagnostics[0].message}`);
   return program;

@@ -8,8 +8,8 @@ import type { GpuSession } from '../gpu/session';
 import type { Dispatch } from '../wgsl/gpu-plan';
 import { LOOP_BUDGET } from '../wgsl/plan';
 import { writeShader } from '../wgsl/shader';
-import type { Call, Job } from './job';
-import type { Clock, Point, Verdict } from './results';
+import type { Job, JobCall } from './job';
+import type { Clock, Point, Verification } from './results';
 import { time, wallClock } from './stopwatch';
 
 /** Enough for the ladder at every size. An endless loop spends it quickly even on a weak adapter. */
@@ -71,9 +71,9 @@ class Bench {
     this.held = planned.map(({ bytes, initial }) => buffers.create(bytes, initial));
   }
 
-  ready(calls: readonly Call[], loopBudget?: number): Promise<ReadyDispatch[]> {
+  ready(calls: readonly JobCall[], loopBudget?: number): Promise<ReadyDispatch[]> {
     const { nativeSubGroups, limits } = this.session;
-    const write = (call: Call): Dispatch =>
+    const write = (call: JobCall): Dispatch =>
       writeShader(this.job.bind(call), { nativeSubGroups, loopBudget, countedLoops: true }).dispatch;
     const dispatches = calls.map(write);
     checkLimits({ buffers: [], dispatches }, limits);
@@ -94,7 +94,7 @@ class Bench {
     }
   }
 
-  async verdict(): Promise<Verdict> {
+  async verdict(): Promise<Verification> {
     const { job } = this;
     if (!job.answer) return { kind: 'unchecked' };
     const { buffer, exact } = job.answer;

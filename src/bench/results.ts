@@ -1,5 +1,5 @@
 /** What a benchmark found, as plain data. `stridewise bench --json` prints it, and docs/performance.md describes it. */
-export interface Results {
+export interface BenchResults {
   readonly version: 1;
   readonly adapter: string;
   /** The adapter runs on the CPU. */
@@ -35,7 +35,7 @@ export interface Point {
   readonly seconds: Spread;
   /** How many runs each sample timed. */
   readonly repeats: number;
-  readonly verdict: Verdict;
+  readonly verdict: Verification;
 }
 
 export interface Spread {
@@ -45,11 +45,11 @@ export interface Spread {
 }
 
 /** A launch with no check has no known answer. */
-export type Verdict =
+export type Verification =
   { readonly kind: 'right' | 'unchecked' } | { readonly kind: 'wrong'; readonly got: string; readonly exact: string };
 
 export interface Progress {
-  readonly results: Results;
+  readonly results: BenchResults;
   readonly fraction: number;
   /** What is being timed next. Absent at the end. */
   readonly next?: string;
@@ -68,12 +68,12 @@ export function pointAt({ points }: Series, size: number): Point | undefined {
   return points.find((point) => point.size === size);
 }
 
-export function sizesOf({ series }: Results): number[] {
+export function sizesOf({ series }: BenchResults): number[] {
   return SIZES.filter((size) => series.some((each) => pointAt(each, size)));
 }
 
 /** The largest size at which most of the kernels can be compared. */
-export function commonSize(results: Results): number | undefined {
+export function commonSize(results: BenchResults): number | undefined {
   const sizes = sizesOf(results);
   const counts = sizes.map((size) => results.series.filter((each) => pointAt(each, size)).length);
   return sizes.findLast((_, index) => counts[index] >= 0.75 * Math.max(...counts));

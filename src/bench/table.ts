@@ -1,4 +1,13 @@
-import { commonSize, type Point, pointAt, type Results, type Series, type Spread, sizesOf, speedOf } from './results';
+import {
+  type BenchResults,
+  commonSize,
+  type Point,
+  pointAt,
+  type Series,
+  type Spread,
+  sizesOf,
+  speedOf,
+} from './results';
 
 export function formatSize(size: number): string {
   return `2^${Math.log2(size)}`;
@@ -18,7 +27,7 @@ export function formatTime(seconds: number): string {
   return seconds < 1e-3 ? `${formatFigure(seconds * 1e6)} µs` : `${formatFigure(seconds * 1e3)} ms`;
 }
 
-export function describeMethod({ adapter, software, clock }: Results): string {
+export function describeMethod({ adapter, software, clock }: BenchResults): string {
   const timer = clock === 'timestamps' ? 'timestamp queries' : 'the wall clock, as it has no timestamp queries';
   const warning = software ? ' This adapter runs on the CPU, so a real GPU will rank the kernels differently.' : '';
   return `Timed on ${adapter} with ${timer}.${warning}`;
@@ -31,7 +40,7 @@ export function describeVerdict({ fault }: Series, { verdict }: Point): string {
 }
 
 /** What a reader must know beside the figures, as sentences with code in backticks. */
-export function notesOn({ series }: Results): string[] {
+export function notesOn({ series }: BenchResults): string[] {
   const labelsByNote = new Map<string, string[]>();
   for (const { label, role, groupSize, fault, prints, points, stopped } of series) {
     const isUnchecked = points.some(({ verdict }) => verdict.kind === 'unchecked');
@@ -51,7 +60,7 @@ export function notesOn({ series }: Results): string[] {
 }
 
 /** Markdown that also reads well in a terminal. */
-export function formatResults(results: Results, size = commonSize(results)): string {
+export function formatResults(results: BenchResults, size = commonSize(results)): string {
   const sizes = sizesOf(results);
   const speeds = results.series.map((series) => [
     series.label,
@@ -75,7 +84,7 @@ function formatSpeed(point: Point | undefined): string {
   return point.verdict.kind === 'wrong' ? 'wrong' : formatFigure(speedOf(point).median);
 }
 
-function rowsAt({ series }: Results, size: number): string[][] {
+function rowsAt({ series }: BenchResults, size: number): string[][] {
   return series.flatMap((each) => {
     const point = pointAt(each, size);
     if (!point) return [];

@@ -19,7 +19,7 @@ export interface Builtin {
   readonly signatures: readonly string[];
   readonly types: readonly NumberType[];
   readonly widths: readonly number[];
-  readonly meaning: Meaning;
+  readonly meaning: BuiltinEffect;
 }
 
 export type WorkItemQuery =
@@ -31,7 +31,7 @@ export type CollectiveOperation = 'reduce' | 'scanInclusive' | 'scanExclusive' |
 export type Combiner = 'add' | 'min' | 'max';
 export type Rounding = 'rte' | 'rtz' | 'rtp' | 'rtn';
 
-export type Meaning =
+export type BuiltinEffect =
   /** Applied to each lane, with scalar arguments repeated. */
   | { readonly kind: 'lanewise'; readonly function: LaneFunction }
   /** Written in terms of other operations: `dot`, `any`, vector `select`, `get_sub_group_id`, `work_group_all`. */

@@ -1,6 +1,6 @@
 /** Functions that a whole work-group or sub-group calls together. */
 import { SUB_GROUP_SIZE } from '../base/scalar';
-import type { Builtin, CollectiveOperation, Combiner, Composer, Meaning, Scope } from './builtin';
+import type { Builtin, BuiltinEffect, CollectiveOperation, Combiner, Composer, Scope } from './builtin';
 import { composed, family, plainRow, renamed } from './rows';
 import { linearId, subGroupLane, subGroupSize } from './work-item';
 
@@ -40,7 +40,7 @@ function shuffled<V>(c: Composer<V>, lanes: readonly V[], from: V): V[] {
 }
 
 /** OpenCL leaves a read from beyond the sub-group undefined. Here the work-item keeps its own value. */
-function fromNeighbour(operator: '+' | '-' | '^'): Meaning {
+function fromNeighbour(operator: '+' | '-' | '^'): BuiltinEffect {
   return composed((c, [lanes, [distance]]) => {
     const own = subGroupLane(c);
     const other = c.binary(operator, own, distance);
@@ -49,7 +49,7 @@ function fromNeighbour(operator: '+' | '-' | '^'): Meaning {
 }
 
 /** Intel's forms read on into a second value where the first runs out. */
-function fromWindow(operator: '+' | '-'): Meaning {
+function fromWindow(operator: '+' | '-'): BuiltinEffect {
   return composed((c, [first, second, [distance]]) => {
     const width = c.constant('uint', SUB_GROUP_SIZE);
     const position = c.binary(operator, subGroupLane(c), distance);

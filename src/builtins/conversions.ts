@@ -8,7 +8,7 @@ import {
   rangeOf,
   SIZE_OF,
 } from '../base/scalar';
-import type { Builtin, Composer, LaneFunction, Meaning, Rounding } from './builtin';
+import type { Builtin, BuiltinEffect, Composer, LaneFunction, Rounding } from './builtin';
 import { MAX, MIN } from './common';
 import { CEIL, FLOOR, NEXTAFTER, RINT } from './maths';
 import { ALL_WIDTHS, acrossLanes, apply, constant, type LaneComposition } from './rows';
@@ -27,7 +27,7 @@ export function findConversion(name: string): Builtin | undefined {
   if (!match) return undefined;
   const [, kind, scalar, lanes = '', saturates, suffix] = match;
   const [to, width] = [scalar as NumberType, Number(lanes || 1)];
-  const row = (summary: string, meaning: Meaning): Builtin => ({
+  const row = (summary: string, meaning: BuiltinEffect): Builtin => ({
     name,
     summary,
     signatures: [],

@@ -1,6 +1,6 @@
 /** OpenCL's integer functions. */
 import { INTEGER_TYPES, type IntegerType, isBigInt, isSigned, type NumberType, rangeOf, SIZE_OF } from '../base/scalar';
-import type { Builtin, Composer, LaneFunction, Meaning } from './builtin';
+import type { Builtin, BuiltinEffect, Composer, LaneFunction } from './builtin';
 import { clamp, MAX, MIN } from './common';
 import { wrapping } from './operators';
 import {
@@ -86,7 +86,7 @@ const MAD_SAT = integerFunction(
 );
 
 /** Computes in C's promoted type, and converts the result back. */
-function promoting(compose: LaneComposition, resultOf = (type: NumberType): NumberType => type): Meaning {
+function promoting(compose: LaneComposition, resultOf = (type: NumberType): NumberType => type): BuiltinEffect {
   return eachLane((c, type, ...args) =>
     c.convert(compose(c, type, ...args.map((arg) => c.convert(arg, promoted(type)))), resultOf(type)),
   );

@@ -1,6 +1,6 @@
 /** OpenCL's maths functions. Each is a JavaScript function on doubles here, and a WGSL function in `shaders/`. */
 import { FLOAT_TYPES, type NumberType, SIZE_OF } from '../base/scalar';
-import type { Builtin, Composer, LaneFunction, Meaning } from './builtin';
+import type { Builtin, BuiltinEffect, Composer, LaneFunction } from './builtin';
 import { FMAX, FMIN } from './common';
 import { reinterpretation } from './operators';
 import {
@@ -70,7 +70,7 @@ function maths(signature: string, summary: string, compute: (x: number, y: numbe
 }
 
 /** A function with a second result, which it stores through its last argument. */
-function withSecondResult(compose: <V>(c: Composer<V>, type: NumberType, x: V, y: V) => [V, V]): Meaning {
+function withSecondResult(compose: <V>(c: Composer<V>, type: NumberType, x: V, y: V) => [V, V]): BuiltinEffect {
   return composed((c, args, type) => {
     const pairs = args[0].map((x, lane) => compose(c, type, x, args[1]?.[lane]));
     c.storeThrough(
@@ -86,7 +86,7 @@ function fractionOf<V>(c: Composer<V>, type: NumberType, x: V, whole: V): V {
   return c.choose(c.binary('==', x, whole), apply(c, COPYSIGN, type, constant(c, type, 0), x), c.binary('-', x, whole));
 }
 
-function byMagnitude(operator: '<' | '>', onTie: LaneFunction): Meaning {
+function byMagnitude(operator: '<' | '>', onTie: LaneFunction): BuiltinEffect {
   return eachLane((c, type, x, y) => {
     const [sizeX, sizeY] = [x, y].map((value) => apply(c, FABS, type, value));
     const otherwise = c.choose(c.binary(operator, sizeY, sizeX), y, apply(c, onTie, type, x, y));

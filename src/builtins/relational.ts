@@ -1,6 +1,6 @@
 /** OpenCL's relational functions. */
 import { FLOAT_TYPES, isFloat, NUMBER_TYPES, type NumberType, SIZE_OF } from '../base/scalar';
-import type { Builtin, ComparisonOperator, Composer, Meaning } from './builtin';
+import type { Builtin, BuiltinEffect, ComparisonOperator, Composer } from './builtin';
 import { FABS } from './maths';
 import {
   acrossLanes,
@@ -16,7 +16,7 @@ import {
 } from './rows';
 
 /** `holds` gives a `bool`. True is 1 for a scalar and all ones in a vector's lane. */
-function test(holds: LaneComposition): Meaning {
+function test(holds: LaneComposition): BuiltinEffect {
   return composed((c, args, type) => {
     const truths = acrossLanes(holds)(c, args, type);
     if (truths.length === 1) return [c.convert(truths[0], 'int')];
@@ -25,7 +25,7 @@ function test(holds: LaneComposition): Meaning {
   });
 }
 
-function comparing(operator: ComparisonOperator): Meaning {
+function comparing(operator: ComparisonOperator): BuiltinEffect {
   return test((c, _, x, y) => c.binary(operator, x, y));
 }
 
@@ -56,7 +56,7 @@ function either<V>(c: Composer<V>, first: V, second: V): V {
   return c.choose(first, c.constant('bool', 1), second);
 }
 
-function acrossTopBits(operator: '&' | '|'): Meaning {
+function acrossTopBits(operator: '&' | '|'): BuiltinEffect {
   return composed((c, [lanes], type) => {
     const joined = lanes.map((x) => bitsOf(c, type, x)).reduce((a, b) => c.binary(operator, a, b));
     return [c.convert(topBit(c, promoted(type), joined), 'int')];

@@ -9,7 +9,7 @@ import {
   type ScalarType,
   SIZE_OF,
 } from '../base/scalar';
-import type { Builtin, Composer, Composition, LaneFunction, Meaning } from './builtin';
+import type { Builtin, BuiltinEffect, Composer, Composition, LaneFunction } from './builtin';
 
 export const ALL_WIDTHS = [1, 2, 3, 4, 8, 16];
 
@@ -17,7 +17,7 @@ export const ALL_WIDTHS = [1, 2, 3, 4, 8, 16];
 export function family(
   types: readonly NumberType[],
   widths: readonly number[] = ALL_WIDTHS,
-): (overloads: string | readonly string[], summary: string, meaning: Meaning) => Builtin {
+): (overloads: string | readonly string[], summary: string, meaning: BuiltinEffect) => Builtin {
   return (overloads, summary, meaning) => {
     const signatures = [overloads].flat();
     const name = signatures[0].slice(signatures[0].indexOf(' ') + 1, signatures[0].indexOf('('));
@@ -37,11 +37,11 @@ export function renamed(builtin: Builtin, name: string): Builtin {
   };
 }
 
-export function lanewise(laneFunction: LaneFunction): Meaning {
+export function lanewise(laneFunction: LaneFunction): BuiltinEffect {
   return { kind: 'lanewise', function: laneFunction };
 }
 
-export function composed(compose: Composition): Meaning {
+export function composed(compose: Composition): BuiltinEffect {
   return { kind: 'composed', compose };
 }
 
@@ -55,7 +55,7 @@ export function acrossLanes(compose: LaneComposition): Composition {
     );
 }
 
-export function eachLane(compose: LaneComposition): Meaning {
+export function eachLane(compose: LaneComposition): BuiltinEffect {
   return composed(acrossLanes(compose));
 }
 

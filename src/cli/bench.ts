@@ -1,7 +1,7 @@
 import { parseArgs } from 'node:util';
 import { UserError } from '../base/diagnostic';
 import { type BenchOptions, benchmark } from '../bench/benchmark';
-import { type Results, type Series, SIZES } from '../bench/results';
+import { type BenchResults, type Series, SIZES } from '../bench/results';
 import { formatResults } from '../bench/table';
 import type { GpuSession } from '../gpu/session';
 import { type Command, EXIT } from './command';
@@ -37,20 +37,20 @@ export const benchCommand: Command = {
   },
 };
 
-async function collect(session: GpuSession, options: BenchOptions): Promise<Results> {
+async function collect(session: GpuSession, options: BenchOptions): Promise<BenchResults> {
   const show = (text: string): unknown => process.stderr.isTTY && process.stderr.write(`${ERASE_LINE}${text}`);
   let isCancelled = false;
   process.once('SIGINT', () => {
     isCancelled = true;
   });
-  let latest: Results | undefined;
+  let latest: BenchResults | undefined;
   for await (const { results, fraction, next = '' } of benchmark(session, options)) {
     latest = results;
     if (isCancelled) break;
     show(`${Math.round(100 * fraction)}% ${next}`);
   }
   show('');
-  return latest as Results;
+  return latest as BenchResults;
 }
 
 /** The ladder has a racy rung on purpose, which may well be wrong. */

@@ -21,9 +21,9 @@ export interface ExperimentOptions {
   readonly 'group-size'?: string;
 }
 
-export type Settings = Pick<Experiment, 'defines' | 'kernel' | 'length' | 'groupSize'>;
+export type LaunchSettings = Pick<Experiment, 'defines' | 'kernel' | 'length' | 'groupSize'>;
 
-export function settingsOf({ define, kernel, length, 'group-size': group }: ExperimentOptions): Settings {
+export function settingsOf({ define, kernel, length, 'group-size': group }: ExperimentOptions): LaunchSettings {
   if (length !== undefined && !/^[1-9]\d{0,14}$/.test(length))
     throw new UserError(`\`--length\` takes a whole number above 0, not \`${length}\`.`);
   if (group !== undefined && !/^[1-9]\d{0,8}(?:x[1-9]\d{0,8}){0,2}$/.test(group))
@@ -41,7 +41,7 @@ export function hostPathOf(file: string): string {
   return format({ dir, name, ext: '.host.json' });
 }
 
-export function readExperiment(file: string, settings: Settings): Experiment {
+export function readExperiment(file: string, settings: LaunchSettings): Experiment {
   const source = readText(file);
   const hostPath = hostPathOf(file);
   return { source, host: existsSync(hostPath) ? parseHost(readText(hostPath)) : undefined, ...settings };

@@ -5,7 +5,7 @@ import type { Report } from '../report/report';
 import { runExperiment } from '../report/run';
 import { stress } from '../stress/stress';
 import { type Command, EXIT } from './command';
-import { EXPERIMENT_OPTIONS, readExperiment, type Settings, settingsOf } from './files';
+import { EXPERIMENT_OPTIONS, type LaunchSettings, readExperiment, settingsOf } from './files';
 import { withGpu } from './gpu';
 import { jsonReport } from './json-report';
 import type { Outcome } from './outcome';
@@ -52,7 +52,12 @@ export const runCommand: Command = {
 };
 
 /** Whatever goes wrong is this file's error, and the next file still runs. */
-async function runFile(file: string, settings: Settings, stressed: boolean, session?: GpuSession): Promise<Outcome> {
+async function runFile(
+  file: string,
+  settings: LaunchSettings,
+  stressed: boolean,
+  session?: GpuSession,
+): Promise<Outcome> {
   try {
     const experiment = readExperiment(file, settings);
     const report = await runExperiment(experiment, session);

@@ -3,7 +3,7 @@ import type { Diagnostic, Span } from '../base/diagnostic';
 import { formatScalar } from '../base/scalar';
 import { formatDefines } from '../experiment/defines';
 import type { Fix } from '../experiment/experiment';
-import type { Finding, Verdict } from '../findings/finding';
+import type { CheckResult, Finding } from '../findings/finding';
 import type { GpuOutcome, Report } from '../report/report';
 import type { BufferContents } from '../simulator/simulate';
 import type { StressOutcome } from '../stress/stress';
@@ -102,7 +102,7 @@ function formatBuffer(buffer: BufferContents): string {
   return `${type} ${name}[${length}] = ${[...cells, ...(length > CELLS_SHOWN ? ['…'] : [])].join(', ')}`;
 }
 
-function formatVerdict({ operation, got, exact, outcome }: Verdict): string {
+function formatVerdict({ operation, got, exact, outcome }: CheckResult): string {
   if (outcome === 'exact') return `${operation} = ${got}, which is exact`;
   return `${operation} = ${got}, ${outcome === 'rounding' ? 'within rounding of' : 'but should be'} ${exact}`;
 }

@@ -11,12 +11,12 @@ export interface LessonName {
 }
 
 /** An experiment, which may have begun as a lesson, or a lesson as it stands. */
-export type Subject =
+export type LinkSubject =
   | { readonly experiment: Experiment; readonly lesson?: LessonName }
   | { readonly experiment?: undefined; readonly lesson: LessonName };
 
 /** What an address restores. docs/formats.md specifies its text. */
-export type Link = Subject & { readonly view?: Partial<View>; readonly compare?: Subject };
+export type Link = LinkSubject & { readonly view?: Partial<View>; readonly compare?: LinkSubject };
 
 const VERSION = 1;
 const VIEW_NUMBERS = ['launch', 'group', 'step'] as const;
@@ -59,7 +59,7 @@ function subjectOf(
   experiment: Experiment | undefined,
   name: string | null,
   variant: string | null,
-): Subject | undefined {
+): LinkSubject | undefined {
   if (!name) return experiment && { experiment };
   const lesson = variant ? { name, variant } : { name };
   return experiment ? { experiment, lesson } : { lesson };

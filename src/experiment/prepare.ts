@@ -1,3 +1,4 @@
+import type { Defines } from '../base/defines';
 import { type Diagnostic, START_OF_FILE, UserError } from '../base/diagnostic';
 import { enforceLimit } from '../base/limits';
 import { bind } from '../host/bind';
@@ -40,8 +41,6 @@ export interface Preparation {
 
 const ONE_GROUP =
   'This runs as one group: it indexes local memory by the global id, so a second group would overrun it.';
-
-type Defines = Readonly<Record<string, string>>;
 
 interface Compiled {
   readonly program: Program;

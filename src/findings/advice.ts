@@ -7,7 +7,7 @@ import { outlineOf, perKernel } from './outline';
 import { seedsOf } from './race/seeds';
 
 /** A call of `min` or `max` on floats, which runs only for the lanes that pass its gates. */
-interface Call {
+interface GatedCall {
   readonly call: ExpressionOf<'apply'>;
   readonly gates: readonly { readonly condition: Expression; readonly wanted: boolean }[];
 }
@@ -39,14 +39,14 @@ export function watchForAdvice(onAdvice: (advice: Advice) => void): Watcher {
   };
 }
 
-const callsOf = perKernel((kernel): ReadonlyMap<Statement, readonly Call[]> => {
+const callsOf = perKernel((kernel): ReadonlyMap<Statement, readonly GatedCall[]> => {
   const all = outlineOf(kernel).statements.map(
     (statement) => [statement, expressionsOf(statement).flatMap((expression) => callsIn(expression, []))] as const,
   );
   return new Map(all.filter(([, calls]) => calls.length > 0));
 });
 
-function callsIn(expression: Expression, gates: Call['gates']): Call[] {
+function callsIn(expression: Expression, gates: GatedCall['gates']): GatedCall[] {
   const inner = operandsOf(expression).flatMap((operand, position, [condition]) => {
     if (position === 0 || (expression.kind !== 'choose' && expression.kind !== 'logical'))
       return callsIn(operand, gates);
@@ -58,7 +58,7 @@ function callsIn(expression: Expression, gates: Call['gates']): Call[] {
   return isCall ? [{ call: expression, gates }, ...inner] : inner;
 }
 
-function oddArgument(machine: Machine, { call, gates }: Call, { ids, count }: Lanes): Scalar | undefined {
+function oddArgument(machine: Machine, { call, gates }: GatedCall, { ids, count }: Lanes): Scalar | undefined {
   const ran = (lane: number): boolean =>
     gates.every(({ condition, wanted }) => Boolean(machine.valuesOf(condition)[lane]) === wanted);
   for (const arg of call.args) {

@@ -16,7 +16,7 @@ export interface BarrierNeed {
   readonly message: string;
 }
 
-interface Trial {
+interface Omission {
   readonly span: Span;
   reached: boolean;
   race?: Race;
@@ -30,7 +30,7 @@ const SHADOWED_BYTES = 16_777_216;
 export function barrierNeeds(workload: Workload, source: string): BarrierNeed[] {
   const barriers = workload.launches.flatMap(({ kernel }) => outlineOf(kernel).statements.filter(isBarrier));
   const spans = new Map(barriers.map(({ span }) => [span.start, span]));
-  const trials = [...spans.values()].slice(0, MOST_BARRIERS).map((span): Trial => ({ span, reached: false }));
+  const trials = [...spans.values()].slice(0, MOST_BARRIERS).map((span): Omission => ({ span, reached: false }));
   const bytes = workload.buffers.reduce((sum, { type, length }) => sum + length * SIZE_OF[type], 1);
   const perRun = Math.ceil(SHADOWED_BYTES / bytes);
   for (let first = 0; first < trials.length; first += perRun)
@@ -46,7 +46,7 @@ function isBarrier(statement: Statement): boolean {
   return statement.kind === 'barrier' && statement.scope !== 'copies';
 }
 
-function watchWithout(trial: Trial): Watcher {
+function watchWithout(trial: Omission): Watcher {
   const isTried = (statement: Statement): boolean => isBarrier(statement) && statement.span.start === trial.span.start;
   const onRace = (race: Race): void => {
     if (race.gap.kind === 'no-barrier' && race.gap.passed && isTried(race.gap.passed)) trial.race ??= race;
@@ -58,7 +58,7 @@ function watchWithout(trial: Trial): Watcher {
   return watchRaces(onRace, { distinct: true, without });
 }
 
-function verdictOn(subject: Subject, { reached, race }: Trial): string {
+function verdictOn(subject: Subject, { reached, race }: Omission): string {
   if (race) return `Needed. Without this barrier there is a race: ${bothSides(subject, race, cellOf(race.earlier))}.`;
   if (!reached) return 'No work-item reaches this barrier in this launch.';
   return 'Nothing would race without this barrier in this launch, as long as the others stay. Another size or input may need it.';

@@ -2,26 +2,26 @@ import { formatScalar, isFloat, type NumberType, READ, type Scalar, SIZE_OF, vie
 import type { Check } from '../host/host';
 import type { Workload } from '../host/workload';
 import type { BufferContents } from '../simulator/simulate';
-import type { Verdict } from './finding';
+import type { CheckResult } from './finding';
 import { exactProduct, exactSum, extreme, type Values } from './result/exact';
 
 const TOLERANCE = 1e-4;
 export const NO_RESULT = 'nothing';
 
 /** The check's two sides, as numbers. `got` is undefined if the output holds no answer. */
-export interface Comparison {
+export interface CheckComparison {
   readonly check: Check;
   readonly got?: Scalar;
   readonly exact: Scalar;
-  readonly verdict: Verdict;
+  readonly verdict: CheckResult;
 }
 
-export function judge(workload: Workload, buffers: readonly BufferContents[]): Verdict | undefined {
+export function judge(workload: Workload, buffers: readonly BufferContents[]): CheckResult | undefined {
   return compare(workload, buffers)?.verdict;
 }
 
 /** Undefined without a check, and where any result would pass. */
-export function compare(workload: Workload, buffers: readonly BufferContents[]): Comparison | undefined {
+export function compare(workload: Workload, buffers: readonly BufferContents[]): CheckComparison | undefined {
   const { check } = workload.host;
   const output = buffers.find(({ name }) => name === check?.output);
   const input = check && initialValues(workload, check.input);
@@ -40,7 +40,7 @@ export function compare(workload: Workload, buffers: readonly BufferContents[]):
   const error = got === undefined ? Number.NaN : difference(got, exact);
   const outcome =
     error === 0 ? 'exact' : inexact && Math.abs(Number(error)) <= allowance(check, terms, exact) ? 'rounding' : 'wrong';
-  const verdict: Verdict = {
+  const verdict: CheckResult = {
     operation: check.op,
     got: got === undefined ? NO_RESULT : formatResult(got, results.type),
     exact: formatResult(exact, input.type),

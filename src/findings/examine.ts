@@ -8,7 +8,7 @@ import type { CausedFinding } from './cause';
 import { compare } from './check';
 import { asConsequence } from './consequences';
 import { watchFaults } from './faults';
-import type { Advice, Verdict } from './finding';
+import type { Advice, CheckResult } from './finding';
 import { tellWrongResult } from './result/tell';
 import type { Subject } from './words';
 
@@ -22,7 +22,7 @@ export interface Examination {
   /** One for each cause, in the order of the code. A wrong result stands alone only if no fault can account for it. */
   readonly findings: readonly CausedFinding[];
   readonly advice: readonly Advice[];
-  readonly verdict?: Verdict;
+  readonly verdict?: CheckResult;
 }
 
 /** Simulates with every check on. Past a limit it throws the simulator's error, with any fault that may be behind it. */

@@ -49,7 +49,7 @@ export interface Advice {
 }
 
 /** The kernel's answer beside the exact one, when the host has a check. */
-export interface Verdict {
+export interface CheckResult {
   readonly operation: string;
   readonly got: string;
   readonly exact: string;

@@ -1,13 +1,13 @@
 import type { TextEdit } from '../base/diagnostic';
 import { isFloat } from '../base/scalar';
 import type { Race } from '../findings/cause';
-import type { Expression, Statement } from '../opencl/tree';
+import type { CExpression, CStatement } from '../opencl/tree';
 import type { Candidate, Scene } from './candidate';
-import { bare, bodyOf, type Code, insert, type Range, replace } from './code';
+import { bare, bodyOf, insert, type Range, replace, type SourceCode } from './code';
 import type { Lines, Typist } from './typist';
 
 /** The statement in `range` folds `amount` into `target`. Without an amount, it counts by one. */
-interface Update {
+interface SharedUpdate {
   readonly range: Range;
   readonly target: string;
   readonly operation: string;
@@ -62,12 +62,12 @@ export function* updateAtomically({ code, typist }: Scene, races: readonly Race[
   };
 }
 
-function updateIn(code: Code, statement: Statement): Update | undefined {
+function updateIn(code: SourceCode, statement: CStatement): SharedUpdate | undefined {
   const change = statement.kind === 'expression' ? bare(statement.expression) : undefined;
   if (change?.kind !== 'update' && change?.kind !== 'assign') return undefined;
-  const textOf = ({ span }: Expression): string => code.text(span);
+  const textOf = ({ span }: CExpression): string => code.text(span);
   const [target, value] = [textOf(change.target), bare(change.value)];
-  const made = (name: string, amount?: string, range: Range = statement.span): Update | undefined => {
+  const made = (name: string, amount?: string, range: Range = statement.span): SharedUpdate | undefined => {
     const operation = OPERATIONS.get(name);
     return operation ? { range, target, operation, amount } : undefined;
   };

@@ -2,11 +2,11 @@ import type { TextEdit } from '../base/diagnostic';
 import type { Race, Touch } from '../findings/cause';
 import { outlineOf } from '../findings/outline';
 import { spellingOf } from '../findings/words';
-import type { Statement } from '../opencl/tree';
+import type { CStatement } from '../opencl/tree';
 import { typeName } from '../opencl/types';
 import { compareMoments } from '../simulator/observer';
 import type { Candidate, Scene } from './candidate';
-import { bare, bodyOf, type Code, isBuiltinCall, replace } from './code';
+import { bare, bodyOf, isBuiltinCall, replace, type SourceCode } from './code';
 
 const FLAGS = { local: 'CLK_LOCAL_MEM_FENCE', global: 'CLK_GLOBAL_MEM_FENCE' } as const;
 
@@ -19,7 +19,7 @@ export function barrierFor(races: readonly Race[]): string {
 }
 
 /** The source statements around an access, from the kernel's body inward and through every call. */
-export function pathOf(code: Code, { kernel, statement, address }: Touch): Statement[] {
+export function pathOf(code: SourceCode, { kernel, statement, address }: Touch): CStatement[] {
   const calls = outlineOf(kernel)
     .around(statement)
     .filter((outer) => outer.kind === 'block' && outer.callee !== undefined);
@@ -75,9 +75,9 @@ function* placements({ code, typist }: Scene, { earlier, later }: Race, barrier:
   let shared = 0;
   while (shared < first.length && first[shared] === second[shared]) shared++;
 
-  const listed = (statement?: Statement): statement is Statement =>
+  const listed = (statement?: CStatement): statement is CStatement =>
     statement !== undefined && statement.kind !== 'block' && code.parentOf(statement)?.kind !== 'if';
-  const before = (statement: Statement): TextEdit => {
+  const before = (statement: CStatement): TextEdit => {
     // After the statement above, so that a comment stays with the statement that it describes.
     const siblings = bodyOf(code.parentOf(statement) ?? statement);
     const above = siblings[siblings.indexOf(statement) - 1];
@@ -99,7 +99,7 @@ function* placements({ code, typist }: Scene, { earlier, later }: Race, barrier:
 
 /** Each racing statement first reads into a private variable, and writes only after a barrier. */
 export function* partReadsFromWrites({ code, typist }: Scene, races: readonly Race[]): Generator<Candidate> {
-  const reads = new Map<Statement, Map<number, Touch>>();
+  const reads = new Map<CStatement, Map<number, Touch>>();
   for (const touch of races.flatMap(({ earlier, later }) => [earlier, later])) {
     const statement = code.statementAt(touch.address.span);
     if (touch.kind !== 'read' || !statement) continue;

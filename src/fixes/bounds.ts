@@ -4,7 +4,7 @@ import type { Overrun } from '../findings/cause';
 import { spanInKernel } from '../findings/sighting';
 import { argumentOf } from '../findings/words';
 import type { Host } from '../host/host';
-import type { Expression, Statement } from '../opencl/tree';
+import type { CExpression, CStatement } from '../opencl/tree';
 import { expressionsIn, expressionsOf } from '../opencl/walk';
 import type { Candidate, Scene } from './candidate';
 import { bare, contains, replace } from './code';
@@ -156,8 +156,8 @@ function storesToBuffer(statement: Overrun['statement']): boolean {
 
 function padded(
   { code, workload }: Scene,
-  statement: Statement,
-  loads: readonly { access: Expression; text: string }[],
+  statement: CStatement,
+  loads: readonly { access: CExpression; text: string }[],
   type: ScalarType,
 ): { title: string; edits: TextEdit[] } {
   const neutral = neutralText(workload, type);
@@ -168,12 +168,12 @@ function padded(
   return { title: `Pad the load with ${spoken(neutral)}`, edits };
 }
 
-function accumulates(statement: Statement): boolean {
+function accumulates(statement: CStatement): boolean {
   const update = statement.kind === 'expression' ? bare(statement.expression) : undefined;
   return update?.kind === 'update' && bare(update.value).kind === 'index';
 }
 
-function isWholeValue(statement: Statement, load: Expression): boolean {
+function isWholeValue(statement: CStatement, load: CExpression): boolean {
   const assigned = expressionsIn(statement).flatMap((part) =>
     part.kind === 'assign' ? [part.value] : 'args' in part ? part.args : [],
   );

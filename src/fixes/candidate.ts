@@ -2,12 +2,12 @@ import type { TextEdit } from '../base/diagnostic';
 import type { FindingKind } from '../findings/finding';
 import type { Host } from '../host/host';
 import type { Workload } from '../host/workload';
-import type { Code } from './code';
+import type { SourceCode } from './code';
 import type { Typist } from './typist';
 
 /** What a maker of candidates has to go on. */
 export interface Scene {
-  readonly code: Code;
+  readonly code: SourceCode;
   readonly typist: Typist;
   readonly workload: Workload;
   /** No other finding clouds the result, so a run shows whether an edit keeps it. */

@@ -1,10 +1,10 @@
 import type { Span, TextEdit } from '../base/diagnostic';
 import type {
+  CExpression,
+  CStatement,
+  CStatementOf,
   Declarator,
-  Expression,
   FunctionDefinition,
-  Statement,
-  StatementOf,
   TranslationUnit,
 } from '../opencl/tree';
 import { childrenOf, expressionsIn, operandsOf, statementsIn } from '../opencl/walk';
@@ -24,27 +24,27 @@ export function insert(at: number, text: string): TextEdit {
 }
 
 /** The expression as the user wrote it, without the conversions that C adds. */
-export function bare(expression: Expression): Expression {
+export function bare(expression: CExpression): CExpression {
   return expression.kind === 'convert' && !expression.explicit ? bare(expression.operand) : expression;
 }
 
-export function bodyOf(statement: Statement): readonly Statement[] {
+export function bodyOf(statement: CStatement): readonly CStatement[] {
   return statement.kind === 'block' ? statement.body : [statement];
 }
 
-export function isBuiltinCall(statement: Statement, meaning: 'barrier' | 'fence'): boolean {
+export function isBuiltinCall(statement: CStatement, meaning: 'barrier' | 'fence'): boolean {
   const call = statement.kind === 'expression' ? bare(statement.expression) : undefined;
   return call?.kind === 'builtinCall' && call.builtin.meaning.kind === meaning;
 }
 
 /** Whether the statement declares a variable that any of the others names. */
-export function isUsed(statement: Statement, others: readonly Statement[]): boolean {
+export function isUsed(statement: CStatement, others: readonly CStatement[]): boolean {
   const declared = statement.kind === 'declaration' ? statement.declarators.map(({ variable }) => variable) : [];
   return others.flatMap(expressionsIn).some((use) => use.kind === 'variable' && declared.includes(use.variable));
 }
 
 /** The user's text and its tree, for finding what to edit. */
-export class Code {
+export class SourceCode {
   readonly source: string;
   readonly unit: TranslationUnit;
 
@@ -58,7 +58,7 @@ export class Code {
   }
 
   /** Its text, in parentheses unless it binds at least as tightly as `+`. */
-  operand(expression: Expression): string {
+  operand(expression: CExpression): string {
     const written = bare(expression);
     const text = this.text(written.span);
     const loose =
@@ -73,9 +73,9 @@ export class Code {
   }
 
   /** The statements that hold the range, from its function's body inward. One macro's statements count as one. */
-  pathTo(range: Range): Statement[] {
-    const path: Statement[] = [];
-    let next: Statement | undefined = this.functionAt(range)?.body;
+  pathTo(range: Range): CStatement[] {
+    const path: CStatement[] = [];
+    let next: CStatement | undefined = this.functionAt(range)?.body;
     while (next && contains(next.span, range)) {
       path.push(next);
       next = next.span.macro ? undefined : childrenOf(next).find(({ span }) => contains(span, range));
@@ -83,24 +83,24 @@ export class Code {
     return path;
   }
 
-  statementAt(range: Range): Statement | undefined {
+  statementAt(range: Range): CStatement | undefined {
     return this.pathTo(range).at(-1);
   }
 
-  parentOf(statement: Statement): Statement | undefined {
+  parentOf(statement: CStatement): CStatement | undefined {
     const path = this.pathTo(statement.span);
     return path[path.indexOf(statement) - 1];
   }
 
   /** The nearest statement of these kinds that holds the range. */
-  enclosing<Kind extends Statement['kind']>(range: Range, ...kinds: Kind[]): StatementOf<Kind> | undefined {
-    return this.pathTo(range).findLast((statement): statement is StatementOf<Kind> =>
+  enclosing<Kind extends CStatement['kind']>(range: Range, ...kinds: Kind[]): CStatementOf<Kind> | undefined {
+    return this.pathTo(range).findLast((statement): statement is CStatementOf<Kind> =>
       kinds.includes(statement.kind as Kind),
     );
   }
 
   /** The smallest expression that holds the range. */
-  expressionAt(range: Range): Expression | undefined {
+  expressionAt(range: Range): CExpression | undefined {
     const statement = this.statementAt(range);
     const holders = (statement ? expressionsIn(statement) : []).filter(({ span }) => contains(span, range));
     const smallest = Math.min(...holders.map(({ span }) => span.end - span.start));
@@ -109,14 +109,14 @@ export class Code {
   }
 
   /** The `a[i]` that an access is, or is a member or lane of. */
-  subscriptAt(range: Range): (Expression & { kind: 'index' }) | undefined {
+  subscriptAt(range: Range): (CExpression & { kind: 'index' }) | undefined {
     let access = this.expressionAt(range);
     while (access?.kind === 'member' || access?.kind === 'swizzle') access = operandsOf(access)[0];
     return access?.kind === 'index' ? access : undefined;
   }
 
   /** The declaration of the variable whose name is at `name`. */
-  declarationAt(name: Range): { statement: StatementOf<'declaration'>; declarator: Declarator } | undefined {
+  declarationAt(name: Range): { statement: CStatementOf<'declaration'>; declarator: Declarator } | undefined {
     const statement = this.enclosing(name, 'declaration');
     const declarator = statement?.declarators.find(({ span }) => contains(span, name));
     return statement && declarator && { statement, declarator };
@@ -128,7 +128,7 @@ export class Code {
     return inside && { start: name.end + inside[0], end: name.end + inside[1] };
   }
 
-  allStatements(): Statement[] {
+  allStatements(): CStatement[] {
     return this.unit.functions.flatMap(({ body }) => statementsIn(body));
   }
 
@@ -141,7 +141,7 @@ export class Code {
   }
 }
 
-function isParenthesised(expression: Expression): boolean {
+function isParenthesised(expression: CExpression): boolean {
   return operandsOf(expression).every(
     ({ span }) => span.start > expression.span.start && span.end < expression.span.end,
   );

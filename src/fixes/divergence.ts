@@ -1,11 +1,11 @@
 import { applyEdits } from '../base/diagnostic';
 import type { Divergence } from '../findings/cause';
-import type { Expression, Statement, StatementOf } from '../opencl/tree';
+import type { CExpression, CStatement, CStatementOf } from '../opencl/tree';
 import { childrenOf, expressionsIn, statementsIn, subexpressionsOf } from '../opencl/walk';
 import type { Candidate, Scene } from './candidate';
-import { bare, bodyOf, type Code, insert, isBuiltinCall, isUsed, replace } from './code';
+import { bare, bodyOf, insert, isBuiltinCall, isUsed, replace, type SourceCode } from './code';
 import { GLOBAL_ID, usesOf } from './ids';
-import { type Run, runsOf } from './runs';
+import { type Passage, runsOf } from './runs';
 import type { Lines } from './typist';
 import { guardEachStride } from './warp-tail';
 
@@ -51,7 +51,7 @@ export function* divergenceFixes(scene: Scene, divergence: Divergence): Generato
 }
 
 /** Each arm ends in a barrier of its own. */
-function* meetAfterArms({ code, typist }: Scene, branch: StatementOf<'if'>): Generator<Candidate> {
+function* meetAfterArms({ code, typist }: Scene, branch: CStatementOf<'if'>): Generator<Candidate> {
   const lasts = childrenOf(branch).map((arm) => (arm.kind === 'block' ? arm.body.at(-1) : undefined));
   const barriers = lasts.flatMap((last) => (last && isBuiltinCall(last, 'barrier') ? [last.span] : []));
   if (barriers.length < 2) return;
@@ -60,7 +60,7 @@ function* meetAfterArms({ code, typist }: Scene, branch: StatementOf<'if'>): Gen
 }
 
 /** For a `return` or `continue` that takes some work-items away before a barrier. */
-function* stayForBarriers(scene: Scene, exit: StatementOf<'if'>): Generator<Candidate> {
+function* stayForBarriers(scene: Scene, exit: CStatementOf<'if'>): Generator<Candidate> {
   const { code, typist } = scene;
   const block = code.parentOf(exit);
   const [last, ...before] = bodyOf(exit.whenTrue).toReversed();
@@ -109,14 +109,14 @@ function* stayForBarriers(scene: Scene, exit: StatementOf<'if'>): Generator<Cand
 }
 
 /** `for (k = me; k < n; …)` ends sooner for some; testing `k - me` makes it end for all at once. */
-function* loopTogether(scene: Scene, span: Expression['span']): Generator<Candidate> {
+function* loopTogether(scene: Scene, span: CExpression['span']): Generator<Candidate> {
   const { code, typist } = scene;
   const loop = code.enclosing(span, 'for', 'while');
   const test = loop?.condition && bare(loop.condition);
   if (!loop || test?.kind !== 'binary' || test.operator !== '<') return;
   const title = 'Keep the whole group in the loop';
   const stride = code.text(test.right.span);
-  const changesStride = (statement: Statement): boolean =>
+  const changesStride = (statement: CStatement): boolean =>
     expressionsIn(statement).some((part) => 'target' in part && code.text(part.target.span) === stride);
   if (changesStride(loop)) {
     // `for (…; me < stride; stride /= 2)`: the test belongs inside.
@@ -143,7 +143,7 @@ const OPPOSITES = new Map([
   ['!=', '=='],
 ]);
 
-function negated(code: Code, condition: Expression): string {
+function negated(code: SourceCode, condition: CExpression): string {
   const test = bare(condition);
   if (test.kind === 'unary' && test.operator === '!') return code.operand(test.operand);
   const opposite = test.kind === 'binary' && OPPOSITES.get(test.operator);
@@ -151,7 +151,7 @@ function negated(code: Code, condition: Expression): string {
 }
 
 /** Whether every work-item of the group must run the statement, or some part of it. */
-function synchronises(statement: Statement): boolean {
+function synchronises(statement: CStatement): boolean {
   return (
     statementsIn(statement).some((inner) => isBuiltinCall(inner, 'barrier')) ||
     expressionsIn(statement).some((part) => part.kind === 'call' && synchronises(part.callee.body))
@@ -161,9 +161,9 @@ function synchronises(statement: Statement): boolean {
 /** The statements with `condition` guarding each stretch between barriers, and the barriers themselves outside it. */
 function underGuard(
   scene: Scene,
-  runs: readonly Run[],
+  runs: readonly Passage[],
   condition: string,
-  isForAll?: (statement: Statement) => boolean,
+  isForAll?: (statement: CStatement) => boolean,
 ): Lines {
   const { code, typist } = scene;
   const lines: string[] = [];
@@ -199,7 +199,7 @@ function underGuard(
 }
 
 /** Carries the guard into a loop or branch that holds a barrier. */
-function openedUp(scene: Scene, statement: Statement, own: Lines, condition: string): Lines {
+function openedUp(scene: Scene, statement: CStatement, own: Lines, condition: string): Lines {
   const { code, typist } = scene;
   const isLoop = statement.kind === 'for' || statement.kind === 'while';
   const inner = isLoop
@@ -212,7 +212,7 @@ function openedUp(scene: Scene, statement: Statement, own: Lines, condition: str
   return typist.braced(head, underGuard(scene, runsOf(code, typist, inner), condition));
 }
 
-function readsMemory({ declarators }: StatementOf<'declaration'>): boolean {
+function readsMemory({ declarators }: CStatementOf<'declaration'>): boolean {
   const parts = declarators.flatMap(({ initializer = [] }) =>
     initializer.flatMap(({ value }) => subexpressionsOf(value)),
   );
@@ -221,8 +221,8 @@ function readsMemory({ declarators }: StatementOf<'declaration'>): boolean {
 
 /** `const int a = x[i];` as `int a;` and `a = x[i];`. */
 function parted(
-  code: Code,
-  { span, declarators }: StatementOf<'declaration'>,
+  code: SourceCode,
+  { span, declarators }: CStatementOf<'declaration'>,
 ): { declaration: Lines; assignments: Lines } {
   const valued = declarators.filter(({ initializer }) => initializer);
   const cuts = valued.map((one) =>

@@ -1,9 +1,9 @@
 /** The user's names for work-item ids, and edits that put one id in the place of another. */
 import type { TextEdit } from '../base/diagnostic';
 import { constantValue } from '../opencl/constants';
-import type { Declarator, Expression } from '../opencl/tree';
+import type { CExpression, Declarator } from '../opencl/tree';
 import { statementsIn, subexpressionsOf } from '../opencl/walk';
-import { type Code, type Range, replace } from './code';
+import { type Range, replace, type SourceCode } from './code';
 
 export const LOCAL_ID = 'get_local_id(0)';
 export const GLOBAL_ID = 'get_global_id(0)';
@@ -15,7 +15,7 @@ const SPELLED_OUT = new Map([
   [`${LOCAL_ID}+start`, GLOBAL_ID],
 ]);
 
-function declaratorsBefore(code: Code, at: Range): Declarator[] {
+function declaratorsBefore(code: SourceCode, at: Range): Declarator[] {
   const body = code.functionAt(at)?.body;
   return (body ? statementsIn(body) : []).flatMap((statement) =>
     statement.kind === 'declaration' ? statement.declarators.filter(({ span }) => span.end <= at.start) : [],
@@ -23,9 +23,9 @@ function declaratorsBefore(code: Code, at: Range): Declarator[] {
 }
 
 /** The call that an expression amounts to, through casts and variables. The global id may be spelled out. */
-function callOf(code: Code, expression: Expression | undefined, depth = 0): string | undefined {
+function callOf(code: SourceCode, expression: CExpression | undefined, depth = 0): string | undefined {
   if (depth > MOST_DEPTH) return undefined;
-  const inner = (part?: Expression): string | undefined => callOf(code, part, depth + 1);
+  const inner = (part?: CExpression): string | undefined => callOf(code, part, depth + 1);
   if (expression?.kind === 'convert') return inner(expression.operand);
   if (expression?.kind === 'variable') return inner(startOf(code, expression));
   if (expression?.kind === 'binary') {
@@ -38,23 +38,23 @@ function callOf(code: Code, expression: Expression | undefined, depth = 0): stri
 }
 
 /** The first value of the variable that an expression is. */
-export function startOf(code: Code, expression: Expression): Expression | undefined {
+export function startOf(code: SourceCode, expression: CExpression): CExpression | undefined {
   if (expression.kind !== 'variable') return undefined;
   return code.declarationAt(expression.variable.span)?.declarator.initializer?.[0]?.value;
 }
 
 /** The parts of an expression that are the call, such as `get_local_id(0)`, or a variable that starts as it. */
-export function usesOf(code: Code, call: string, expression: Expression): Expression[] {
+export function usesOf(code: SourceCode, call: string, expression: CExpression): CExpression[] {
   return subexpressionsOf(expression).filter((part) => part.kind !== 'convert' && callOf(code, part) === call);
 }
 
 /** The variable that holds the call's value at this place, or else the call. */
-export function nameFor(code: Code, call: string, at: Range): string {
+export function nameFor(code: SourceCode, call: string, at: Range): string {
   const holder = declaratorsBefore(code, at).find(({ initializer }) => callOf(code, initializer?.[0]?.value) === call);
   return holder?.variable.name ?? call;
 }
 
-export function swapId(code: Code, within: readonly Expression[], from: string, to: string): TextEdit[] {
+export function swapId(code: SourceCode, within: readonly CExpression[], from: string, to: string): TextEdit[] {
   const uses = within.flatMap((expression) => usesOf(code, from, expression)).filter(({ span }) => !span.macro);
   return [...new Map(uses.map(({ span }) => [span.start, replace(span, nameFor(code, to, span))])).values()];
 }

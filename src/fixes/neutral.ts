@@ -7,9 +7,9 @@ import type { Workload } from '../host/workload';
 import type { Expression, Kernel, Statement, Variable } from '../ir/ir';
 import { allExpressions, allStatements, expressionsOf, operandsOf } from '../ir/walk';
 
-type Operation = 'sum' | 'product' | 'min' | 'max';
+type PaddedOperation = 'sum' | 'product' | 'min' | 'max';
 
-const OPERATIONS: Record<CheckOperation, Operation> = {
+const OPERATIONS: Record<CheckOperation, PaddedOperation> = {
   sum: 'sum',
   dot: 'sum',
   product: 'product',
@@ -25,7 +25,7 @@ const LIMIT_PREFIXES = { char: 'CHAR', short: 'SHRT', int: 'INT', long: 'LONG' }
 export function neutralText(
   workload: Workload,
   type: ScalarType,
-  operation: Operation = operationOf(workload),
+  operation: PaddedOperation = operationOf(workload),
 ): string {
   if (operation === 'sum' || operation === 'product' || type === 'bool')
     return Number(operation === 'product' || operation === 'min') + (type === 'float' ? '.0f' : '');
@@ -50,14 +50,14 @@ export function withFilledBuffer(workload: Workload, buffer: number, value?: Hos
   return { ...host, buffers: { ...host.buffers, [name]: { type, length, values: [value ?? neutral] } } };
 }
 
-function operationOf({ host, launches }: Workload): Operation {
+function operationOf({ host, launches }: Workload): PaddedOperation {
   if (host.check) return OPERATIONS[host.check.op];
   const statements = launches.flatMap(({ kernel }) => allStatements(kernel.body));
   return statements.map(combinationIn).findLast((operation) => operation !== undefined) ?? 'sum';
 }
 
 /** How values are gathered into one variable, which tells a kernel's minimum from its maximum. */
-export function operationOn(kernel: Kernel, variable: Variable): Operation | undefined {
+export function operationOn(kernel: Kernel, variable: Variable): PaddedOperation | undefined {
   const flow = flowOf(kernel);
   const definitions = flow.definitionsOf(variable);
   // An index or a count starts at 0, whatever the values beside it start at.
@@ -75,7 +75,7 @@ export function operationOn(kernel: Kernel, variable: Variable): Operation | und
 }
 
 /** How the statement folds values of one memory together, if it does. */
-function combinationIn(statement: Statement): Operation | undefined {
+function combinationIn(statement: Statement): PaddedOperation | undefined {
   if (statement.kind === 'atomic') return named(statement.operation);
   if (statement.kind === 'collective') return named(statement.combiner);
   const root = statement.kind === 'store' ? statement.value : statement.kind === 'if' ? statement.condition : undefined;
@@ -86,7 +86,7 @@ function combinationIn(statement: Statement): Operation | undefined {
   return winnerOf(statement, pair);
 }
 
-function named(name?: string): Operation | undefined {
+function named(name?: string): PaddedOperation | undefined {
   return name === 'add' ? 'sum' : name === 'min' || name === 'max' ? name : undefined;
 }
 
@@ -101,7 +101,7 @@ function joinsTwoCells(expression: Expression): boolean {
 }
 
 /** In `if (a[j] > a[i]) a[i] = a[j]` and `a[j] > a[i] ? a[j] : a[i]`, the side that is kept decides. */
-function winnerOf(statement: Statement, test: Expression & { kind: 'binary' }): Operation | undefined {
+function winnerOf(statement: Statement, test: Expression & { kind: 'binary' }): PaddedOperation | undefined {
   const kept = allStatements([statement]).find((inner) => inner.kind === 'store')?.value;
   const winner = kept?.kind === 'choose' ? kept.whenTrue : kept;
   if (!winner || !/^[<>]=?$/.test(test.operator)) return undefined;

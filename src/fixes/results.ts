@@ -3,7 +3,7 @@ import type { Sighting, WrongResultCause } from '../findings/cause';
 import { loopVariableOf } from '../findings/stride';
 import type { StatementOf } from '../ir/ir';
 import { isConstant } from '../opencl/constants';
-import type { Expression } from '../opencl/tree';
+import type { CExpression } from '../opencl/tree';
 import { typeName } from '../opencl/types';
 import { expressionsIn, expressionsOf, statementsIn } from '../opencl/walk';
 import type { Candidate, Scene } from './candidate';
@@ -82,7 +82,7 @@ function* padNeutrally(scene: Scene, { statement }: Sighting): Generator<Candida
     yield { title: `${verb} ${spoken(neutral)}`, ...changeConstant(scene, value.span, neutral) };
 }
 
-function valuesGiven(expression: Expression): Expression[] {
+function valuesGiven(expression: CExpression): CExpression[] {
   if (expression.kind === 'conditional') return [expression.whenTrue, expression.whenFalse];
   if (expression.kind === 'call')
     return statementsIn(expression.callee.body).flatMap((inner) =>

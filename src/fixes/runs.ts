@@ -1,16 +1,16 @@
-import type { Statement } from '../opencl/tree';
-import { bodyOf, type Code } from './code';
+import type { CStatement } from '../opencl/tree';
+import { bodyOf, type SourceCode } from './code';
 import type { Lines, Typist } from './typist';
 
 /** A statement's text with all that belongs to it, so that moving it loses nothing. */
-export interface Run {
-  readonly statement: Statement;
+export interface Passage {
+  readonly statement: CStatement;
   /** The comments, directives and blank lines above it. */
   readonly comments: Lines;
   readonly lines: Lines;
 }
 
-export function runsOf(code: Code, typist: Typist, block: Statement): Run[] {
+export function runsOf(code: SourceCode, typist: Typist, block: CStatement): Passage[] {
   const isBlock = block.kind === 'block';
   let done = block.span.start + Number(isBlock);
   return bodyOf(block).map((statement, index, all) => {

@@ -7,11 +7,11 @@ import { workItemsOf } from '../host/workload';
 import { simulate } from '../simulator/simulate';
 import type { Candidate } from './candidate';
 import { candidatesFor } from './candidates';
-import { Code } from './code';
+import { SourceCode } from './code';
 import { Typist } from './typist';
 
 /** An experiment that has been simulated. */
-export interface Trial {
+export interface Examined {
   readonly experiment: Experiment;
   readonly prepared: Prepared;
   readonly examination: Examination;
@@ -24,7 +24,7 @@ const MOST_TRIALS = 40;
 const MOST_WORK_ITEMS = 2 ** 20;
 
 /** A fix that a simulation shows to remove the finding and add none, in as many steps as it takes. */
-export function fixFor(original: Trial, finding: CausedFinding): Fix | undefined {
+export function fixFor(original: Examined, finding: CausedFinding): Fix | undefined {
   const tolerated = original.examination.findings
     .filter((other) => other !== finding)
     .map(({ cause }) => identify(cause));
@@ -32,12 +32,12 @@ export function fixFor(original: Trial, finding: CausedFinding): Fix | undefined
   const workItems = workItemsOf(original.prepared.workload.launches);
   let trialsLeft = Math.min(MOST_TRIALS, Math.max(3, MOST_WORK_ITEMS / workItems));
 
-  function search(from: Trial, target: CausedFinding, taken: readonly Candidate[]): Fix | undefined {
-    const code = new Code(from.experiment.source, from.prepared.unit);
+  function search(from: Examined, target: CausedFinding, taken: readonly Candidate[]): Fix | undefined {
+    const code = new SourceCode(from.experiment.source, from.prepared.unit);
     const { workload } = from.prepared;
     const isChecked = isSole && workload.host.check !== undefined;
     const scene = { code, typist: new Typist(code), workload, isSole, isChecked };
-    const halfway: { trial: Trial; next: CausedFinding; steps: Candidate[] }[] = [];
+    const halfway: { trial: Examined; next: CausedFinding; steps: Candidate[] }[] = [];
     for (const candidate of candidatesFor(scene, target.cause)) {
       if (halfway.length === MOST_HALFWAY) break;
       if (trialsLeft-- <= 0) return undefined;
@@ -69,7 +69,7 @@ export function fixFor(original: Trial, finding: CausedFinding): Fix | undefined
   return search(original, finding, []);
 }
 
-function attempt({ experiment: before }: Trial, { edits = [], host, hostFollows }: Candidate): Trial | undefined {
+function attempt({ experiment: before }: Examined, { edits = [], host, hostFollows }: Candidate): Examined | undefined {
   const source = applyEdits(before.source, edits);
   const { title, lockstep } = before;
   const experiment = host && (before.host || !hostFollows) ? { source, title, lockstep, host } : { ...before, source };
@@ -117,7 +117,7 @@ function extentOf(cause: Cause): number {
   return cause.kind === 'race' ? cause.races.length : cause.kind === 'out-of-bounds' ? cause.overruns.length : 1;
 }
 
-function sameResult(original: Trial, { examination }: Trial): boolean {
+function sameResult(original: Examined, { examination }: Examined): boolean {
   if (examination.verdict) return true;
   return simulate(original.prepared.workload).buffers.every(({ bytes }, index) =>
     bytes.every((byte, at) => byte === examination.simulation.buffers[index]?.bytes[at]),

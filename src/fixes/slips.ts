@@ -4,11 +4,11 @@ import { intrudes } from '../findings/race/causes';
 import { spanInKernel } from '../findings/sighting';
 import { volume } from '../host/workload';
 import { constantValue } from '../opencl/constants';
-import type { Expression, ExpressionOf, Statement } from '../opencl/tree';
+import type { CExpression, CExpressionOf, CStatement } from '../opencl/tree';
 import { typeName } from '../opencl/types';
 import { expressionsIn, expressionsOf, subexpressionsOf } from '../opencl/walk';
 import type { Candidate, Scene } from './candidate';
-import { bare, type Code, insert, type Range, replace } from './code';
+import { bare, insert, type Range, replace, type SourceCode } from './code';
 import { GLOBAL_ID, GROUP_ID, LOCAL_ID, nameFor, startOf, swapId, usesOf } from './ids';
 
 const ID_NAMES = { [LOCAL_ID]: 'local id', [GLOBAL_ID]: 'global id', [GROUP_ID]: 'group id' };
@@ -22,13 +22,13 @@ const REVERSALS = [
 ];
 const MISTYPED_GUARDS = [['<=', '<'], ['>=', '>'], ...REVERSALS];
 
-function* otherId(code: Code, within: readonly Expression[], from: Id, to: Id): Generator<Candidate> {
+function* otherId(code: SourceCode, within: readonly CExpression[], from: Id, to: Id): Generator<Candidate> {
   const edits = swapId(code, within, from, to);
   if (edits.length > 0) yield { title: `Use the ${ID_NAMES[to]}, not the ${ID_NAMES[from]}`, edits };
 }
 
 /** A kernel that never asks for the local id has the global id in its tests too, and needs it only for the input. */
-function* localIdThroughout(code: Code, place: Range, indices: readonly Expression[]): Generator<Candidate> {
+function* localIdThroughout(code: SourceCode, place: Range, indices: readonly CExpression[]): Generator<Candidate> {
   const body = code.functionAt(place)?.body;
   const parts = body ? expressionsIn(body) : [];
   if (parts.some((part) => usesOf(code, LOCAL_ID, part).length > 0)) {
@@ -43,21 +43,21 @@ function* localIdThroughout(code: Code, place: Range, indices: readonly Expressi
   yield* otherId(code, [...cells, ...tests], GLOBAL_ID, LOCAL_ID);
 }
 
-function isLocal({ type }: Expression): boolean {
+function isLocal({ type }: CExpression): boolean {
   return type.kind === 'pointer' && type.space === 'local';
 }
 
-function comparisonsIn(expressions: readonly Expression[]): ExpressionOf<'binary'>[] {
+function comparisonsIn(expressions: readonly CExpression[]): CExpressionOf<'binary'>[] {
   return expressions
     .flatMap(subexpressionsOf)
-    .filter((part): part is ExpressionOf<'binary'> => part.kind === 'binary' && /^([<>=]=|[<>])$/.test(part.operator));
+    .filter((part): part is CExpressionOf<'binary'> => part.kind === 'binary' && /^([<>=]=|[<>])$/.test(part.operator));
 }
 
 /** The comparisons that decide whether a place runs: those around it and those of earlier exits, nearest first. */
-function testsBefore(code: Code, place: Range): ExpressionOf<'binary'>[] {
+function testsBefore(code: SourceCode, place: Range): CExpressionOf<'binary'>[] {
   const deciders = code
     .pathTo(place)
-    .flatMap((outer): readonly Statement[] =>
+    .flatMap((outer): readonly CStatement[] =>
       outer.kind === 'block'
         ? outer.body.filter(({ kind, span }) => kind === 'if' && span.end <= place.start)
         : [outer],
@@ -65,7 +65,12 @@ function testsBefore(code: Code, place: Range): ExpressionOf<'binary'>[] {
   return comparisonsIn(deciders.flatMap(expressionsOf)).reverse();
 }
 
-function* changeOperator(code: Code, test: ExpressionOf<'binary'>, from: string, to: string): Generator<Candidate> {
+function* changeOperator(
+  code: SourceCode,
+  test: CExpressionOf<'binary'>,
+  from: string,
+  to: string,
+): Generator<Candidate> {
   if (test.operator !== from || test.span.macro) return;
   const gap = { start: test.left.span.end, end: test.right.span.start };
   yield { title: `Change \`${from}\` to \`${to}\``, edits: [replace(gap, code.text(gap).replace(from, to))] };

@@ -1,6 +1,6 @@
 import type { TextEdit } from '../base/diagnostic';
-import type { Statement } from '../opencl/tree';
-import { type Code, insert, type Range, replace } from './code';
+import type { CStatement } from '../opencl/tree';
+import { insert, type Range, replace, type SourceCode } from './code';
 
 /** Lines of code, indented relative to the first. */
 export type Lines = readonly string[];
@@ -8,13 +8,13 @@ export type Lines = readonly string[];
 /** Writes new code as the user would: with their indentation, braces, spacing and line endings. */
 export class Typist {
   readonly newline: string;
-  private readonly code: Code;
+  private readonly code: SourceCode;
   private readonly unit: string;
   private readonly braceOnOwnLine: boolean;
   private readonly spaceAfterKeyword: boolean;
   private readonly underscores: string;
 
-  constructor(code: Code) {
+  constructor(code: SourceCode) {
     const { source } = code;
     const count = (pattern: RegExp): number => source.match(pattern)?.length ?? 0;
     this.code = code;
@@ -50,7 +50,7 @@ export class Typist {
   }
 
   /** Puts a statement under a condition, which joins that of an `if` that the statement already has to itself. */
-  guard(statement: Statement, condition: string): TextEdit {
+  guard(statement: CStatement, condition: string): TextEdit {
     const parent = this.code.parentOf(statement);
     if (parent?.kind !== 'if' || parent.whenFalse)
       return this.rewrite(statement, this.guarded(condition, this.linesOf(statement.span)));
@@ -67,7 +67,7 @@ export class Typist {
   }
 
   /** Replaces a statement with any number of them, adding braces where it was the lone body of another. */
-  rewrite(statement: Statement, lines: Lines, count: 'one' | 'several' = 'several'): TextEdit {
+  rewrite(statement: CStatement, lines: Lines, count: 'one' | 'several' = 'several'): TextEdit {
     const { span } = statement;
     const parent = this.code.parentOf(statement);
     if (count === 'one' || !parent || parent.kind === 'block' || parent.kind === 'switch')
@@ -78,7 +78,7 @@ export class Typist {
     return replace({ start: head, end: span.end }, this.joined(block, parent.span.start));
   }
 
-  before(statement: Statement, lines: Lines): TextEdit {
+  before(statement: CStatement, lines: Lines): TextEdit {
     if (this.code.parentOf(statement)?.kind !== 'block')
       return this.rewrite(statement, [...lines, ...this.linesOf(statement.span)]);
     return insert(
@@ -87,7 +87,7 @@ export class Typist {
     );
   }
 
-  after(statement: Statement, lines: Lines): TextEdit {
+  after(statement: CStatement, lines: Lines): TextEdit {
     if (this.code.parentOf(statement)?.kind !== 'block')
       return this.rewrite(statement, [...this.linesOf(statement.span), ...lines]);
     return insert(this.endWithComment(statement.span), this.joined(['', ...lines], statement.span.start));

@@ -3,16 +3,16 @@ import { isFloat } from '../base/scalar';
 import type { Race } from '../findings/cause';
 import { spellingOf } from '../findings/words';
 import { constantValue } from '../opencl/constants';
-import type { Expression, Statement, StatementOf } from '../opencl/tree';
+import type { CExpression, CStatement, CStatementOf } from '../opencl/tree';
 import { expressionsIn } from '../opencl/walk';
 import { barrierFor, pathOf } from './barriers';
 import type { Candidate, Scene } from './candidate';
-import { bare, bodyOf, type Code, isBuiltinCall, isUsed, replace } from './code';
+import { bare, bodyOf, isBuiltinCall, isUsed, replace, type SourceCode } from './code';
 import { runsOf } from './runs';
 import type { Lines } from './typist';
 
 /** A statement's `x + 16` or `x + stride`. */
-interface Reach {
+interface StrideReach {
   readonly lane: string;
   readonly stride: string;
 }
@@ -25,7 +25,7 @@ export function* separateStrides(scene: Scene, races: readonly Race[]): Generato
   const { code, typist } = scene;
   const paths = races.flatMap(({ earlier, later }) => [earlier, later]).map((touch) => pathOf(code, touch));
   const guard = paths[0].findLast(
-    (outer): outer is StatementOf<'if'> =>
+    (outer): outer is CStatementOf<'if'> =>
       outer.kind === 'if' &&
       !outer.whenFalse &&
       paths.filter((path) => path.includes(outer)).length > 1 &&
@@ -37,7 +37,7 @@ export function* separateStrides(scene: Scene, races: readonly Race[]): Generato
   const blocks = new Set(paths.flatMap((path) => path.filter((outer) => outer.kind === 'block')));
   const tail = [...blocks].findLast((block) => stridesIn(code, block.body, lane).length > 1);
   const loop = paths[0].findLast((outer) => outer.kind === 'for' || outer.kind === 'while');
-  const strides = tail ?? (loop && 'body' in loop ? (loop.body as Statement) : undefined);
+  const strides = tail ?? (loop && 'body' in loop ? (loop.body as CStatement) : undefined);
   if (!strides) return;
 
   const lines = stepLines(scene, strides, barrier, lane);
@@ -56,7 +56,7 @@ export function* separateStrides(scene: Scene, races: readonly Race[]): Generato
 }
 
 /** The same remedy for a tail that has its barriers, but inside its `if`. */
-export function* guardEachStride(scene: Scene, tail: StatementOf<'if'>): Generator<Candidate> {
+export function* guardEachStride(scene: Scene, tail: CStatementOf<'if'>): Generator<Candidate> {
   const { code, typist } = scene;
   const body = bodyOf(tail.whenTrue);
   const barrier = body.find((statement) => isBuiltinCall(statement, 'barrier'));
@@ -69,13 +69,13 @@ export function* guardEachStride(scene: Scene, tail: StatementOf<'if'>): Generat
   };
 }
 
-function isLaneTest({ condition }: StatementOf<'if'>): boolean {
+function isLaneTest({ condition }: CStatementOf<'if'>): boolean {
   const test = bare(condition);
   return test.kind === 'binary' && test.operator.startsWith('<') && constantValue(test.left) === undefined;
 }
 
 /** Unwraps the guard's body, with `edit` made inside it or in a helper that it calls. */
-function withoutGuard({ code, typist }: Scene, guard: StatementOf<'if'>, edit: TextEdit): TextEdit[] {
+function withoutGuard({ code, typist }: Scene, guard: CStatementOf<'if'>, edit: TextEdit): TextEdit[] {
   const lines = runsOf(code, typist, guard.whenTrue).flatMap(({ statement, comments, lines: own }) => {
     const { start, end } = statement.span;
     if (edit.start < start || edit.end > end) return [...comments, ...own];
@@ -86,7 +86,7 @@ function withoutGuard({ code, typist }: Scene, guard: StatementOf<'if'>, edit: T
   return [typist.rewrite(guard, lines), ...(inside ? [] : [edit])];
 }
 
-function reachOf(code: Code, statement: Statement, lane?: string): Reach | undefined {
+function reachOf(code: SourceCode, statement: CStatement, lane?: string): StrideReach | undefined {
   const parts = expressionsIn(statement);
   for (const sum of parts) {
     if (sum.kind !== 'binary' || sum.operator !== '+' || sum.type.kind !== 'scalar' || isFloat(sum.type.scalar))
@@ -101,20 +101,20 @@ function reachOf(code: Code, statement: Statement, lane?: string): Reach | undef
 }
 
 /** A name, an id or a number. One that comes out of a macro has no text of its own. */
-function spelled(code: Code, expression: Expression): string | undefined {
+function spelled(code: SourceCode, expression: CExpression): string | undefined {
   if (expression.kind === 'variable') return expression.variable.name;
   if (expression.kind === 'constant') return String(expression.value);
   return expression.kind === 'builtinCall' ? code.text(spellingOf(expression.span)) : undefined;
 }
 
-function stridesIn(code: Code, statements: readonly Statement[], lane?: string): string[] {
+function stridesIn(code: SourceCode, statements: readonly CStatement[], lane?: string): string[] {
   const straight = statements.filter(({ kind }) => kind !== 'for' && kind !== 'while');
   const strides = straight.flatMap((statement) => reachOf(code, statement, lane)?.stride ?? []);
   return [...new Set(strides.filter((stride) => /^\d/.test(stride)))];
 }
 
 /** A step ends with the last store before the next stride. */
-function stepLines({ code, typist }: Scene, block: Statement, barrier: string, lane?: string): Lines {
+function stepLines({ code, typist }: Scene, block: CStatement, barrier: string, lane?: string): Lines {
   const runs = runsOf(code, typist, block).filter(
     ({ statement }) => !isBuiltinCall(statement, 'fence') && !isBuiltinCall(statement, 'barrier'),
   );
@@ -148,7 +148,7 @@ function stepLines({ code, typist }: Scene, block: Statement, barrier: string, l
   return lines;
 }
 
-function stores(statement: Statement): boolean {
+function stores(statement: CStatement): boolean {
   return expressionsIn(statement).some(
     (part) =>
       part.kind === 'call' || ((part.kind === 'assign' || part.kind === 'update') && part.target.kind !== 'variable'),

@@ -72,6 +72,9 @@ export interface Memory {
   readonly contents?: Uint8Array;
 }
 
+/** What can hold a value: a variable, or a memory taken as a whole. */
+export type Holder = Variable | Memory;
+
 export interface Layout {
   /** As declared: `float`, `float4`, `Candidate`. */
   readonly name: string;

@@ -4,7 +4,7 @@ import { isComparison } from '../builtins/operators';
 import type { Address, Expression, Kernel, Label, Statement, Variable } from './ir';
 import { allExpressions, allStatements, expressionsOf, targetsOf } from './walk';
 
-interface Scope {
+interface Visible {
   readonly variables: ReadonlySet<Variable>;
   readonly exits: readonly Label[];
   readonly continues: readonly Label[];
@@ -74,7 +74,7 @@ export function violationsIn(kernel: Kernel): string[] {
   const seen = new Set<object>();
   const labels = new Set<Label>();
 
-  function checkStatement(statement: Statement, scope: Scope): void {
+  function checkStatement(statement: Statement, scope: Visible): void {
     const require = (holds: boolean, promise: string): void => {
       if (!holds) violations.push(`${kernel.name}, line ${statement.span.line}, ${statement.kind}: ${promise}`);
     };
@@ -104,7 +104,7 @@ export function violationsIn(kernel: Kernel): string[] {
     }
   }
 
-  function checkList(statements: readonly Statement[], outer: Scope): void {
+  function checkList(statements: readonly Statement[], outer: Visible): void {
     const variables = new Set(outer.variables);
     const scope = { ...outer, variables };
     for (const statement of statements) {

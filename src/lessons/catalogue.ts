@@ -25,12 +25,12 @@ function lessonOf(name: string, { experiment: shared, variants, ...about }: Less
   };
 }
 
-export interface Choice {
+export interface LessonChoice {
   readonly lesson: Lesson;
   readonly variant: Variant;
 }
 
-export function findLesson(wanted: LessonName): Choice | undefined {
+export function findLesson(wanted: LessonName): LessonChoice | undefined {
   const lesson = LESSONS.find(({ name }) => name === wanted.name);
   const variant = lesson?.variants.find(({ name }) => name === (wanted.variant ?? name));
   return lesson && variant && { lesson, variant };
@@ -49,7 +49,7 @@ export function variantOf(wanted: LessonName): Variant {
 }
 
 /** The shortest name that a link can give it. */
-export function nameOf({ lesson, variant }: Choice): LessonName {
+export function nameOf({ lesson, variant }: LessonChoice): LessonName {
   return variant === lesson.variants[0] ? { name: lesson.name } : { name: lesson.name, variant: variant.name };
 }
 

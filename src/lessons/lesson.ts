@@ -5,7 +5,7 @@ import type { Costs } from '../picture/picture';
 /** In teaching order, each with its heading. */
 export const CHAPTERS = { tree: 'The tree', mistakes: 'Classic mistakes', exercises: 'Exercises' } as const;
 
-type Settings = Omit<Experiment, 'source' | 'title'>;
+type LessonSettings = Omit<Experiment, 'source' | 'title'>;
 
 /** A folder's `lesson.json`. docs/teaching.md specifies it. */
 export interface LessonFile {
@@ -13,7 +13,7 @@ export interface LessonFile {
   readonly summary: string;
   readonly chapter: keyof typeof CHAPTERS;
   readonly order: number;
-  readonly experiment?: Settings;
+  readonly experiment?: LessonSettings;
   /** The lesson opens on the first. An exercise has its hole and then its solution. */
   readonly variants: readonly VariantFile[];
 }
@@ -23,7 +23,7 @@ interface VariantFile {
   readonly label: string;
   readonly file: string;
   /** Laid over the lesson's. */
-  readonly experiment?: Settings;
+  readonly experiment?: LessonSettings;
   readonly showsCosts?: boolean;
   readonly expect: Expectation;
 }

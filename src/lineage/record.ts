@@ -31,20 +31,20 @@ export const MOST_ORIGINS = 400_000;
 const MOST_SOURCES = 8192;
 const NONE: readonly Origin[] = [];
 
-interface Sources {
+interface Inflow {
   readonly operands: Origin[];
   readonly tested: Origin[];
 }
 
 /** What the recorders of all launches share. */
-interface Ledger extends LineageOptions {
+interface OriginBook extends LineageOptions {
   count: number;
   /** By storage id, then position. */
   readonly cells: Map<number, Map<number, Origin>>;
 }
 
 export function recordLineage(options: LineageOptions = {}): Lineage {
-  const ledger: Ledger = { ...options, count: 0, cells: new Map() };
+  const ledger: OriginBook = { ...options, count: 0, cells: new Map() };
   let recorder: Recorder | undefined;
   return {
     watcher(machine) {
@@ -67,19 +67,19 @@ function isFromMemory(origin: Origin): boolean {
 
 class Recorder implements Observer {
   /** By variable id, then lane: the variable's one origin, or all that flowed into a temporary. */
-  readonly variables: (Sources | undefined)[][];
+  readonly variables: (Inflow | undefined)[][];
   /** By address, then scalar of a vector, then lane. */
   readonly reads = new Map<Address, Origin[][]>();
   /** By `if`, then lane: the values from memory that its condition tested. */
   private readonly guards = new Map<Statement, Origin[][]>();
   private readonly enclosing: ReadonlyMap<Statement, readonly Statement[]>;
   private readonly machine: Machine;
-  private readonly ledger: Ledger;
+  private readonly ledger: OriginBook;
   /** By lane: what flows into the running statement, gathered before its effect changes any of it. */
-  private readonly pending: Sources[] = [];
+  private readonly pending: Inflow[] = [];
   private moment: Moment = [];
 
-  constructor(machine: Machine, ledger: Ledger) {
+  constructor(machine: Machine, ledger: OriginBook) {
     this.machine = machine;
     this.ledger = ledger;
     this.variables = machine.launch.kernel.variables.map(() => []);
@@ -184,19 +184,19 @@ class Recorder implements Observer {
     }
   }
 
-  private assign(statement: Statement, variable: Variable, lane: number, sources: Sources): void {
+  private assign(statement: Statement, variable: Variable, lane: number, sources: Inflow): void {
     this.variables[variable.id][lane] =
       variable.role === 'temporary'
         ? { operands: sources.operands, tested: this.withGuards(statement, lane, sources.tested) }
         : { operands: [this.variableOrigin(statement, variable, lane, sources)], tested: [] };
   }
 
-  private variableOrigin(statement: Statement, variable: Variable, lane: number, sources: Sources): Written {
+  private variableOrigin(statement: Statement, variable: Variable, lane: number, sources: Inflow): Written {
     const value = this.machine.variable(variable)[lane];
     return this.written(statement, lane, sources, { variable, offset: 0, type: variable.type, value });
   }
 
-  private store(statement: Statement, access: Access, lane: number, sources: Sources): void {
+  private store(statement: Statement, access: Access, lane: number, sources: Inflow): void {
     const { address, storage, positions, offsets } = access;
     const value = (access.change?.after ?? access.values)[lane];
     const written = this.written(statement, lane, sources, {
@@ -214,7 +214,7 @@ class Recorder implements Observer {
   private written(
     statement: Statement,
     lane: number,
-    { operands, tested }: Sources,
+    { operands, tested }: Inflow,
     { variable, address, offset, type, value }: Pick<Written, 'variable' | 'address' | 'offset' | 'type' | 'value'>,
   ): Written {
     const written: Written = {
@@ -270,7 +270,7 @@ class Recorder implements Observer {
     return [...operands, ...tested].filter(isFromMemory);
   }
 
-  private sourcesOf(expression: Expression, lane: number, into: Sources = { operands: [], tested: [] }): Sources {
+  private sourcesOf(expression: Expression, lane: number, into: Inflow = { operands: [], tested: [] }): Inflow {
     if (into.operands.length + into.tested.length > MOST_SOURCES) return into;
     if (expression.kind === 'load') {
       const origin = this.reads.get(expression.address)?.[0][lane];

@@ -2,9 +2,9 @@
 import type { TextEdit } from '../base/diagnostic';
 import { enforceLimit } from '../base/limits';
 import type { Token } from './lexer';
-import type { Log } from './log';
+import type { DiagnosticLog } from './log';
 
-interface Block {
+interface BracedBlock {
   readonly open: Token;
   /** That of the line on which its `if`, loop or function begins. */
   readonly indent: string;
@@ -12,8 +12,8 @@ interface Block {
   setIn?: boolean;
 }
 
-interface Gap {
-  readonly block: Block;
+interface BraceGap {
+  readonly block: BracedBlock;
   /** The position of the token before which the brace belongs. */
   readonly before: number;
 }
@@ -25,7 +25,7 @@ function widthOf(indent: string): number {
 }
 
 /** Reports any unclosed `{`, and gives the tokens with each closed, so that the rest can still be checked. */
-export function closeBraces(tokens: readonly Token[], log: Log): readonly Token[] {
+export function closeBraces(tokens: readonly Token[], log: DiagnosticLog): readonly Token[] {
   const missing = tokens.reduce((count, { text }) => count + Number(text === '{') - Number(text === '}'), 0);
   if (missing <= 0) return tokens;
   const gaps = findGaps(tokens, log.source, missing);
@@ -63,12 +63,12 @@ function matchParentheses(tokens: readonly Token[]): Map<number, number> {
   return openings;
 }
 
-function findGaps(tokens: readonly Token[], source: string, missing: number): Gap[] {
+function findGaps(tokens: readonly Token[], source: string, missing: number): BraceGap[] {
   const indents = source.split(/\r\n?|\n/).map((line) => /^[ \t]*/.exec(line)?.[0] ?? '');
   const indentAt = (at: number): string => indents[tokens[at].span.line - 1];
   const openings = matchParentheses(tokens);
-  const blocks: Block[] = [];
-  const gaps: Gap[] = [];
+  const blocks: BracedBlock[] = [];
+  const gaps: BraceGap[] = [];
   for (const [at, token] of tokens.entries()) {
     const startsStatement = at > 0 && token.span.line > tokens[at - 1].span.line && /^[;{}]$/.test(tokens[at - 1].text);
     for (let block = blocks.at(-1); block && gaps.length < missing; block = blocks.at(-1)) {
@@ -83,14 +83,14 @@ function findGaps(tokens: readonly Token[], source: string, missing: number): Ga
   return gaps;
 }
 
-function hasLeft(block: Block, { text }: Token, indent: string): boolean {
+function hasLeft(block: BracedBlock, { text }: Token, indent: string): boolean {
   const further = widthOf(indent) - widthOf(block.indent);
   if (text === '}') return further < 0;
   block.setIn ??= further > 0;
   return block.setIn && further <= 0 && text !== 'case' && text !== 'default';
 }
 
-function closingEdit({ block, before }: Gap, tokens: readonly Token[], source: string): TextEdit {
+function closingEdit({ block, before }: BraceGap, tokens: readonly Token[], source: string): TextEdit {
   const { end } = tokens[before - 1].span;
   const rest = /^(?:[ \t]|\/\*.*?\*\/)*(?:\/\/[^\r\n]*)?/.exec(source.slice(end))?.[0] ?? '';
   const newline = /\r\n?|\n/.exec(source)?.[0] ?? '\n';

@@ -6,20 +6,20 @@ import type { BinaryOperator } from '../builtins/builtin';
 import { binaryOperation } from '../builtins/operators';
 import type { Token } from './lexer';
 import { characterValue, numberValue } from './literals';
-import { CompileError, type Log, quote } from './log';
+import { CompileError, type DiagnosticLog, quote } from './log';
 import { PRECEDENCE } from './precedence';
 import { standardConstant } from './vocabulary';
 
-interface Value {
+interface ConditionValue {
   readonly bits: bigint;
   readonly unsigned: boolean;
 }
 
-function signed(value: Scalar | boolean): Value {
+function signed(value: Scalar | boolean): ConditionValue {
   return { bits: BigInt(value), unsigned: false };
 }
 
-function combine(operator: string, left: Value, right: Value): Value {
+function combine(operator: string, left: ConditionValue, right: ConditionValue): ConditionValue {
   if (operator === '&&') return signed(left.bits !== 0n && right.bits !== 0n);
   if (operator === '||') return signed(left.bits !== 0n || right.bits !== 0n);
   const shifts = operator === '<<' || operator === '>>';
@@ -31,7 +31,7 @@ function combine(operator: string, left: Value, right: Value): Value {
 }
 
 /** `tokens` have had their macros and `defined` replaced. */
-export function evaluateCondition(tokens: readonly Token[], directive: Span, log: Log): boolean {
+export function evaluateCondition(tokens: readonly Token[], directive: Span, log: DiagnosticLog): boolean {
   let at = 0;
 
   function unexpected(wanted: string): CompileError {
@@ -45,7 +45,7 @@ export function evaluateCondition(tokens: readonly Token[], directive: Span, log
     at++;
   }
 
-  function conditional(depth: number): Value {
+  function conditional(depth: number): ConditionValue {
     const condition = binary(1, depth);
     if (tokens[at]?.text !== '?') return condition;
     at++;
@@ -55,7 +55,7 @@ export function evaluateCondition(tokens: readonly Token[], directive: Span, log
     return condition.bits ? whenTrue : whenFalse;
   }
 
-  function binary(loosest: number, depth: number): Value {
+  function binary(loosest: number, depth: number): ConditionValue {
     let left = unary(depth);
     for (;;) {
       const level = PRECEDENCE.get(tokens[at]?.text) ?? 0;
@@ -65,7 +65,7 @@ export function evaluateCondition(tokens: readonly Token[], directive: Span, log
     }
   }
 
-  function unary(depth: number): Value {
+  function unary(depth: number): ConditionValue {
     enforceLimit('nesting', depth, directive);
     const token = tokens[at];
     if (!token || (token.kind === 'punctuator' && !'(+-~!'.includes(token.text))) throw unexpected('a value');
@@ -81,7 +81,7 @@ export function evaluateCondition(tokens: readonly Token[], directive: Span, log
     return token.text === '~' ? combine('^', value, signed(-1)) : combine(token.text, signed(0), value);
   }
 
-  function operand(token: Token): Value {
+  function operand(token: Token): ConditionValue {
     if (token.kind === 'character') return signed(characterValue(token));
     const constant = token.kind === 'number' ? numberValue(token, 'float') : standardConstant(token.text, 'float');
     if (constant && !isFloat(constant.scalar)) {

@@ -1,10 +1,10 @@
 import type { Scalar } from '../base/scalar';
 import { binaryOperation, conversion, unaryOperation } from '../builtins/operators';
-import type { Expression, ExpressionOf } from './tree';
+import type { CExpression, CExpressionOf } from './tree';
 import { operandsOf } from './walk';
 
 /** The value of a scalar expression that is known without running the kernel, `const` variables included. */
-export function constantValue(expression: Expression): Scalar | undefined {
+export function constantValue(expression: CExpression): Scalar | undefined {
   const { type } = expression;
   if (type.kind !== 'scalar') return undefined;
   switch (expression.kind) {
@@ -40,7 +40,7 @@ export function constantValue(expression: Expression): Scalar | undefined {
   }
 }
 
-function binaryValue({ operator, left, right }: ExpressionOf<'binary'>): Scalar | undefined {
+function binaryValue({ operator, left, right }: CExpressionOf<'binary'>): Scalar | undefined {
   const a = constantValue(left);
   const b = a === undefined ? undefined : constantValue(right);
   if (a === undefined || b === undefined || left.type.kind !== 'scalar') return undefined;
@@ -48,7 +48,7 @@ function binaryValue({ operator, left, right }: ExpressionOf<'binary'>): Scalar 
   return binaryOperation(operator, left.type.scalar)(a, shifts ? Number(BigInt(b) & 63n) : b);
 }
 
-const CONSTANT_KINDS: ReadonlySet<Expression['kind']> = new Set([
+const CONSTANT_KINDS: ReadonlySet<CExpression['kind']> = new Set([
   'constant',
   'convert',
   'unary',
@@ -60,7 +60,7 @@ const CONSTANT_KINDS: ReadonlySet<Expression['kind']> = new Set([
 ] as const);
 
 /** Whether the expression, of any type, may initialise `__constant` data. */
-export function isConstant(expression: Expression): boolean {
+export function isConstant(expression: CExpression): boolean {
   if (expression.kind === 'variable') return expression.variable.value !== undefined;
   return CONSTANT_KINDS.has(expression.kind) && operandsOf(expression).every(isConstant);
 }

@@ -1,12 +1,13 @@
+import type { Defines } from '../base/defines';
 import { type Diagnostic, START_OF_FILE, UserError } from '../base/diagnostic';
 import { enforceLimit } from '../base/limits';
 import { closeBraces } from './braces';
 import { checkCallGraph } from './check/call-graph';
 import { type Token, tokenize } from './lexer';
-import { Log, quote } from './log';
+import { DiagnosticLog, quote } from './log';
 import { translationUnit } from './parse/functions';
 import { Parser } from './parse/parser';
-import { type Defines, preprocess } from './preprocessor';
+import { preprocess } from './preprocessor';
 import { joinPlaceholders, reportPlaceholders, reportStrays } from './strays';
 import type { TranslationUnit } from './tree';
 
@@ -20,7 +21,7 @@ export interface SourceAnalysis {
 }
 
 export function analyseSource(source: string, defines: Defines = {}): SourceAnalysis {
-  const log = new Log(source);
+  const log = new DiagnosticLog(source);
   let tokens: readonly Token[] = [];
   let unit: TranslationUnit | undefined;
   try {
@@ -38,7 +39,7 @@ export function analyseSource(source: string, defines: Defines = {}): SourceAnal
   return { unit, tokens, diagnostics: log.diagnostics.toSorted((a, b) => a.span.start - b.span.start) };
 }
 
-function parse(tokens: readonly Token[], log: Log): TranslationUnit | undefined {
+function parse(tokens: readonly Token[], log: DiagnosticLog): TranslationUnit | undefined {
   const parser = new Parser(closeBraces(tokens, log), log);
   const unit = translationUnit(parser);
   if (!log.failed) checkCallGraph(parser.calls, log);
@@ -47,7 +48,7 @@ function parse(tokens: readonly Token[], log: Log): TranslationUnit | undefined 
   return unit;
 }
 
-function reportNoKernel({ functions }: TranslationUnit, log: Log): void {
+function reportNoKernel({ functions }: TranslationUnit, log: DiagnosticLog): void {
   const helper = functions.at(-1);
   const reason = helper ? `${quote(helper.name)} is only a helper, as it is not marked` : 'write a function marked';
   log.error(`There is no kernel to run: ${reason} \`__kernel\`.`, helper?.span ?? START_OF_FILE, {

@@ -32,7 +32,7 @@ export function quote(code: string): string {
 }
 
 /** Collects a compilation's diagnostics, without repeats. */
-export class Log {
+export class DiagnosticLog {
   readonly diagnostics: Diagnostic[] = [];
   private readonly counts = { error: 0, warning: 0 };
 

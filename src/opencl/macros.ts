@@ -52,7 +52,7 @@ export class Macros {
   }
 }
 
-interface Frame {
+interface ExpansionFrame {
   readonly macro?: Macro;
   readonly tokens: readonly Token[];
   next: number;
@@ -60,7 +60,7 @@ interface Frame {
 
 /** Expands the macros in a stream of tokens, rescanning as C does. */
 export class Expander {
-  private readonly frames: Frame[] = [];
+  private readonly frames: ExpansionFrame[] = [];
 
   constructor(
     private readonly macros: Macros,

@@ -1,12 +1,12 @@
 import { describe, expect, test } from 'vitest';
 import { analyseSource } from './front-end';
 import { tokenize } from './lexer';
-import { Log } from './log';
+import { DiagnosticLog } from './log';
 import { preprocess } from './preprocessor';
 import { statementsIn } from './walk';
 
 function expand(source, defines = {}) {
-  const log = new Log(source);
+  const log = new DiagnosticLog(source);
   const tokens = preprocess(tokenize(source), defines, log);
   if (log.failed) return log.diagnostics.map(({ span, message }) => `${span.line}: ${message}`).join('\n');
   return tokens

@@ -1,13 +1,12 @@
+import type { Defines } from '../base/defines';
 import { type Span, START_OF_FILE } from '../base/diagnostic';
 import { enforceLimit } from '../base/limits';
 import { evaluateCondition } from './condition';
 import { type Token, tokenize } from './lexer';
-import { CompileError, type Log, quote, replacement } from './log';
+import { CompileError, type DiagnosticLog, quote, replacement } from './log';
 import { Expander, Macros, parseMacro, spell } from './macros';
 import { didYouMean } from './spelling';
 import { standardConstant } from './vocabulary';
-
-export type Defines = Readonly<Record<string, string>>;
 
 const PREDEFINED: Defines = {
   '_Pragma(text)': '',
@@ -28,7 +27,7 @@ interface Conditional {
 }
 
 /** Obeys directives and expands macros. The result ends with the `end` token. */
-export function preprocess(tokens: readonly Token[], defines: Defines, log: Log): Token[] {
+export function preprocess(tokens: readonly Token[], defines: Defines, log: DiagnosticLog): Token[] {
   return new Preprocessor(tokens, log).run({ ...PREDEFINED, ...defines });
 }
 
@@ -40,7 +39,7 @@ class Preprocessor {
 
   constructor(
     private readonly tokens: readonly Token[],
-    private readonly log: Log,
+    private readonly log: DiagnosticLog,
   ) {}
 
   run(defines: Defines): Token[] {

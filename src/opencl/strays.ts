@@ -1,6 +1,6 @@
 /** Text that is not C at all, and what it probably was before it was pasted. */
 import type { Token } from './lexer';
-import { type Log, quote } from './log';
+import { type DiagnosticLog, quote } from './log';
 import { KEYWORDS, TYPE_NAMES } from './vocabulary';
 
 /** What word processors and slides make of C's characters, and the characters themselves. */
@@ -38,7 +38,7 @@ function describe(text: string): string {
 }
 
 /** Reports each kind of stray character once. */
-export function reportStrays(tokens: readonly Token[], log: Log): void {
+export function reportStrays(tokens: readonly Token[], log: DiagnosticLog): void {
   const seen = new Set<string>();
   for (const { kind, text, span } of tokens) {
     if (kind !== 'stray' || seen.has(text[0])) continue;
@@ -66,7 +66,7 @@ export function isPlaceholder({ kind, text }: Token): boolean {
   return kind === 'name' && /^[{$%@]/.test(text);
 }
 
-export function reportPlaceholders(tokens: readonly Token[], log: Log): void {
+export function reportPlaceholders(tokens: readonly Token[], log: DiagnosticLog): void {
   const seen = new Set<string>();
   for (const { text, span } of tokens.filter(isPlaceholder)) {
     if (seen.has(text) && !isPositional(text)) continue;

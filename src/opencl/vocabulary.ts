@@ -86,21 +86,21 @@ const EXTENSIONS = words(`
   __opencl_c_fp64 __opencl_c_int64 __opencl_c_subgroups __opencl_c_work_group_collective_functions`);
 
 /** `bare` constants have the type of a floating literal with no suffix. */
-type Entry = readonly [name: string, { readonly scalar: ScalarType | 'bare'; readonly value: number | bigint }];
+type ConstantEntry = readonly [name: string, { readonly scalar: ScalarType | 'bare'; readonly value: number | bigint }];
 
-function typed(scalar: ScalarType | 'bare', values: Readonly<Record<string, number>>): Entry[] {
+function typed(scalar: ScalarType | 'bare', values: Readonly<Record<string, number>>): ConstantEntry[] {
   return Object.entries(values).map(([name, value]) => [name, { scalar, value }]);
 }
 
-function counted(prefix: string, names: string): Entry[] {
+function counted(prefix: string, names: string): ConstantEntry[] {
   return words(names).map((name, value) => [prefix + name, { scalar: 'uint', value }]);
 }
 
-const INTEGER_LIMITS = INTEGER_TYPES.flatMap((type): Entry[] => {
+const INTEGER_LIMITS = INTEGER_TYPES.flatMap((type): ConstantEntry[] => {
   const { min, max } = rangeOf(type);
   const prefix = type.toUpperCase().replace('SHORT', 'SHRT');
   const scalar = isBigInt(type) || type === 'uint' ? type : 'int';
-  const limit = (name: string, value: bigint): Entry => [
+  const limit = (name: string, value: bigint): ConstantEntry => [
     name,
     { scalar, value: isBigInt(type) ? value : Number(value) },
   ];
@@ -122,11 +122,11 @@ const CONSTANTS = new Map([
   ...typed('double', { DBL_MAX: Number.MAX_VALUE, DBL_MIN: 2 ** -1022, DBL_EPSILON: Number.EPSILON }),
   ...typed('int', { DBL_DIG: 15, DBL_MANT_DIG: 53, DBL_RADIX: 2, DBL_MAX_EXP: 1024, DBL_MIN_EXP: -1021 }),
   ...typed('bare', { HUGE_VAL: Infinity, ...MATHS_CONSTANTS }),
-  ...typed('float', MATHS_CONSTANTS).map(([name, constant]): Entry => [`${name}_F`, constant]),
+  ...typed('float', MATHS_CONSTANTS).map(([name, constant]): ConstantEntry => [`${name}_F`, constant]),
   ...typed('int', { __OPENCL_VERSION__: 120, __OPENCL_C_VERSION__: 120, __ENDIAN_LITTLE__: 1 }),
   ...typed('int', { CL_VERSION_1_0: 100, CL_VERSION_1_1: 110, CL_VERSION_1_2: 120 }),
   ...typed('int', { CL_VERSION_2_0: 200, CL_VERSION_3_0: 300 }),
-  ...EXTENSIONS.map((name): Entry => [name, { scalar: 'int', value: 1 }]),
+  ...EXTENSIONS.map((name): ConstantEntry => [name, { scalar: 'int', value: 1 }]),
 ]);
 
 export const CONSTANT_NAMES: readonly string[] = [...CONSTANTS.keys()];

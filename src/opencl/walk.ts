@@ -1,7 +1,7 @@
-import type { Expression, Statement } from './tree';
+import type { CExpression, CStatement } from './tree';
 
 /** The expressions directly inside `expression`, from left to right. */
-export function operandsOf(expression: Expression): readonly Expression[] {
+export function operandsOf(expression: CExpression): readonly CExpression[] {
   switch (expression.kind) {
     case 'constant':
     case 'string':
@@ -50,7 +50,7 @@ export function operandsOf(expression: Expression): readonly Expression[] {
 }
 
 /** The statements directly inside `statement`. */
-export function childrenOf(statement: Statement): readonly Statement[] {
+export function childrenOf(statement: CStatement): readonly CStatement[] {
   switch (statement.kind) {
     case 'block':
       return statement.body;
@@ -69,7 +69,7 @@ export function childrenOf(statement: Statement): readonly Statement[] {
 }
 
 /** The expressions that belong to `statement` itself, and not to a statement inside it. */
-export function expressionsOf(statement: Statement): readonly Expression[] {
+export function expressionsOf(statement: CStatement): readonly CExpression[] {
   switch (statement.kind) {
     case 'declaration':
       return statement.declarators.flatMap(({ initializer = [] }) => initializer.map((part) => part.value));
@@ -90,16 +90,16 @@ export function expressionsOf(statement: Statement): readonly Expression[] {
 }
 
 /** `statement` and every statement within it, outermost first. */
-export function statementsIn(statement: Statement): Statement[] {
+export function statementsIn(statement: CStatement): CStatement[] {
   return [statement, ...childrenOf(statement).flatMap(statementsIn)];
 }
 
 /** `expression` and every expression within it, outermost first. */
-export function subexpressionsOf(expression: Expression): Expression[] {
+export function subexpressionsOf(expression: CExpression): CExpression[] {
   return [expression, ...operandsOf(expression).flatMap(subexpressionsOf)];
 }
 
 /** Every expression within `statement`, at any depth. */
-export function expressionsIn(statement: Statement): Expression[] {
+export function expressionsIn(statement: CStatement): CExpression[] {
   return statementsIn(statement).flatMap(expressionsOf).flatMap(subexpressionsOf);
 }

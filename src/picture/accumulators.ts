@@ -1,10 +1,7 @@
 /** Which private values deserve a place in the picture: those that gather data, and not those that only carry it. */
 import { outlineOf, perKernel } from '../findings/outline';
-import type { Expression, ExpressionOf, Kernel, Memory, Statement, Variable } from '../ir/ir';
+import type { Expression, ExpressionOf, Holder, Kernel, Memory, Statement, Variable } from '../ir/ir';
 import { allStatements, childrenOf, expressionsOf, indicesOf, operandsOf, targetsOf } from '../ir/walk';
-
-/** A variable, or a memory taken as a whole. */
-export type Holder = Variable | Memory;
 
 const MOST_ACCUMULATORS = 4;
 

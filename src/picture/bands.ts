@@ -2,9 +2,9 @@
 import { type ScalarType, SIZE_OF } from '../base/scalar';
 import { outlineOf } from '../findings/outline';
 import { type Launch, volume } from '../host/workload';
-import type { Memory, StatementOf, Variable } from '../ir/ir';
+import type { Holder, Memory, StatementOf, Variable } from '../ir/ir';
 import type { Origin } from '../lineage/origin';
-import { accumulatorsOf, type Holder } from './accumulators';
+import { accumulatorsOf } from './accumulators';
 import type { Band } from './picture';
 
 /** A cell, whatever its row. */

@@ -69,7 +69,7 @@ export class Ledger {
   }
 }
 
-export interface Usage {
+export interface CellUsage {
   readonly elements: Set<number>;
   written: boolean;
   /** Read by the statement that first wrote it, or by a later one. */
@@ -77,8 +77,8 @@ export interface Usage {
   atomic: boolean;
 }
 
-export function usageOf(events: readonly Event[], bands: Bands): Map<number, Usage> {
-  const usages = new Map<number, Usage>();
+export function usageOf(events: readonly Event[], bands: Bands): Map<number, CellUsage> {
+  const usages = new Map<number, CellUsage>();
   const writesFirst = (a: Touches, b: Touches): number => Number(a.kind === 'read') - Number(b.kind === 'read');
   for (const touches of events.flatMap((event) => event.touches.toSorted(writesFirst)))
     forEachSpot(bands, touches, ({ band, element }) => {

@@ -3,7 +3,7 @@ import type { Scalar } from '../base/scalar';
 import { accessesOf } from '../ir/walk';
 import type { Origin, Written } from '../lineage/origin';
 import type { Bands, Spot } from './bands';
-import { ascending, isOutside, Ledger, MOST_COLUMNS, type StripDraft, type Usage, windowOf } from './ledger';
+import { ascending, type CellUsage, isOutside, Ledger, MOST_COLUMNS, type StripDraft, windowOf } from './ledger';
 import { type Node, nodesOf, type Reference, type RoundNodes } from './nodes';
 import { MARK } from './picture';
 import type { RacedAccesses } from './raced';
@@ -50,7 +50,7 @@ export class Painter implements Painting {
   constructor(
     rounds: readonly Round[],
     private readonly bands: Bands,
-    private readonly usages: ReadonlyMap<number, Usage>,
+    private readonly usages: ReadonlyMap<number, CellUsage>,
     private readonly trace: Trace,
     private readonly raced: RacedAccesses,
   ) {

@@ -1,9 +1,9 @@
 /** Cuts a group's events into rounds, each of which becomes a row. */
 import { SIZE_OF } from '../base/scalar';
-import type { Statement } from '../ir/ir';
+import type { Holder, Statement } from '../ir/ir';
 import { allStatements, childrenOf } from '../ir/walk';
 import type { Origin, Written } from '../lineage/origin';
-import { type Holder, holderOf, meetingLoopsOf } from './accumulators';
+import { holderOf, meetingLoopsOf } from './accumulators';
 import type { Bands, Spot } from './bands';
 import { type Event, loopsOf, type Touches } from './trace';
 

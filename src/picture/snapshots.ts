@@ -8,13 +8,13 @@ import type { Band, Picture, Strip } from './picture';
 /** A GPU may fuse a multiply and an add, and round built-in functions its own way. Relative to a strip's largest. */
 const ROUNDING = { float: 1e-4, double: 1e-12 } as const;
 
-export interface Comparison {
+export interface SnapshotComparison {
   readonly picture: Picture;
   /** Where the GPU first parts from the simulator. The picture then stays the simulator's, to match its arrows. */
   readonly difference?: string;
 }
 
-export function withSnapshots(picture: Picture, snapshots: readonly Snapshot[]): Comparison {
+export function withSnapshots(picture: Picture, snapshots: readonly Snapshot[]): SnapshotComparison {
   const strips = [...picture.strips];
   for (const { snapshot, outputs, label } of picture.rows) {
     if (snapshot === undefined || snapshot >= LIMITS.snapshots.most) continue;

@@ -72,7 +72,7 @@ const MOST_EVENTS = 12_000;
 const MOST_LOOP_LANES = 8192;
 const MOST_PASSES = 256;
 
-interface Recording {
+interface TraceRecording {
   readonly events: Map<string, Event>;
   readonly before: Map<number, Map<number, Scalar | undefined>>;
   readonly read: Set<Origin>;
@@ -81,7 +81,7 @@ interface Recording {
 }
 
 export function traceGroup(launch: number, group: number): Trace {
-  const recording: Recording = { events: new Map(), before: new Map(), read: new Set(), lanes: 0 };
+  const recording: TraceRecording = { events: new Map(), before: new Map(), read: new Set(), lanes: 0 };
   const lineage = recordLineage({
     only: { launch, group },
     onWrite: (written) => recording.current?.written.push(written),
@@ -100,7 +100,7 @@ export function traceGroup(launch: number, group: number): Trace {
   };
 }
 
-function isFull({ lanes, events }: Recording): boolean {
+function isFull({ lanes, events }: TraceRecording): boolean {
   return lanes > MOST_LANES || events.size > MOST_EVENTS;
 }
 
@@ -139,7 +139,7 @@ class Tracer implements Observer {
   constructor(
     private readonly machine: Machine,
     private readonly group: number,
-    private readonly recording: Recording,
+    private readonly recording: TraceRecording,
     private readonly lineage: Lineage,
     private readonly recorder: Observer,
   ) {

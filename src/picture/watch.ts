@@ -1,7 +1,7 @@
 import { LIMITS } from '../base/limits';
 import { SIZE_OF } from '../base/scalar';
 import type { Watch } from '../host/workload';
-import { isOutside, type Usage } from './ledger';
+import { type CellUsage, isOutside } from './ledger';
 import type { Band, Row, Strip } from './picture';
 
 const MOST_WINDOW_BYTES = 65_536;
@@ -10,7 +10,7 @@ const MOST_WINDOW_BYTES = 65_536;
 export function watchFor(
   where: Pick<Watch, 'launch' | 'group'>,
   drawn: { bands: readonly Band[]; rows: readonly Row[]; strips: readonly Strip[] },
-  usages: ReadonlyMap<number, Usage>,
+  usages: ReadonlyMap<number, CellUsage>,
 ): { watch: Watch; bands: Band[] } {
   const windows: Watch['windows'][number][] = [];
   const bands = [...drawn.bands];
@@ -36,7 +36,11 @@ export function watchFor(
 }
 
 /** Other groups' atomics land in any order, and bands that view the same bytes as different types go stale. */
-function isComparable(members: readonly number[], bands: readonly Band[], usages: ReadonlyMap<number, Usage>): boolean {
+function isComparable(
+  members: readonly number[],
+  bands: readonly Band[],
+  usages: ReadonlyMap<number, CellUsage>,
+): boolean {
   const { space, stride } = bands[members[0]];
   if (space !== 'local' && space !== 'global') return false;
   if (space === 'global' && members.some((band) => usages.get(band)?.atomic)) return false;

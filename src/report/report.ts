@@ -1,7 +1,7 @@
 import type { Diagnostic } from '../base/diagnostic';
 import type { Fix } from '../experiment/experiment';
 import type { Sizing } from '../experiment/prepare';
-import type { Advice, Finding, Verdict } from '../findings/finding';
+import type { Advice, CheckResult, Finding } from '../findings/finding';
 import type { Host } from '../host/host';
 import type { BufferContents } from '../simulator/simulate';
 import type { Agreement } from './agreement';
@@ -18,7 +18,7 @@ export interface Report {
   /** What was played, after inference and resizing. */
   readonly host?: Host;
   readonly sizing?: Sizing;
-  readonly verdict?: Verdict;
+  readonly verdict?: CheckResult;
   /** Whose `buffers` and `printed` these are. */
   readonly engine: 'simulator' | 'gpu';
   readonly buffers: readonly BufferContents[];
@@ -32,7 +32,7 @@ export type GpuOutcome =
       readonly ran: true;
       readonly adapter: string;
       /** The check on the GPU's own buffers. */
-      readonly verdict?: Verdict;
+      readonly verdict?: CheckResult;
       /** The kernel races, and the GPU got it right all the same. */
       readonly lucky: boolean;
     });

@@ -2,15 +2,15 @@
 import type { Diagnostic } from '../base/diagnostic';
 import type { Experiment } from '../experiment/experiment';
 import { quote } from '../opencl/log';
-import type { Draft, Drafts, Offer } from './draft';
+import type { Offer, Revision, Revisions } from './draft';
 import { type Guess, guessesFor } from './guesses';
 import { nameThePlaceholder } from './placeholders';
 
 const MOST_AT_ONCE = 16;
 
-interface Trial {
+interface DefineTrial {
   readonly guess: Guess;
-  readonly draft: Draft;
+  readonly draft: Revision;
 }
 
 function missingName({ subject }: Diagnostic): string | undefined {
@@ -22,14 +22,14 @@ function withDefine(experiment: Experiment, { key, value }: Guess): Experiment {
 }
 
 /** Another missing name is no mark against a guess, as it may only now have come into view. */
-function faultsOf({ errors }: Draft): number {
+function faultsOf({ errors }: Revision): number {
   return errors.filter((error) => missingName(error) === undefined && error.subject?.kind !== 'no-kernel').length;
 }
 
 /** The guess that leaves fewest faults, and any rivals that do as well. */
-function bestTrials(name: string, draft: Draft, drafts: Drafts): Trial[] {
+function bestTrials(name: string, draft: Revision, drafts: Revisions): DefineTrial[] {
   const isType = draft.errors.some((error) => missingName(error) === name && error.subject?.kind === 'unknown-type');
-  const trials: Trial[] = [];
+  const trials: DefineTrial[] = [];
   for (const guess of guessesFor(name, isType, draft)) {
     const settled = trials.some((trial) => faultsOf(trial.draft) === 0);
     if (drafts.exhausted || (settled && !guess.rival)) break;
@@ -43,7 +43,7 @@ function valueText({ value, role }: Guess): string {
   return `${value === '' ? 'nothing' : quote(value)}${role ? `, ${role}` : ''}`;
 }
 
-export function defineOffers(error: Diagnostic, draft: Draft, drafts: Drafts): Offer[] {
+export function defineOffers(error: Diagnostic, draft: Revision, drafts: Revisions): Offer[] {
   if (error.subject?.kind === 'placeholder') return placeholderOffers(error, draft, drafts);
   const name = missingName(error);
   return (name === undefined ? [] : bestTrials(name, draft, drafts)).map(({ guess, draft: { experiment } }) => ({
@@ -53,7 +53,7 @@ export function defineOffers(error: Diagnostic, draft: Draft, drafts: Drafts): O
   }));
 }
 
-function placeholderOffers(error: Diagnostic, { experiment }: Draft, drafts: Drafts): Offer[] {
+function placeholderOffers(error: Diagnostic, { experiment }: Revision, drafts: Revisions): Offer[] {
   const written = experiment.source.slice(error.span.start, error.span.end);
   const { source, name } = nameThePlaceholder(experiment.source, error.span);
   const named = drafts.of({ ...experiment, source });
@@ -68,7 +68,7 @@ function placeholderOffers(error: Diagnostic, { experiment }: Draft, drafts: Dra
 }
 
 /** One press for every missing name, including those that show only once others are defined. */
-export function defineAllOffer(first: Draft, drafts: Drafts): Offer[] {
+export function defineAllOffer(first: Revision, drafts: Revisions): Offer[] {
   const isOpen = (error: Diagnostic): boolean => missingName(error) !== undefined && !error.suggestion;
   const answers = first.errors.find(isOpen);
   const tried = new Set<string | undefined>();

@@ -3,7 +3,7 @@ import type { Experiment } from '../experiment/experiment';
 import { analyseSource, type SourceAnalysis } from '../opencl/front-end';
 
 /** An experiment, and what the compiler makes of it. */
-export interface Draft extends SourceAnalysis {
+export interface Revision extends SourceAnalysis {
   readonly experiment: Experiment;
   readonly errors: readonly Diagnostic[];
 }
@@ -16,14 +16,14 @@ export function definesOf({ host, defines }: Experiment): Record<string, string>
 }
 
 /** Compiles one paste's drafts, within a budget. */
-export class Drafts {
+export class Revisions {
   private spent = 0;
 
   get exhausted(): boolean {
     return this.spent > TOKENS_TO_SPEND;
   }
 
-  of(experiment: Experiment): Draft {
+  of(experiment: Experiment): Revision {
     const analysis = analyseSource(experiment.source, definesOf(experiment));
     const errors = analysis.diagnostics.filter(({ severity }) => severity === 'error');
     const passedLimit = errors.some(({ subject }) => subject?.kind === 'limit');

@@ -1,8 +1,8 @@
 /** Values for a macro that the host would have defined, judged by its name and by how it is used. */
 import { kernelTypeFor } from '../opencl/foreign-names';
 import { TYPE_NAMES } from '../opencl/vocabulary';
-import { type Draft, definesOf } from './draft';
-import { arityOf, beginsStatement, type Use, usesOf } from './uses';
+import { definesOf, type Revision } from './draft';
+import { arityOf, beginsStatement, type NameUse, usesOf } from './uses';
 
 export interface Guess {
   /** With its parameters, for a function-like macro. */
@@ -14,10 +14,10 @@ export interface Guess {
   readonly rival?: boolean;
 }
 
-type Operation = 'sum' | 'max' | 'min' | 'product';
+type GuessedOperation = 'sum' | 'max' | 'min' | 'product';
 
 const BARRIER = 'barrier(CLK_LOCAL_MEM_FENCE)';
-const COMBINATIONS: Readonly<Record<Operation, string>> = {
+const COMBINATIONS: Readonly<Record<GuessedOperation, string>> = {
   sum: '((a) + (b))',
   max: 'max(a, b)',
   min: 'min(a, b)',
@@ -46,7 +46,7 @@ function wordsOf(name: string): string {
   return name.replace(/([a-z\d])([A-Z])/g, '$1_$2').toLowerCase();
 }
 
-function operationNamedIn(text: string): Operation | undefined {
+function operationNamedIn(text: string): GuessedOperation | undefined {
   const words = wordsOf(text);
   if (/(?:\b|_)f?max(?:imum)?(?:\b|_)/.test(words)) return 'max';
   if (/(?:\b|_)f?min(?:imum)?(?:\b|_)/.test(words)) return 'min';
@@ -55,7 +55,7 @@ function operationNamedIn(text: string): Operation | undefined {
 }
 
 /** What the source reduces with, going by the names of its functions and of those that it calls. */
-function operationOf({ tokens }: Draft): Operation {
+function operationOf({ tokens }: Revision): GuessedOperation {
   const called = tokens.filter((token, at) => token.kind === 'name' && tokens[at + 1].text === '(');
   return (
     called.map(({ text }) => (text.startsWith('get_') ? undefined : operationNamedIn(text))).find(Boolean) ?? 'sum'
@@ -63,13 +63,13 @@ function operationOf({ tokens }: Draft): Operation {
 }
 
 /** Small enough to read, unless the code counts on whole warps. */
-function groupSizeOf({ experiment, tokens }: Draft): number {
+function groupSizeOf({ experiment, tokens }: Revision): number {
   const chosen = experiment.groupSize ?? experiment.host?.launches[0]?.local;
   return chosen?.[0] ?? (tokens.some(({ text }) => /^32u?$|warp|wave|sub_group/i.test(text)) ? 64 : 16);
 }
 
 /** Most likely first. The caller keeps the first that compiles best. */
-export function guessesFor(name: string, isType: boolean, draft: Draft): Guess[] {
+export function guessesFor(name: string, isType: boolean, draft: Revision): Guess[] {
   const uses = usesOf(name, draft.tokens);
   const plain = (values: readonly string[]): Guess[] => values.map((value) => ({ key: name, value }));
   const words = wordsOf(name);
@@ -88,7 +88,7 @@ export function guessesFor(name: string, isType: boolean, draft: Draft): Guess[]
   return [...valuesFor(name, uses, draft), ...plain(typesFor(name).slice(0, 1))];
 }
 
-function standsForType({ before, after }: Use): boolean {
+function standsForType({ before, after }: NameUse): boolean {
   return before.endsWith('sizeof (') || after.startsWith('* )');
 }
 
@@ -103,7 +103,7 @@ function typesFor(name: string): string[] {
   return [...new Set(likely.filter((type) => type !== undefined))];
 }
 
-function functionsFor(name: string, arity: number, uses: readonly Use[], draft: Draft): Guess[] {
+function functionsFor(name: string, arity: number, uses: readonly NameUse[], draft: Revision): Guess[] {
   const words = wordsOf(name);
   const isMacro =
     name === name.toUpperCase() ||
@@ -115,14 +115,14 @@ function functionsFor(name: string, arity: number, uses: readonly Use[], draft: 
   if (arity !== 2) return [];
   if (/div.*(?:up|ceil)|ceil.*div/.test(words)) return [{ key, value: '(((a) + (b) - 1) / (b))' }];
   const named = operationNamedIn(name);
-  const operations = named ? [named] : [...new Set<Operation>([operationOf(draft), 'sum', 'max', 'min'])];
+  const operations = named ? [named] : [...new Set<GuessedOperation>([operationOf(draft), 'sum', 'max', 'min'])];
   return operations.map((operation) => {
     const combined = COMBINATIONS[operation];
     return { key, value: uses.every(beginsStatement) ? `((a) = ${combined})` : combined, rival: true };
   });
 }
 
-function unaryFor(words: string, uses: readonly Use[]): string[] {
+function unaryFor(words: string, uses: readonly NameUse[]): string[] {
   // No expression can stand in for a missing reduction.
   if (/reduce|scan|sum/.test(words)) return [];
   if (/offset|conflict|pad/.test(words)) return ['0'];
@@ -130,13 +130,13 @@ function unaryFor(words: string, uses: readonly Use[]): string[] {
   return [/sq/.test(words) ? '((a) * (a))' : '(a)'];
 }
 
-function neutralFor(draft: Draft): string {
+function neutralFor(draft: Revision): string {
   const floats = draft.tokens.some(({ text }) => /^(?:float|double)\d*$/.test(text));
   const extremes = floats ? ['-INFINITY', 'INFINITY'] : ['INT_MIN', 'INT_MAX'];
   return { sum: '0', product: '1', max: extremes[0], min: extremes[1] }[operationOf(draft)];
 }
 
-function valuesFor(name: string, uses: readonly Use[], draft: Draft): Guess[] {
+function valuesFor(name: string, uses: readonly NameUse[], draft: Revision): Guess[] {
   const words = wordsOf(name);
   const guess = (value: number | string, role?: string): Guess[] => [{ key: name, value: String(value), role }];
   const group = groupSizeOf(draft);
@@ -147,7 +147,7 @@ function valuesFor(name: string, uses: readonly Use[], draft: Draft): Guess[] {
   if (/(?:^|_)log/.test(words)) return guess(Math.ceil(Math.log2(group)), 'log₂ of the group size');
   if (/warps|num_?warp|warp_count/.test(words)) return guess(Math.ceil(group / 32), 'the number of warps');
 
-  const sizesGroup = ({ before }: Use): boolean =>
+  const sizesGroup = ({ before }: NameUse): boolean =>
     /(?:\b(?:__)?local [^;(),=]*\[|reqd_work_group_size \()[^\])]*$/.test(before);
   if (uses.some(sizesGroup) || /group|block|local|wg|threads|tile|work_?items|lsize/.test(words)) {
     const flat = !draft.tokens.some(({ text }, at) => text === 'get_local_id' && draft.tokens[at + 2]?.text === '1');

@@ -1,9 +1,9 @@
 /** What a helper's own code says about how it must be called. */
 import { constantValue } from '../opencl/constants';
-import type { Expression, FunctionDefinition, Statement, TranslationUnit } from '../opencl/tree';
+import type { CExpression, CStatement, FunctionDefinition, TranslationUnit } from '../opencl/tree';
 import { expressionsIn, expressionsOf, statementsIn } from '../opencl/walk';
 
-export interface Needs {
+export interface HelperNeeds {
   readonly groupSize: number;
   /** Set for a bare warp tail, which only the first work-items may enter. */
   readonly callers?: number;
@@ -14,13 +14,13 @@ export interface Needs {
 const READABLE_GROUP = 16;
 const LARGEST_GROUP = 1024;
 
-function powerOfTwo(expression: Expression): number {
+function powerOfTwo(expression: CExpression): number {
   const value = Number(constantValue(expression));
   return Number.isInteger(Math.log2(value)) && value >= 1 && value <= LARGEST_GROUP ? value : 0;
 }
 
 /** `cells[me + 32]` reaches 32. */
-function reachOf(expression: Expression): number {
+function reachOf(expression: CExpression): number {
   const index = expression.kind === 'index' ? expression.index : undefined;
   return index?.kind === 'binary' && index.operator === '+'
     ? Math.max(powerOfTwo(index.left), powerOfTwo(index.right))
@@ -28,7 +28,7 @@ function reachOf(expression: Expression): number {
 }
 
 /** A tree that starts at 64 needs 128 cells; one that stops above 32 needs 128 for its loop to run at all. */
-function groupForLoop(loop: Statement): number {
+function groupForLoop(loop: CStatement): number {
   if (loop.kind !== 'for' && loop.kind !== 'while') return 0;
   const [start] = loop.kind === 'for' && loop.start ? expressionsOf(loop.start) : [];
   const first = start ? powerOfTwo(start.kind === 'assign' ? start.value : start) : 0;
@@ -37,7 +37,7 @@ function groupForLoop(loop: Statement): number {
   return Math.max(2 * first, test ? (factors[test.operator] ?? 0) * powerOfTwo(test.right) : 0);
 }
 
-export function needsOf(helper: FunctionDefinition, { functions }: TranslationUnit): Needs {
+export function needsOf(helper: FunctionDefinition, { functions }: TranslationUnit): HelperNeeds {
   const statements = functions.flatMap(({ body }) => statementsIn(body));
   const expressions = functions.flatMap(({ body }) => expressionsIn(body));
   const largest = (values: number[]): number => values.reduce((a, b) => Math.max(a, b), 0);
@@ -61,7 +61,7 @@ export function needsOf(helper: FunctionDefinition, { functions }: TranslationUn
 }
 
 /** Such as `me < 32`, and not a comparison of two values. */
-function isBound(condition: Expression): boolean {
+function isBound(condition: CExpression): boolean {
   return (
     condition.kind === 'binary' && condition.operator.startsWith('<') && constantValue(condition.right) !== undefined
   );

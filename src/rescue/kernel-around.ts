@@ -2,18 +2,18 @@
 import { applyEdits } from '../base/diagnostic';
 import { isInteger } from '../opencl/check/conversions';
 import { quote } from '../opencl/log';
-import type { FunctionDefinition, TranslationUnit, Variable } from '../opencl/tree';
+import type { CVariable, FunctionDefinition, TranslationUnit } from '../opencl/tree';
 import { sameType, type Type, type TypeOf, typeName } from '../opencl/types';
 import { expressionsIn } from '../opencl/walk';
-import type { Draft, Offer } from './draft';
-import { type Needs, needsOf } from './helper-needs';
+import type { Offer, Revision } from './draft';
+import { type HelperNeeds, needsOf } from './helper-needs';
 
 const LOCAL_ID = /^(?:tid|lid|me|lane|tx|i|id|idx|local_?(?:id|idx|index)|thread(?:_?(?:id|idx))?)$/i;
 const GLOBAL_ID = /^(?:gid|global_?(?:id|idx|index))$/i;
 const COUNT = /^n$|size|count|len|num|threads|width|items/i;
 const POSITIONS = /ind|idx|pos|arg|loc(?!al)|where|^ids?$/i;
 
-export function kernelOffers({ unit, errors, experiment }: Draft): Offer[] {
+export function kernelOffers({ unit, errors, experiment }: Revision): Offer[] {
   const answers = errors.find(({ subject }) => subject?.kind === 'no-kernel');
   if (!unit || !answers) return [];
   const { source } = experiment;
@@ -70,11 +70,11 @@ class KernelWriter {
   private readonly me: string;
   private readonly position: string;
   /** The parameter that carries each work-item's own value, which leaves the `__local` arrays as scratch. */
-  private readonly carrier?: Variable;
+  private readonly carrier?: CVariable;
 
   constructor(
     private readonly helper: FunctionDefinition,
-    private readonly needs: Needs,
+    private readonly needs: HelperNeeds,
     private readonly taken: Set<string>,
   ) {
     for (const { name } of helper.parameters) taken.add(name);
@@ -146,7 +146,7 @@ class KernelWriter {
     this.stores.push(`${name}[${this.needs.collective ? 'get_group_id(0)' : this.position}] = ${value};`);
   }
 
-  private carriesData({ name, type }: Variable): boolean {
+  private carriesData({ name, type }: CVariable): boolean {
     if (type.kind === 'pointer') return false;
     if (!isInteger(type)) return true;
     if (LOCAL_ID.test(name) || GLOBAL_ID.test(name) || COUNT.test(name) || POSITIONS.test(name)) return false;
@@ -160,7 +160,7 @@ class KernelWriter {
     );
   }
 
-  private argument(parameter: Variable): string {
+  private argument(parameter: CVariable): string {
     const { name, type } = parameter;
     if (type.kind === 'pointer') return this.pointer(name, type);
     if (this.carriesData(parameter)) return this.load(type);

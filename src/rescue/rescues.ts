@@ -1,7 +1,7 @@
 import { applyEdits, type Diagnostic } from '../base/diagnostic';
 import type { Experiment, Fix } from '../experiment/experiment';
 import { defineAllOffer, defineOffers } from './defines';
-import { type Draft, Drafts, type Offer } from './draft';
+import { type Offer, type Revision, Revisions } from './draft';
 import { kernelOffers } from './kernel-around';
 import { plainCharacters, withoutLineNumbers } from './typography';
 import { unwrap } from './unwrap';
@@ -14,7 +14,7 @@ const MOST_OFFERS = 6;
  */
 export function rescuesFor(experiment: Experiment, errors: readonly Diagnostic[]): Fix[] {
   if (errors.length === 0 || errors.some(({ subject }) => subject?.kind === 'limit')) return [];
-  const drafts = new Drafts();
+  const drafts = new Revisions();
   const draft = drafts.of(experiment);
   if (draft.errors.length === 0 || drafts.exhausted) return [];
   const fixes: Fix[] = [];
@@ -26,13 +26,13 @@ export function rescuesFor(experiment: Experiment, errors: readonly Diagnostic[]
   return fixes;
 }
 
-function removes({ message }: Diagnostic, before: Draft, after: Draft): boolean {
-  const count = ({ errors }: Draft): number => errors.filter((error) => error.message === message).length;
+function removes({ message }: Diagnostic, before: Revision, after: Revision): boolean {
+  const count = ({ errors }: Revision): number => errors.filter((error) => error.message === message).length;
   // Source that lacked only a kernel has no hidden errors, so any new one would be the remedy's own.
   return before.unit ? after.errors.length === 0 : count(after) < count(before);
 }
 
-function* offers(draft: Draft, drafts: Drafts): Generator<Offer> {
+function* offers(draft: Revision, drafts: Revisions): Generator<Offer> {
   const cleaning = cleaningOffer(draft, drafts);
   // The other errors are those of the wrapping, so their remedies would only mislead.
   if (cleaning) {
@@ -50,7 +50,7 @@ function* offers(draft: Draft, drafts: Drafts): Generator<Offer> {
 }
 
 /** Removes what came along with the code. */
-function cleaningOffer(draft: Draft, drafts: Drafts): Offer | undefined {
+function cleaningOffer(draft: Revision, drafts: Revisions): Offer | undefined {
   const { source } = draft.experiment;
   const cleanings = [
     unwrap(source),
@@ -78,7 +78,7 @@ function withEdits(experiment: Experiment, errors: readonly Diagnostic[]): Exper
 }
 
 /** The compiler's own suggestion, taken wherever it makes the same one. */
-function suggestionOffer(error: Diagnostic, { experiment, errors }: Draft): Offer[] {
+function suggestionOffer(error: Diagnostic, { experiment, errors }: Revision): Offer[] {
   const title = error.suggestion?.title;
   if (title === undefined) return [];
   const alike = errors.filter(({ suggestion }) => suggestion?.title === title);
@@ -86,8 +86,8 @@ function suggestionOffer(error: Diagnostic, { experiment, errors }: Draft): Offe
 }
 
 /** One press for all of CUDA's names. A statement shows only its first, so this takes several rounds. */
-function portingOffer(first: Draft, drafts: Drafts): Offer[] {
-  const inCuda = ({ errors }: Draft): Diagnostic[] =>
+function portingOffer(first: Revision, drafts: Revisions): Offer[] {
+  const inCuda = ({ errors }: Revision): Diagnostic[] =>
     errors.filter(({ subject, suggestion }) => subject?.kind === 'cuda' && suggestion);
   const [answers] = inCuda(first);
   let draft = first;

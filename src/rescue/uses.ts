@@ -3,12 +3,12 @@ import type { Token } from '../opencl/lexer';
 const REACH = 24;
 
 /** One place where a name stands: the tokens on either side, joined by spaces. */
-export interface Use {
+export interface NameUse {
   readonly before: string;
   readonly after: string;
 }
 
-export function usesOf(name: string, tokens: readonly Token[]): Use[] {
+export function usesOf(name: string, tokens: readonly Token[]): NameUse[] {
   const textOf = (from: number, to: number): string =>
     tokens
       .slice(Math.max(from, 0), to)
@@ -21,7 +21,7 @@ export function usesOf(name: string, tokens: readonly Token[]): Use[] {
 }
 
 /** How many arguments a use passes, or undefined if it is not a call. */
-export function arityOf({ after }: Use): number | undefined {
+export function arityOf({ after }: NameUse): number | undefined {
   if (!after.startsWith('(')) return undefined;
   if (after.startsWith('( )')) return 0;
   let depth = 0;
@@ -34,6 +34,6 @@ export function arityOf({ after }: Use): number | undefined {
   return commas + 1;
 }
 
-export function beginsStatement({ before }: Use): boolean {
+export function beginsStatement({ before }: NameUse): boolean {
   return /(?:^|[;{})]|\belse)$/.test(before);
 }

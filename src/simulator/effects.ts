@@ -11,11 +11,14 @@ import type { Access, Column } from './observer';
 import { copy, type Pass } from './passes';
 import { erase } from './storage';
 
-export type Effect = Exclude<Statement, { kind: 'if' | 'loop' | 'block' | 'exit' | 'continue' | 'return' | 'barrier' }>;
+export type EffectStatement = Exclude<
+  Statement,
+  { kind: 'if' | 'loop' | 'block' | 'exit' | 'continue' | 'return' | 'barrier' }
+>;
 export type Print = (text: string, statement: Statement) => void;
 
 /** Appends to `reads` the passes that evaluate the statement's expressions, and gives those that have its effect. */
-export function effectOf(state: GroupState, statement: Effect, reads: Pass[], print: Print): Pass[] {
+export function effectOf(state: GroupState, statement: EffectStatement, reads: Pass[], print: Print): Pass[] {
   switch (statement.kind) {
     case 'declare':
     case 'assign': {

@@ -5,14 +5,14 @@ import { LaneList } from './lanes';
 import type { Lockstep } from './lockstep';
 import { compareMoments } from './observer';
 import { runPasses } from './passes';
-import { type Budget, Wave } from './wave';
+import { type StepBudget, Wave } from './wave';
 
 /** Gives a function that runs the state's current group to its end. */
 export function schedule(
   state: GroupState,
   code: readonly Instruction[],
   lockstep: Lockstep,
-): (budget: Budget) => void {
+): (budget: StepBudget) => void {
   const { groupSize } = state;
   const width = lockstep.width === 'group' ? groupSize : lockstep.width;
   const waves: Wave[] = [];

@@ -8,7 +8,7 @@ import { type Lockstep, WHOLE_GROUP } from './lockstep';
 import type { Watcher } from './observer';
 import { schedule } from './scheduler';
 import { bufferStorage } from './storage';
-import type { Budget, Wave } from './wave';
+import type { StepBudget, Wave } from './wave';
 
 export interface SimulationOptions {
   readonly lockstep?: Lockstep;
@@ -60,7 +60,7 @@ export function simulate(workload: Workload, options: SimulationOptions = {}): S
     state.observers = observers;
     const groups = options.groups?.length ?? volume(launch.groupCount);
     for (let turn = 0; turn < groups; turn++) {
-      const budget: Budget = { left: stepLimit, exhausted };
+      const budget: StepBudget = { left: stepLimit, exhausted };
       const next = lockstep.reversed ? groups - 1 - turn : turn;
       state.begin(options.groups?.[next] ?? next);
       for (const observer of observers) observer.beginGroup?.();

@@ -8,7 +8,7 @@ import { runPasses } from './passes';
 /** What interpreting an instruction costs whatever its width, counted in lanes. */
 const OVERHEAD = 10;
 
-export interface Budget {
+export interface StepBudget {
   left: number;
   exhausted(wave: Wave): never;
 }
@@ -71,7 +71,7 @@ export class Wave implements Cursor {
   }
 
   /** Runs until it must wait for other waves, which gives true, or to the kernel's end. */
-  run(state: GroupState, budget: Budget): boolean {
+  run(state: GroupState, budget: StepBudget): boolean {
     const { code, parked } = this;
     const { observers } = state;
     state.cursor = this;

@@ -20,19 +20,19 @@ import { wgslPrefix } from '../builtins/rows';
 /** WGSL's grammar has no ladder of precedence: each operator names the forms that may stand beside it. */
 type Precedence = 'primary' | 'unary' | 'product' | 'sum' | 'shift' | 'comparison' | '&' | '|' | '^' | '&&' | '||';
 
-export interface Code {
+export interface WgslCode {
   readonly text: string;
   readonly precedence: Precedence;
   readonly constant?: Scalar;
 }
 
-export function primary(text: string): Code {
+export function primary(text: string): WgslCode {
   return { text, precedence: 'primary' };
 }
 
-export function call(name: string, ...args: readonly Code[]): Code {
+export function call(name: string, ...args: readonly WgslCode[]): WgslCode {
   // `f(a < b, c > d)` would parse as a template.
-  const opensTemplate = (arg: Code, index: number): boolean =>
+  const opensTemplate = (arg: WgslCode, index: number): boolean =>
     arg.precedence !== 'primary' &&
     arg.text.includes(' < ') &&
     args.slice(index + 1).some(({ text }) => text.includes('>'));
@@ -45,7 +45,7 @@ export function wgslType(type: ScalarType): string {
   return SIZE_OF[type] === 8 ? 'vec2u' : wgslPrefix(type);
 }
 
-export function literal(value: Scalar, type: ScalarType): Code {
+export function literal(value: Scalar, type: ScalarType): WgslCode {
   const text = literalText(value, type);
   return { text, precedence: text.startsWith('-') ? 'unary' : 'primary', constant: value };
 }
@@ -84,15 +84,15 @@ function floatText(value: number): string {
 }
 
 /** Hides an `int` or `uint` constant from the checks that WGSL makes at compile time. */
-export function opaque(operand: Code, type: ScalarType): Code {
+export function opaque(operand: WgslCode, type: ScalarType): WgslCode {
   return call(`opaque_${wgslType(type)}`, operand);
 }
 
-function operandText(operand: Code, bare: readonly Precedence[] = []): string {
+function operandText(operand: WgslCode, bare: readonly Precedence[] = []): string {
   return ['primary', 'unary', ...bare].includes(operand.precedence) ? operand.text : `(${operand.text})`;
 }
 
-function prefixed(operator: UnaryOperator, operand: Code): Code {
+function prefixed(operator: UnaryOperator, operand: WgslCode): WgslCode {
   const text = operand.precedence === 'primary' ? operand.text : `(${operand.text})`;
   return { text: operator + text, precedence: 'unary' };
 }
@@ -128,25 +128,25 @@ function grammarOf(operator: BinaryOperator | '&&' | '||'): Grammar {
   }
 }
 
-function infix(operator: BinaryOperator | '&&' | '||', left: Code, right: Code): Code {
+function infix(operator: BinaryOperator | '&&' | '||', left: WgslCode, right: WgslCode): WgslCode {
   const grammar = grammarOf(operator);
   const text = `${operandText(left, grammar.left)} ${operator} ${operandText(right, grammar.right)}`;
   return { text, precedence: grammar.precedence };
 }
 
-export function unary(operator: UnaryOperator, type: ScalarType, operand: Code): Code {
+export function unary(operator: UnaryOperator, type: ScalarType, operand: WgslCode): WgslCode {
   if (operand.constant !== undefined) return literal(unaryOperation(operator, type)(operand.constant), type);
   if (operator === '-' && SIZE_OF[type] === 8) return call(type === 'double' ? 'f64_neg' : 'u64_neg', operand);
   if (operator === '-' && type === 'uint') return infix('-', literal(0, type), operand);
   return prefixed(operator, operand);
 }
 
-export function logical(operator: '&&' | '||', left: Code, right: Code): Code {
+export function logical(operator: '&&' | '||', left: WgslCode, right: WgslCode): WgslCode {
   if (left.constant === undefined) return infix(operator, left, right);
   return Boolean(left.constant) === (operator === '&&') ? right : left;
 }
 
-export function binary(operator: BinaryOperator, type: ScalarType, left: Code, right: Code): Code {
+export function binary(operator: BinaryOperator, type: ScalarType, left: WgslCode, right: WgslCode): WgslCode {
   if (left.constant !== undefined && right.constant !== undefined) {
     const value = binaryOperation(operator, type)(left.constant, right.constant);
     return literal(value, isComparison(operator) ? 'bool' : type);
@@ -161,9 +161,9 @@ export function binary(operator: BinaryOperator, type: ScalarType, left: Code, r
 }
 
 /** A shader compiler may assume that no float is infinite or NaN, and may divide by multiplying. */
-function floatBinary(operator: BinaryOperator, left: Code, right: Code): Code {
+function floatBinary(operator: BinaryOperator, left: WgslCode, right: WgslCode): WgslCode {
   if (operator === '!=') return prefixed('!', floatBinary('==', left, right));
-  const keptIf = (needed: boolean, operand: Code): Code => (needed ? call('keep', operand) : operand);
+  const keptIf = (needed: boolean, operand: WgslCode): WgslCode => (needed ? call('keep', operand) : operand);
   const [first, second] = [left, right].map((operand) => keptIf(operand.constant === 0, operand));
   if (operator === '*') return infix(operator, first, second);
   const cancels = left.text === right.text && operator !== '+';
@@ -195,7 +195,7 @@ const WIDE_NAMES: Partial<Record<BinaryOperator, string>> = {
   '>=': 'ge',
 };
 
-function wideBinary(operator: BinaryOperator, type: NumberType, left: Code, right: Code): Code {
+function wideBinary(operator: BinaryOperator, type: NumberType, left: WgslCode, right: WgslCode): WgslCode {
   if (operator === '!=') return prefixed('!', wideBinary('==', type, left, right));
   const name = WIDE_NAMES[operator];
   if (!name) return infix(operator, left, right);
@@ -203,7 +203,7 @@ function wideBinary(operator: BinaryOperator, type: NumberType, left: Code, righ
   return call(`${ignoresSign ? 'u64' : wgslPrefix(type)}_${name}`, left, right);
 }
 
-export function convert(from: ScalarType, to: ScalarType, operand: Code): Code {
+export function convert(from: ScalarType, to: ScalarType, operand: WgslCode): WgslCode {
   if (from === to) return operand;
   if (operand.constant !== undefined) return literal(conversion(from, to)(operand.constant), to);
   if (to === 'bool') return binary('!=', from, operand, literal(conversion('int', from)(0), from));
@@ -221,7 +221,7 @@ export function convert(from: ScalarType, to: ScalarType, operand: Code): Code {
 }
 
 /** To an integer of at most 32 bits, or between the two of 64. */
-function convertInteger(from: NumberType, to: NumberType, operand: Code): Code {
+function convertInteger(from: NumberType, to: NumberType, operand: WgslCode): WgslCode {
   if (isBigInt(to)) return operand;
   if (isBigInt(from)) {
     const text = operand.precedence === 'primary' ? operand.text : `(${operand.text})`;
@@ -233,7 +233,7 @@ function convertInteger(from: NumberType, to: NumberType, operand: Code): Code {
   return isSigned(to) ? call(`wrap_${to}`, word) : infix('&', word, literal(2 ** (SIZE_OF[to] * 8) - 1, 'uint'));
 }
 
-export function bitcast(from: ScalarType, to: ScalarType, operand: Code): Code {
+export function bitcast(from: ScalarType, to: ScalarType, operand: WgslCode): WgslCode {
   if (operand.constant !== undefined) {
     const value = reinterpretation(from, to)(operand.constant);
     // A NaN's literal would lose the rest of its bits.
@@ -248,8 +248,8 @@ export function applied(
   laneFunction: LaneFunction,
   overload: NumberType,
   result: ScalarType,
-  args: readonly Code[],
-): Code | undefined {
+  args: readonly WgslCode[],
+): WgslCode | undefined {
   const constants = args.flatMap(({ constant }) => constant ?? []);
   if (constants.length === args.length) {
     return literal(laneFunction.evaluate(overload)(constants[0], constants[1], constants[2]), result);

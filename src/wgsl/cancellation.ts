@@ -2,10 +2,8 @@
  * A shader compiler may rewrite `(sum + y) - sum` as `y`, which turns a compensated sum into a plain one. This finds
  * the float subtractions that must be kept as written.
  */
-import type { Expression, ExpressionOf, Kernel, Memory, Variable } from '../ir/ir';
+import type { Expression, ExpressionOf, Holder, Kernel, Memory, Variable } from '../ir/ir';
 import { allExpressions, allStatements, expressionsOf, operandsOf } from '../ir/walk';
-
-type Holder = Variable | Memory;
 
 /** The subtractions of which an operand may be the result of an addition or of another subtraction. */
 export function cancellingSubtractions(kernel: Kernel): Set<Expression> {
@@ -35,10 +33,10 @@ function subtracts({ operator, left, right }: ExpressionOf<'binary'>): boolean {
   return operator === '-' || (operator === '+' && [left, right].some(isNegative));
 }
 
-type Source = Holder | 'sum';
+type Ingredient = Holder | 'sum';
 
 /** What a float's value may be, other than for its sign. */
-function sourcesOf(expression: Expression): Source[] {
+function sourcesOf(expression: Expression): Ingredient[] {
   if (expression.type !== 'float') return [];
   switch (expression.kind) {
     case 'variable':
@@ -54,15 +52,15 @@ function sourcesOf(expression: Expression): Source[] {
   }
 }
 
-function holdersOfSums(writes: readonly [Holder, Expression][]): Set<Source> {
-  const copies = new Map<Source, Holder[]>();
+function holdersOfSums(writes: readonly [Holder, Expression][]): Set<Ingredient> {
+  const copies = new Map<Ingredient, Holder[]>();
   for (const [holder, value] of writes) {
     for (const source of sourcesOf(value)) {
       if (!copies.has(source)) copies.set(source, []);
       copies.get(source)?.push(holder);
     }
   }
-  const sums = new Set<Source>(['sum']);
+  const sums = new Set<Ingredient>(['sum']);
   for (const source of sums) for (const holder of copies.get(source) ?? []) sums.add(holder);
   return sums;
 }

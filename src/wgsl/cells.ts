@@ -1,8 +1,8 @@
 import { READ, type ScalarType, SIZE_OF, viewOf } from '../base/scalar';
 import type { AtomicOperation } from '../builtins/builtin';
-import { binary, bitcast, type Code, call, convert, literal, primary, wgslType } from './arithmetic';
+import { binary, bitcast, call, convert, literal, primary, type WgslCode, wgslType } from './arithmetic';
 import type { Module } from './module';
-import { type AtomicStore, indexOf, type Place, type Store, subscript, unsigned } from './place';
+import { type AtomicStore, indexOf, type ShaderPlace, type StoreWriter, subscript, unsigned } from './place';
 import { declareRoot, type Root } from './roots';
 import { ACCESSOR_LOCALS } from './templates';
 
@@ -44,20 +44,25 @@ export class Cells implements AtomicStore {
     this.declare();
   }
 
-  load(place: Place): Code {
+  load(place: ShaderPlace): WgslCode {
     return this.at(indexOf(place, this.size, true));
   }
 
-  target(place: Place): ReturnType<Store['target']> {
+  target(place: ShaderPlace): ReturnType<StoreWriter['target']> {
     return this.isAtomic ? (value) => [this.put(place, value)] : this.cell(indexOf(place, this.size, true));
   }
 
-  put(place: Place, value: Code): string {
+  put(place: ShaderPlace, value: WgslCode): string {
     const cell = this.cell(indexOf(place, this.size, true));
     return this.isAtomic ? `${call('atomicStore', primary(`&${cell}`), value).text};` : `${cell} = ${value.text};`;
   }
 
-  atomic(place: Place, operation: AtomicOperation, value: Code, expected = value): { call: Code; type: ScalarType } {
+  atomic(
+    place: ShaderPlace,
+    operation: AtomicOperation,
+    value: WgslCode,
+    expected = value,
+  ): { call: WgslCode; type: ScalarType } {
     const { type, name } = this;
     if (operation !== 'compareExchange') {
       const pointer = primary(`&${this.cell(indexOf(place, this.size, true))}`);
@@ -68,7 +73,7 @@ export class Cells implements AtomicStore {
     return { call: call(exchange, indexOf(place, this.size), expected, value), type };
   }
 
-  word(index: Code): Code {
+  word(index: WgslCode): WgslCode {
     if (this.size === 4) return bitcast(this.type, 'uint', this.at(index));
     if (this.size === 8) {
       const [cell, half] = (['/', '%'] as const).map((operator) => binary(operator, 'uint', index, unsigned(2)));
@@ -82,7 +87,7 @@ export class Cells implements AtomicStore {
     }, unsigned(0));
   }
 
-  at(index: Code): Code {
+  at(index: WgslCode): WgslCode {
     const { contents } = this.root.memory;
     const offset = Number(index.constant) * this.size;
     if (contents && offset >= 0 && offset + this.size <= contents.length) {
@@ -91,7 +96,7 @@ export class Cells implements AtomicStore {
     return primary(this.isAtomic ? `atomicLoad(&${this.cell(index)})` : this.cell(index));
   }
 
-  private cell(index: Code): string {
+  private cell(index: WgslCode): string {
     return this.isSingle ? this.name : subscript(this.name, index, this.length);
   }
 

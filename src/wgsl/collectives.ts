@@ -4,7 +4,7 @@ import { combinerFunction } from '../builtins/common';
 import { type Launch, volume } from '../host/workload';
 import type { Statement, StatementOf } from '../ir/ir';
 import { neutralOf } from '../simulator/collectives';
-import { applied, binary, type Code, call, convert, literal, primary, wgslType } from './arithmetic';
+import { applied, binary, call, convert, literal, primary, type WgslCode, wgslType } from './arithmetic';
 import type { Module } from './module';
 import { unsigned } from './place';
 import type { WorkItems } from './work-items';
@@ -37,7 +37,7 @@ export class Collectives {
     return statement.kind === 'barrier' || (statement.kind === 'collective' && !this.isNative(statement));
   }
 
-  write(collective: Collective, value: Code, from?: Code): Code {
+  write(collective: Collective, value: WgslCode, from?: WgslCode): WgslCode {
     const rest = from ? [from] : [];
     if (this.isNative(collective)) {
       const lanes = rest.map((lane) => binary('%', 'uint', lane, unsigned(SUB_GROUP_SIZE)));
@@ -119,7 +119,7 @@ export class Collectives {
     const result =
       combiner === 'add'
         ? convert(promoted, type, binary('+', promoted, convert(type, promoted, a), convert(type, promoted, b)))
-        : (applied(combinerFunction(combiner, type), type, type, [a, b]) as Code);
+        : (applied(combinerFunction(combiner, type), type, type, [a, b]) as WgslCode);
     const held = wgslType(type);
     return this.module.define(
       `${combiner}_${type}`,

@@ -3,7 +3,7 @@ import type { Expression, Statement, StatementOf } from '../ir/ir';
 import { bitcast, primary } from './arithmetic';
 import { barriers, type Collectives } from './collectives';
 import type { Expressions } from './expressions';
-import type { Log } from './log';
+import type { ShaderLog } from './log';
 import type { Memories } from './memories';
 import { indexOf, shifted, subscript } from './place';
 
@@ -15,7 +15,7 @@ export interface Writers {
   readonly expressions: Expressions;
   readonly memories: Memories;
   readonly collectives: Collectives;
-  readonly log: Log;
+  readonly log: ShaderLog;
   /** For a barrier that stands outside its guard, whether the source reaches it. */
   readonly reached: ReadonlyMap<Statement, Expression>;
 }

@@ -1,8 +1,8 @@
 import type { Address, Expression, ExpressionOf } from '../ir/ir';
-import { applied, binary, bitcast, type Code, call, convert, literal, logical, unary } from './arithmetic';
+import { applied, binary, bitcast, call, convert, literal, logical, unary, type WgslCode } from './arithmetic';
 import type { Constants } from './constants';
 import type { Memories } from './memories';
-import type { Place } from './place';
+import type { ShaderPlace } from './place';
 import { GpuRefusal } from './refusal';
 import type { Scopes } from './scopes';
 import type { WorkItems } from './work-items';
@@ -18,7 +18,7 @@ export class Expressions {
     private readonly cancelling: ReadonlySet<Expression>,
   ) {}
 
-  write(expression: Expression): Code {
+  write(expression: Expression): WgslCode {
     const { type } = expression;
     switch (expression.kind) {
       case 'constant':
@@ -51,12 +51,12 @@ export class Expressions {
     }
   }
 
-  place(address: Address): Place {
+  place(address: Address): ShaderPlace {
     const terms = address.terms.map(({ index, stride }) => ({ index: this.write(index), type: index.type, stride }));
     return { terms, offset: address.offset, type: address.type, alignment: this.constants.alignmentOf(address) };
   }
 
-  private unary({ operator, operand }: ExpressionOf<'unary'>): Code {
+  private unary({ operator, operand }: ExpressionOf<'unary'>): WgslCode {
     const comparesIntegers = operand.kind === 'binary' && ['int', 'uint'].includes(operand.left.type);
     if (operator === '!' && comparesIntegers && operand.operator in OPPOSITES) {
       return this.write({ ...operand, operator: OPPOSITES[operand.operator as keyof typeof OPPOSITES] });
@@ -64,13 +64,13 @@ export class Expressions {
     return unary(operator, operand.type, this.write(operand));
   }
 
-  private choose({ condition, whenTrue, whenFalse }: ExpressionOf<'choose'>): Code {
+  private choose({ condition, whenTrue, whenFalse }: ExpressionOf<'choose'>): WgslCode {
     const test = this.write(condition);
     if (test.constant !== undefined) return this.write(test.constant ? whenTrue : whenFalse);
     return call('select', this.write(whenFalse), this.write(whenTrue), test);
   }
 
-  private apply({ function: laneFunction, overload, type, args, span }: ExpressionOf<'apply'>): Code {
+  private apply({ function: laneFunction, overload, type, args, span }: ExpressionOf<'apply'>): WgslCode {
     const operands = args.map((arg) => this.write(arg));
     const code = applied(laneFunction, overload, type, operands);
     if (code) return code;

@@ -25,7 +25,7 @@ export interface Dispatch {
   /** Each stands at the index of its `@binding`. */
   readonly bindings: readonly Binding[];
   /** A log record names its `printf` by its index here. */
-  readonly prints: readonly Print[];
+  readonly prints: readonly PrintSite[];
   readonly trace?: TraceLayout;
 }
 
@@ -34,7 +34,7 @@ export type Binding =
   | { readonly kind: 'arguments' | 'constants'; readonly contents: Uint8Array }
   | { readonly kind: 'log'; readonly words: number };
 
-export interface Print {
+export interface PrintSite {
   readonly format: string;
   readonly types: readonly ScalarType[];
 }
@@ -60,6 +60,6 @@ export function printsStart(trace?: TraceLayout): number {
 export const PRINT_WORDS = 262_144;
 
 /** A record is the index of its `Print`, then one word for each argument, or two for one of 64 bits. */
-export function wordsOf({ types }: Print): number {
+export function wordsOf({ types }: PrintSite): number {
   return types.reduce((sum, type) => sum + Math.ceil(SIZE_OF[type] / 4), 1);
 }

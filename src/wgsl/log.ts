@@ -1,9 +1,9 @@
 import { SIZE_OF } from '../base/scalar';
 import { coordinatesOf, type Launch, volume, type Watch } from '../host/workload';
 import type { StatementOf } from '../ir/ir';
-import { binary, bitcast, type Code, call, convert, logical, primary } from './arithmetic';
+import { binary, bitcast, call, convert, logical, primary, type WgslCode } from './arithmetic';
 import { barriers } from './collectives';
-import { LOG, PRINT_WORDS, type Print, printsStart, snapshotWords, type TraceLayout, wordsOf } from './gpu-plan';
+import { LOG, PRINT_WORDS, type PrintSite, printsStart, snapshotWords, type TraceLayout, wordsOf } from './gpu-plan';
 import type { Memories } from './memories';
 import type { Module } from './module';
 import { unsigned } from './place';
@@ -13,8 +13,8 @@ import type { WorkItems } from './work-items';
 const COST_OF_WAITING = 16;
 
 /** The statements by which a shader reports to the host: `printf` records, loop budgets and snapshots. */
-export class Log {
-  readonly prints: Print[] = [];
+export class ShaderLog {
+  readonly prints: PrintSite[] = [];
   readonly trace?: TraceLayout;
   readonly prologue: string[] = [];
   private name?: string;
@@ -44,9 +44,9 @@ export class Log {
     this.module.bind(this.name, 'array<atomic<u32>>', { kind: 'log', words });
   }
 
-  print({ format, args }: StatementOf<'printf'>, values: readonly Code[]): string[] {
+  print({ format, args }: StatementOf<'printf'>, values: readonly WgslCode[]): string[] {
     const print = { format, types: args.map(({ type }) => type) };
-    const words = print.types.flatMap((type, i): Code[] => {
+    const words = print.types.flatMap((type, i): WgslCode[] => {
       if (SIZE_OF[type] === 8) return ['x', 'y'].map((half) => primary(`(${values[i].text}).${half}`));
       return [(SIZE_OF[type] === 4 ? bitcast : convert)(type, 'uint', values[i])];
     });
@@ -75,7 +75,7 @@ export class Log {
   }
 
   /** What stands for a barrier, if the launch is traced. The second barrier keeps the next writes from overtaking the copy. */
-  snapshot(global: boolean, reached?: Code): string[] | undefined {
+  snapshot(global: boolean, reached?: WgslCode): string[] | undefined {
     const { watch, trace, launch, workItems } = this;
     if (!watch || !trace) return undefined;
     const take = this.module.define('take_snapshot', (name) => this.snapshotFunction(name, watch, trace));
@@ -113,7 +113,7 @@ export class Log {
     return [`fn ${name}(${nth}: u32, ${item}: u32) {`, ...lines.map((line) => `  ${line}`), '}'].join('\n');
   }
 
-  private put(index: string, word: Code): string {
+  private put(index: string, word: WgslCode): string {
     return `${call('atomicStore', primary(`&${this.log}[${index}]`), word).text};`;
   }
 

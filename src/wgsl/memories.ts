@@ -4,10 +4,10 @@ import { wgslType } from './arithmetic';
 import { Cells, canList } from './cells';
 import type { Constants } from './constants';
 import type { Module } from './module';
-import type { AtomicStore, Store } from './place';
+import type { AtomicStore, StoreWriter } from './place';
 import { holdsRecords, Records } from './records';
 import { GpuRefusal } from './refusal';
-import { isReadOnly, type Root, type Use } from './roots';
+import { isReadOnly, type Root, type RootUse } from './roots';
 import { Words } from './words';
 
 /** Every adapter binds eight storage buffers, and the log may need one. */
@@ -23,7 +23,7 @@ export interface VectorView {
 
 /** Chooses how each root is held, and declares it. */
 export class Memories {
-  private readonly stores = new Map<Root, Store>();
+  private readonly stores = new Map<Root, StoreWriter>();
   private readonly views = new Map<Root, VectorView & { readonly type: ScalarType }>();
 
   constructor(
@@ -43,8 +43,8 @@ export class Memories {
     }
   }
 
-  storeOf(memory: Memory): Store {
-    return this.stores.get(this.roots.get(memory) as Root) as Store;
+  storeOf(memory: Memory): StoreWriter {
+    return this.stores.get(this.roots.get(memory) as Root) as StoreWriter;
   }
 
   /** Only for a memory that atomics touch. */
@@ -61,7 +61,10 @@ export class Memories {
     return shape?.type === view?.type && shape?.width === view?.width ? view : undefined;
   }
 
-  private vectorShape(root: Root, { kind, statement, address }: Use): { type: ScalarType; width: number } | undefined {
+  private vectorShape(
+    root: Root,
+    { kind, statement, address }: RootUse,
+  ): { type: ScalarType; width: number } | undefined {
     if (kind !== 'vector' || statement.kind !== 'loadVector' || SIZE_OF[address.type] !== 4) return undefined;
     if (root.buffer === undefined || !isReadOnly(root)) return undefined;
     const width = [4, 2].find(
@@ -81,7 +84,7 @@ export class Memories {
     this.views.set(root, { ...shape, name });
   }
 
-  private choose(root: Root): Store {
+  private choose(root: Root): StoreWriter {
     if (holdsRecords(root)) return new Records(this.module, root);
     const { uses, memory } = root;
     const type = uses[0]?.address.type ?? 'uint';

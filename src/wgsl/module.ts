@@ -1,12 +1,12 @@
 import { type Scalar, type ScalarType, SIZE_OF, viewOf, WRITE } from '../base/scalar';
 import { conversion } from '../builtins/operators';
 import type { Launch } from '../host/workload';
-import { type Code, convert, primary, wgslType } from './arithmetic';
+import { convert, primary, type WgslCode, wgslType } from './arithmetic';
 import type { Binding } from './gpu-plan';
 import { Namer } from './namer';
 import { fillTemplate } from './templates';
 
-export interface Line {
+export interface ShaderLine {
   readonly text: string;
   /** The kernel's line that it comes from. */
   readonly source?: number;
@@ -29,8 +29,8 @@ function roundUp(amount: number, step: number): number {
 export class Module {
   readonly namer: Namer;
   readonly directives = new Set<string>();
-  readonly structs: Line[] = [];
-  readonly declarations: Line[] = [];
+  readonly structs: ShaderLine[] = [];
+  readonly declarations: ShaderLine[] = [];
   readonly bindings: Binding[] = [];
   readonly functions: string[] = [];
   workgroupBytes = 0;
@@ -90,7 +90,7 @@ export class Module {
   }
 
   /** Adds a member to the uniform struct, so that launches that differ only in its value share a pipeline. */
-  argument(wish: string, type: ScalarType, value: Scalar): Code {
+  argument(wish: string, type: ScalarType, value: Scalar): WgslCode {
     const held = SIZE_OF[type] >= 4 ? type : wgslType(type) === 'i32' ? 'int' : 'uint';
     const name = this.memberNamer.forUser(wish);
     this.members.push({ name, type: held, value: conversion(type, held)(value) });

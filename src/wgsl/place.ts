@@ -1,10 +1,10 @@
 import type { ScalarType } from '../base/scalar';
 import type { AtomicOperation } from '../builtins/builtin';
-import { binary, type Code, convert, literal, opaque } from './arithmetic';
+import { binary, convert, literal, opaque, type WgslCode } from './arithmetic';
 
 /** An address whose indices are written out. */
-export interface Place {
-  readonly terms: readonly { readonly index: Code; readonly type: ScalarType; readonly stride: number }[];
+export interface ShaderPlace {
+  readonly terms: readonly { readonly index: WgslCode; readonly type: ScalarType; readonly stride: number }[];
   readonly offset: number;
   readonly type: ScalarType;
   /** A power of two that divides the byte offset. */
@@ -12,33 +12,38 @@ export interface Place {
 }
 
 /** How one root is held in WGSL. */
-export interface Store {
-  load(place: Place): Code;
+export interface StoreWriter {
+  load(place: ShaderPlace): WgslCode;
   /** What to assign to, or where `=` will not do, what makes the statements that store a value. */
-  target(place: Place): string | ((value: Code) => string[]);
+  target(place: ShaderPlace): string | ((value: WgslCode) => string[]);
   /** Four bytes in OpenCL's layout, as a `u32`. */
-  word(index: Code): Code;
+  word(index: WgslCode): WgslCode;
 }
 
-export interface AtomicStore extends Store {
+export interface AtomicStore extends StoreWriter {
   /** Gives a call, whose result is the old value as a `type`. */
-  atomic(place: Place, operation: AtomicOperation, value: Code, expected?: Code): { call: Code; type: ScalarType };
+  atomic(
+    place: ShaderPlace,
+    operation: AtomicOperation,
+    value: WgslCode,
+    expected?: WgslCode,
+  ): { call: WgslCode; type: ScalarType };
 }
 
-export function unsigned(value: number): Code {
+export function unsigned(value: number): WgslCode {
   return literal(value >>> 0, 'uint');
 }
 
-export function shifted(place: Place, bytes: number): Place {
+export function shifted(place: ShaderPlace, bytes: number): ShaderPlace {
   const alignment = bytes === 0 ? place.alignment : Math.min(place.alignment, bytes & -bytes);
   return { ...place, offset: place.offset + bytes, alignment };
 }
 
 /** The place's offset in units of `size` bytes. It is an `int` if `keepSign` and all the indices are. */
-export function indexOf({ terms, offset }: Place, size: number, keepSign = false): Code {
+export function indexOf({ terms, offset }: ShaderPlace, size: number, keepSign = false): WgslCode {
   const unit = [offset, ...terms.map(({ stride }) => stride)].every((bytes) => bytes % size === 0) ? size : 1;
   const type = keepSign && terms.every((term) => term.type === 'int') ? 'int' : 'uint';
-  const number = (value: number): Code => (type === 'int' ? literal(value | 0, type) : unsigned(value));
+  const number = (value: number): WgslCode => (type === 'int' ? literal(value | 0, type) : unsigned(value));
 
   const parts = terms.map(({ index, type: from, stride }) => {
     const [converted, scale] = [convert(from, type, index), Math.abs(stride) / unit];
@@ -51,7 +56,7 @@ export function indexOf({ terms, offset }: Place, size: number, keepSign = false
 }
 
 /** WGSL rejects a constant index that is out of bounds, even in code that never runs. A buffer has no `length`. */
-export function subscript(array: string, index: Code, length = 2 ** 24): string {
+export function subscript(array: string, index: WgslCode, length = 2 ** 24): string {
   const { constant } = index;
   const isOutside = constant !== undefined && (constant < 0 || constant >= length);
   return `${array}[${(isOutside ? opaque(unsigned(Number(constant)), 'uint') : index).text}]`;

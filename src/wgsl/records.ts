@@ -1,9 +1,9 @@
 import { SIZE_OF } from '../base/scalar';
 import type { Address, Layout } from '../ir/ir';
-import { binary, bitcast, type Code, call, primary, wgslType } from './arithmetic';
+import { binary, bitcast, call, primary, type WgslCode, wgslType } from './arithmetic';
 import type { Module } from './module';
 import { Namer } from './namer';
-import { indexOf, type Place, type Store, subscript, unsigned } from './place';
+import { indexOf, type ShaderPlace, type StoreWriter, subscript, unsigned } from './place';
 import { declareRoot, type Root } from './roots';
 
 const MOST_FIELDS = 16;
@@ -31,7 +31,7 @@ function fieldAt({ size }: Layout, offset: number): number {
 }
 
 /** A root as an array of structs, with the user's names for their members. */
-export class Records implements Store {
+export class Records implements StoreWriter {
   private readonly name: string;
   private readonly element: Layout;
   private readonly members: readonly string[];
@@ -55,17 +55,17 @@ export class Records implements Store {
     );
   }
 
-  load(place: Place): Code {
+  load(place: ShaderPlace): WgslCode {
     return primary(this.target(place));
   }
 
-  target(place: Place): string {
+  target(place: ShaderPlace): string {
     const field = fieldAt(this.element, place.offset);
     const index = indexOf({ ...place, offset: place.offset - field * 4 }, this.element.size, true);
     return `${subscript(this.name, index, this.length)}.${this.members[field]}`;
   }
 
-  word(index: Code): Code {
+  word(index: WgslCode): WgslCode {
     const [nth, field] = (['/', '%'] as const).map((operator) =>
       binary(operator, 'uint', index, unsigned(this.members.length)),
     );

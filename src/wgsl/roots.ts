@@ -3,7 +3,7 @@ import type { Address, Memory, Statement } from '../ir/ir';
 import { accessesOf, allStatements } from '../ir/walk';
 import type { Module } from './module';
 
-export interface Use {
+export interface RootUse {
   readonly address: Address;
   readonly kind: 'read' | 'write' | 'atomic' | 'vector';
   readonly statement: Statement;
@@ -15,7 +15,7 @@ export interface Root {
   readonly memory: Memory;
   readonly bytes: number;
   readonly buffer?: number;
-  readonly uses: Use[];
+  readonly uses: RootUse[];
   /** A snapshot copies it. */
   watched: boolean;
 }
@@ -38,7 +38,7 @@ export function findRoots({ kernel, memories }: Launch, watched: readonly number
   return roots;
 }
 
-function kindOf(statement: Statement, address: Address, writes: boolean): Use['kind'] {
+function kindOf(statement: Statement, address: Address, writes: boolean): RootUse['kind'] {
   if (writes) return statement.kind === 'atomic' ? 'atomic' : 'write';
   return statement.kind === 'loadVector' && statement.address === address ? 'vector' : 'read';
 }

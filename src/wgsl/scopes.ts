@@ -1,11 +1,11 @@
 import type { Statement, Variable } from '../ir/ir';
-import { type Code, primary, wgslType } from './arithmetic';
+import { primary, type WgslCode, wgslType } from './arithmetic';
 import type { Namer } from './namer';
 import { definitionsIn, readsIn } from './nodes';
 
 /** The variables that the entry point can see at the line being written. A name is free again when its scope ends. */
 export class Scopes {
-  private readonly variables = new Map<Variable, Code>();
+  private readonly variables = new Map<Variable, WgslCode>();
   private readonly open: { name: string; variable?: Variable }[][] = [];
   private readonly definitions: ReadonlyMap<Variable, readonly Statement[]>;
   private readonly reads: ReadonlyMap<Variable, number>;
@@ -31,12 +31,12 @@ export class Scopes {
     }
   }
 
-  codeOf(variable: Variable): Code {
-    return this.variables.get(variable) as Code;
+  codeOf(variable: Variable): WgslCode {
+    return this.variables.get(variable) as WgslCode;
   }
 
   /** Lets the code stand for a variable that never changes. */
-  alias(variable: Variable, code: Code): void {
+  alias(variable: Variable, code: WgslCode): void {
     this.variables.set(variable, code);
   }
 
@@ -47,7 +47,7 @@ export class Scopes {
   }
 
   /** The statement that declares the variable, or that sets it if it was declared ahead of a guard. */
-  define(variable: Variable, value?: Code): string {
+  define(variable: Variable, value?: WgslCode): string {
     const declared = this.variables.get(variable);
     if (declared && value) return `${declared.text} = ${value.text};`;
     const name = this.name(variable.name, variable);

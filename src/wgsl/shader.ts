@@ -11,9 +11,9 @@ import type { Dispatch } from './gpu-plan';
 import { hoist } from './hoisting';
 import { shortenJumps, simplifyJumps } from './jumps';
 import { libraryFor } from './library';
-import { Log } from './log';
+import { ShaderLog } from './log';
 import { Memories } from './memories';
-import { type Line, Module } from './module';
+import { Module, type ShaderLine } from './module';
 import { newLabel, replaceJumps } from './nodes';
 import { findRoots, isReadOnly, type Root } from './roots';
 import { Scopes } from './scopes';
@@ -51,7 +51,7 @@ export function writeShader(launch: Launch, options: ShaderOptions = {}): Shader
   const name = module.namer.forUser(kernel.name);
   const workItems = new WorkItems(module, launch);
   const collectives = new Collectives(module, workItems, launch, nativeSubGroups);
-  const log = new Log(module, launch, workItems, memories, watch);
+  const log = new ShaderLog(module, launch, workItems, memories, watch);
 
   const uniformity = new Uniformity(launch, (memory) => isReadOnly(roots.get(memory) as Root));
   const waits = (statement: Statement): boolean => collectives.waits(statement);
@@ -101,7 +101,11 @@ function withLastBarrier({ body, span }: Kernel): Statement[] {
   ];
 }
 
-function signature({ kernel, localSize, dimensions }: Launch, name: string, parameters: readonly string[]): Line[] {
+function signature(
+  { kernel, localSize, dimensions }: Launch,
+  name: string,
+  parameters: readonly string[],
+): ShaderLine[] {
   const head =
     parameters.length > 0 ? [`fn ${name}(`, ...parameters.map((each) => `  ${each}`), ') {'] : [`fn ${name}() {`];
   const texts = [`@compute @workgroup_size(${localSize.slice(0, dimensions).join(', ')})`, ...head];
@@ -109,14 +113,14 @@ function signature({ kernel, localSize, dimensions }: Launch, name: string, para
 }
 
 /** The entry point comes before the helpers, as it is what the reader came for. */
-function assemble(module: Module, entryPoint: readonly Line[]): Line[] {
+function assemble(module: Module, entryPoint: readonly ShaderLine[]): ShaderLine[] {
   const library = libraryFor([...entryPoint.map(({ text }) => text), ...module.functions].join('\n'));
   const helpers = [...module.functions, library];
   if (library.includes('opaque_zero(')) {
     helpers.push(`fn opaque_zero() -> u32 {\n  return ${module.argument('zero', 'uint', 0).text};\n}`);
   }
   module.bindArguments();
-  const linesOf = (texts: Iterable<string>): Line[] => Array.from(texts, (text) => ({ text }));
+  const linesOf = (texts: Iterable<string>): ShaderLine[] => Array.from(texts, (text) => ({ text }));
   return [
     linesOf(module.directives),
     module.structs,

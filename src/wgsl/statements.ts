@@ -1,6 +1,6 @@
 import type { Statement, StatementOf } from '../ir/ir';
 import { type Writers, writeEffect } from './effects';
-import type { Line } from './module';
+import type { ShaderLine } from './module';
 import { identifier } from './namer';
 import { isJump, jumpsTo, not } from './nodes';
 import { GpuRefusal } from './refusal';
@@ -12,14 +12,14 @@ const DEEPEST = 60;
 type PassOpener = (loop: StatementOf<'loop'>) => readonly string[];
 
 /** Writes the entry point's body. Its jumps must be short, and its barriers provably uniform. */
-export function writeBody(body: readonly Statement[], writers: Writers, openPass: PassOpener): Line[] {
+export function writeBody(body: readonly Statement[], writers: Writers, openPass: PassOpener): ShaderLine[] {
   const writer = new BodyWriter(writers, openPass);
   writer.scope(() => writer.list(body));
   return writer.lines;
 }
 
 class BodyWriter {
-  readonly lines: Line[] = [];
+  readonly lines: ShaderLine[] = [];
   private indent = 0;
   /** The last statement was a jump, perhaps from a branch that a constant decided. */
   private jumped = false;
@@ -41,7 +41,7 @@ class BodyWriter {
     for (let i = 0; i < statements.length && !this.jumped; i++) {
       const [statement, next] = [statements[i], statements[i + 1]];
       if (scopes.depth > DEEPEST) {
-        throw new GpuRefusal(`Line ${statement.span.line} is nested more deeply than WebGPU's shaders allow.`);
+        throw new GpuRefusal(`ShaderLine ${statement.span.line} is nested more deeply than WebGPU's shaders allow.`);
       }
       if (
         statement.kind === 'declare' &&

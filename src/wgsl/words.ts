@@ -1,9 +1,9 @@
 import { isSigned, type ScalarType, SIZE_OF } from '../base/scalar';
 import type { AtomicOperation } from '../builtins/builtin';
-import { binary, bitcast, type Code, call, convert, primary } from './arithmetic';
+import { binary, bitcast, call, convert, primary, type WgslCode } from './arithmetic';
 import { Cells } from './cells';
 import type { Module } from './module';
-import { type AtomicStore, indexOf, type Place, shifted, unsigned } from './place';
+import { type AtomicStore, indexOf, type ShaderPlace, shifted, unsigned } from './place';
 import type { Root } from './roots';
 
 /** A root as plain 32-bit words in OpenCL's layout, which any type can be read from and written to. */
@@ -18,7 +18,7 @@ export class Words implements AtomicStore {
     this.cells = new Cells(module, root, 'uint', isAtomic);
   }
 
-  load(place: Place): Code {
+  load(place: ShaderPlace): WgslCode {
     const { type } = place;
     const size = SIZE_OF[type];
     if (size === 8) return call('vec2u', this.bits(place, 4), this.bits(shifted(place, 4), 4));
@@ -27,18 +27,18 @@ export class Words implements AtomicStore {
     return isSigned(type) || type === 'bool' ? convert('uint', type, bits) : bits;
   }
 
-  target(place: Place): (value: Code) => string[] {
+  target(place: ShaderPlace): (value: WgslCode) => string[] {
     return (value) => this.store(place, value);
   }
 
-  private store(place: Place, value: Code): string[] {
+  private store(place: ShaderPlace, value: WgslCode): string[] {
     const size = SIZE_OF[place.type];
     if (size < 8) return this.storeBits(place, size, (size === 4 ? bitcast : convert)(place.type, 'uint', value));
     // The index and the value may both read what the first half overwrites.
     const [at, halves] = ['byte_at', 'halves'].map((wish) =>
       this.module.once(wish, () => this.module.namer.forWriter(wish)),
     );
-    const held: Place = { ...place, terms: [{ index: primary(at), type: 'uint', stride: 1 }], offset: 0 };
+    const held: ShaderPlace = { ...place, terms: [{ index: primary(at), type: 'uint', stride: 1 }], offset: 0 };
     const statements = [
       `let ${at} = ${indexOf(place, 1).text};`,
       `let ${halves} = ${value.text};`,
@@ -48,7 +48,12 @@ export class Words implements AtomicStore {
     return ['{', ...statements.map((statement) => `  ${statement}`), '}'];
   }
 
-  atomic(place: Place, operation: AtomicOperation, value: Code, expected = value): { call: Code; type: ScalarType } {
+  atomic(
+    place: ShaderPlace,
+    operation: AtomicOperation,
+    value: WgslCode,
+    expected = value,
+  ): { call: WgslCode; type: ScalarType } {
     const [operand, comparand] = [value, expected].map((code) => bitcast(place.type, 'uint', code));
     if (place.type !== 'int' || (operation !== 'min' && operation !== 'max')) {
       return this.cells.atomic(place, operation, operand, comparand);
@@ -61,11 +66,11 @@ export class Words implements AtomicStore {
     return { call: call(name, indexOf(place, 4), operand), type: 'uint' };
   }
 
-  word(index: Code): Code {
+  word(index: WgslCode): WgslCode {
     return this.cells.at(index);
   }
 
-  private bits(place: Place, count: number): Code {
+  private bits(place: ShaderPlace, count: number): WgslCode {
     if (count === 4 && place.alignment >= 4) return this.cells.load(place);
     const memory = this.cells.name;
     const args = [indexOf(place, 1), unsigned(count)];
@@ -80,7 +85,7 @@ export class Words implements AtomicStore {
     return call(this.module.instantiate('read_bytes', `read_unaligned_${memory}`, { word }), ...args);
   }
 
-  private storeBits(place: Place, count: number, bits: Code): string[] {
+  private storeBits(place: ShaderPlace, count: number, bits: WgslCode): string[] {
     if (count === 4 && place.alignment >= 4) return [this.cells.put(place, bits)];
     const { name: memory, isAtomic } = this.cells;
     const write = this.module.instantiate(isAtomic ? 'write_shared_bytes' : 'write_bytes', `write_${memory}`, {

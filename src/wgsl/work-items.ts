@@ -1,6 +1,6 @@
 import type { WorkItemQuery } from '../builtins/builtin';
 import { type Launch, type Triple, volume } from '../host/workload';
-import { binary, type Code, primary } from './arithmetic';
+import { binary, primary, type WgslCode } from './arithmetic';
 import type { Module } from './module';
 import { unsigned } from './place';
 
@@ -29,7 +29,7 @@ export class WorkItems {
   /** What to dispatch. */
   readonly groups: Triple;
   readonly prologue: string[] = [];
-  private readonly folded?: { readonly id: string; readonly counts: readonly Code[] };
+  private readonly folded?: { readonly id: string; readonly counts: readonly WgslCode[] };
 
   constructor(
     private readonly module: Module,
@@ -43,10 +43,10 @@ export class WorkItems {
     this.folded = this.unfold();
   }
 
-  query(query: WorkItemQuery, dimension: number): Code {
+  query(query: WorkItemQuery, dimension: number): WgslCode {
     const size = this.launch.localSize[dimension];
     const exists = dimension < this.launch.dimensions;
-    const along = (vector: string): Code => primary(`${vector}.${'xyz'[dimension]}`);
+    const along = (vector: string): WgslCode => primary(`${vector}.${'xyz'[dimension]}`);
     switch (query) {
       case 'dimensions':
         return unsigned(this.launch.dimensions);
@@ -80,7 +80,7 @@ export class WorkItems {
     });
   }
 
-  private unfold(): { id: string; counts: Code[] } {
+  private unfold(): { id: string; counts: WgslCode[] } {
     const { module, launch } = this;
     const counts = launch.groupCount
       .slice(0, launch.dimensions)

@@ -8,8 +8,8 @@ import { bufferFor, type Filling } from './contents';
 import { extentsOf } from './extents';
 import { has, isGroupId } from './flow';
 import { givenLength } from './given';
-import { mainNameOf, type Plan, type Step, sizeFor, writes } from './plan';
-import { launchOf, product, type Size } from './stage';
+import { mainNameOf, type Plan, type PlanStep, sizeFor, writes } from './plan';
+import { launchOf, product, type StageSize } from './stage';
 
 /** The host that plays a plan at one length. Each step takes as many cells as the step before it left. */
 export function assemble(plan: Plan, length: number, filling: Filling, recognition?: Recognition): Host {
@@ -34,11 +34,11 @@ export function assemble(plan: Plan, length: number, filling: Filling, recogniti
 }
 
 /** A later launch on data of its own follows the length only if the host gave it the same one. */
-function lengthFor({ given, steps }: Plan, step: Step, length: number): number {
+function lengthFor({ given, steps }: Plan, step: PlanStep, length: number): number {
   return !given || givenLength(step, given) === givenLength(steps[0], given) ? length : givenLength(step, given);
 }
 
-function measure(plan: Plan, step: Step, size: Size, filling: Filling): Map<Memory, number> {
+function measure(plan: Plan, step: PlanStep, size: StageSize, filling: Filling): Map<Memory, number> {
   const { flow } = step.stage;
   const cells = size.units * step.coverage.cellsPerUnit;
   enforceLimit('bufferBytes', step.coverage.proportional.size > 0 ? cells : 0);
@@ -51,7 +51,7 @@ function measure(plan: Plan, step: Step, size: Size, filling: Filling): Map<Memo
 }
 
 /** A given buffer that all groups share, such as a histogram, keeps its cells however few of them the data reaches. */
-function keptCells({ given }: Plan, { stage: { flow }, names, coverage }: Step, memory: Memory): number {
+function keptCells({ given }: Plan, { stage: { flow }, names, coverage }: PlanStep, memory: Memory): number {
   const isShared =
     coverage.uses.get(memory) === 'accumulator' && !has(flow.indexSources(flow.touchesOf(memory)), isGroupId);
   return given && (isShared || isIndexedByData(flow, memory))
@@ -60,7 +60,7 @@ function keptCells({ given }: Plan, { stage: { flow }, names, coverage }: Step, 
 }
 
 /** A given size keeps its proportion to the group, so that one which is too small stays too small. */
-function argumentFor({ stage, names }: Step, memory: Memory, extents: ReadonlyMap<Memory, number>): HostArgument {
+function argumentFor({ stage, names }: PlanStep, memory: Memory, extents: ReadonlyMap<Memory, number>): HostArgument {
   const buffer = names.get(memory);
   if (buffer !== undefined) return { buffer };
   const { given, flow, group } = stage;

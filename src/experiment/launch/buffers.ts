@@ -3,7 +3,7 @@ import type { CheckOperation, HostNumber } from '../../host/host';
 import type { Memory } from '../../ir/ir';
 import { accessesOf, indicesOf } from '../../ir/walk';
 import { inputValues, variedValues } from '../inputs';
-import { type Flow, has, isBuffer, type Touch } from './flow';
+import { type Flow, has, isBuffer, type StaticTouch } from './flow';
 import { hostTypeOf } from './stage';
 
 /** A prime number, so that no two groups get the same ones. */
@@ -35,7 +35,7 @@ export function picksByData(flow: Flow): boolean {
 }
 
 /** As in `total[k] += x`: the statement that reads the cell also writes it. */
-export function isUpdate(flow: Flow, { statement, address, writes }: Touch): boolean {
+export function isUpdate(flow: Flow, { statement, address, writes }: StaticTouch): boolean {
   return accessesOf(statement).some(
     (other) =>
       other.writes !== writes &&
@@ -51,7 +51,7 @@ export function isUpdate(flow: Flow, { statement, address, writes }: Touch): boo
  */
 export function ascentOf(flow: Flow, memory: Memory): number | undefined {
   if (isFloat(typeOf(flow, memory))) return undefined;
-  const steers = (touches: readonly Touch[]): boolean =>
+  const steers = (touches: readonly StaticTouch[]): boolean =>
     [
       ...flow.partsOf(
         touches.flatMap(({ address }) => indicesOf(address)),

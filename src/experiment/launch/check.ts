@@ -4,19 +4,19 @@ import type { Memory } from '../../ir/ir';
 import { typeOf } from './buffers';
 import { has, isArgument } from './flow';
 import { type Fold, foldsOf } from './fold';
-import { type Step, writes } from './plan';
+import { type PlanStep, writes } from './plan';
 import { groupCounts, product, withRole } from './stage';
 
 /** A check, for any number of groups in the last launch. */
 export interface Recognition extends Omit<Check, 'outputLength'> {
-  readonly results: Results;
+  readonly results: ResultCells;
 }
 
 /** Which cells of the output hold results: all that are written, or the first few, or as many for each group. */
-type Results = 'all' | { readonly cells: number; readonly forEachGroup: boolean };
+type ResultCells = 'all' | { readonly cells: number; readonly forEachGroup: boolean };
 
 /** The check of an inferred plan, where its code folds an input and its trial runs show that it folds all of it, once. */
-export function recognise(steps: readonly Step[]): Recognition | undefined {
+export function recognise(steps: readonly PlanStep[]): Recognition | undefined {
   const [first, last] = [steps[0], steps[steps.length - 1]];
   // A right index shows that the values were right too.
   const folds = foldsOf(steps).toSorted((a, b) => Number(b.op.startsWith('arg')) - Number(a.op.startsWith('arg')));
@@ -39,7 +39,7 @@ export function recognise(steps: readonly Step[]): Recognition | undefined {
 }
 
 /** A sum into bytes is a checksum, and meant to wrap. The cells of a struct are not all results. */
-function canHold(first: Step, last: Step, { op, inputs, output }: Fold): boolean {
+function canHold(first: PlanStep, last: PlanStep, { op, inputs, output }: Fold): boolean {
   const isPlain = ({ element }: Memory): boolean => new Set(element.fields.map(({ type }) => type)).size === 1;
   const [from, to] = [typeOf(first.stage.flow, inputs[0]), typeOf(last.stage.flow, output)];
   if (![...inputs, output].every(isPlain)) return false;
@@ -48,7 +48,7 @@ function canHold(first: Step, last: Step, { op, inputs, output }: Fold): boolean
 }
 
 /** A kernel that skips cells by design, such as one that sums a column, folds something other than its input. */
-function takesWhole({ stage, coverage }: Step, input: Memory): boolean {
+function takesWhole({ stage, coverage }: PlanStep, input: Memory): boolean {
   const { flow } = stage;
   const { taken, takes, end } = coverage.trial.footprintOf(input);
   const cellSize = SIZE_OF[typeOf(flow, input)];
@@ -67,7 +67,7 @@ function takesWhole({ stage, coverage }: Step, input: Memory): boolean {
 }
 
 /** Tells a fold from a scan, a stencil or a total that is handed to everyone, which add as well. */
-function reduces(step: Step, next: Step | undefined, fold: Fold): boolean {
+function reduces(step: PlanStep, next: PlanStep | undefined, fold: Fold): boolean {
   const { stage, coverage } = step;
   const fed = next?.coverage.main && next.names.get(next.coverage.main);
   const output = next ? [...step.names].find(([, name]) => name === fed)?.[0] : fold.output;
@@ -82,7 +82,7 @@ function reduces(step: Step, next: Step | undefined, fold: Fold): boolean {
 }
 
 /** Where the output is also the input or scratch space, only its first cells may be results. */
-function resultsOf({ stage, coverage }: Step, output: Memory): Results | undefined {
+function resultsOf({ stage, coverage }: PlanStep, output: Memory): ResultCells | undefined {
   const { results, written } = coverage.trial.footprintOf(output);
   if (coverage.uses.get(output) !== 'input' && results.size === written.size) return 'all';
   const cellSize = SIZE_OF[typeOf(stage.flow, output)];

@@ -6,7 +6,7 @@ import type { Input } from '../experiment';
 import { inputValues } from '../inputs';
 import { startingValues, typeOf } from './buffers';
 import { foldsOf } from './fold';
-import { type Plan, type Step, writes } from './plan';
+import { type Plan, type PlanStep, writes } from './plan';
 
 export interface Filling {
   readonly input?: Input;
@@ -28,7 +28,7 @@ export function inputsOf({ steps, given }: Plan): string[] {
 }
 
 /** A buffer as the host first makes it, for the step that first uses it. */
-export function bufferFor(plan: Plan, step: Step, memory: Memory, length: number, filling: Filling): HostBuffer {
+export function bufferFor(plan: Plan, step: PlanStep, memory: Memory, length: number, filling: Filling): HostBuffer {
   const name = step.names.get(memory) ?? memory.name;
   const given = plan.given?.buffers[name];
   const buffer = { ...(given ?? { type: typeOf(step.stage.flow, memory) }), length };
@@ -52,7 +52,7 @@ export function filled(
 }
 
 function inferredValues(
-  step: Step,
+  step: PlanStep,
   memory: Memory,
   { type, length }: HostBuffer,
   position: number,
@@ -70,7 +70,7 @@ function inferredValues(
 }
 
 /** One buffer may gather a minimum, a maximum and a count, so each cell goes by what the trial run did to it. */
-function neutralValues(step: Step, memory: Memory, type: NumberType, length: number): HostNumber[] {
+function neutralValues(step: PlanStep, memory: Memory, type: NumberType, length: number): HostNumber[] {
   const { atomics } = step.coverage.trial.footprintOf(memory);
   const anyAtomic = step.stage.flow.touchesOf(memory).find(({ statement }) => statement.kind === 'atomic')?.statement;
   const usual =

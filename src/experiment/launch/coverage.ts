@@ -2,7 +2,7 @@ import { SIZE_OF } from '../../base/scalar';
 import type { Memory } from '../../ir/ir';
 import { ascentOf, buffersOf, isIndexedByData, isUpdate, typeOf } from './buffers';
 import { type Flow, has, isArgument, isCounter, type Sources } from './flow';
-import { probe, type Trial } from './probe';
+import { type Probe, probe } from './probe';
 import { type ConstantBound, constantBoundOf, loopsOver } from './roles';
 import {
   axisOf,
@@ -10,14 +10,14 @@ import {
   hasRows,
   isWalkedByEach,
   product,
-  type Size,
   type Stage,
+  type StageSize,
   usesGroups,
   withRole,
 } from './stage';
 
 /** An `accumulator` is added into, and must start at a neutral element. A `table` steers the kernel through its data. */
-export type Use = 'input' | 'table' | 'accumulator' | 'output';
+export type BufferUse = 'input' | 'table' | 'accumulator' | 'output';
 
 /** How a stage's work-items share out its data, as measured by trial runs. */
 export interface Coverage {
@@ -32,9 +32,9 @@ export interface Coverage {
   readonly main?: Memory;
   readonly cellsPerUnit: number;
   /** A launch with no ragged end, or the only launch that there can be, and its run. */
-  readonly round: Size;
-  readonly trial: Trial;
-  readonly uses: ReadonlyMap<Memory, Use>;
+  readonly round: StageSize;
+  readonly trial: Probe;
+  readonly uses: ReadonlyMap<Memory, BufferUse>;
   /** Bytes for each unit, in the buffers that are as long as the length, whatever the kernel then touches. */
   readonly proportional: ReadonlyMap<Memory, number>;
 }
@@ -85,7 +85,7 @@ function unitsPerGroupOf(stage: Stage, groups: number): number | undefined {
   const { trial, main } = survey(stage, { units: FAR, groups }, mayLoop ? MOST_PER_ITEM : undefined);
   if (mayLoop && !trial.finished) return undefined;
   if (!main || (stage.group.length > 1 && !isUsed(stage))) return items;
-  const touchedIn = ({ footprintOf }: Trial): number => footprintOf(main).taken.size || footprintOf(main).written.size;
+  const touchedIn = ({ footprintOf }: Probe): number => footprintOf(main).taken.size || footprintOf(main).written.size;
   const all = touchedIn(trial);
   let perUnit = Math.max(1, main.element.size / SIZE_OF[typeOf(stage.flow, main)]);
   for (const units of new Set([Math.ceil(all / 2), Math.ceil((items * groups) / 2), 1])) {
@@ -158,13 +158,13 @@ function coverByRange(stage: Stage, groups: number): Coverage {
   };
 }
 
-function cellsTouched(flow: Flow, memory: Memory, { footprintOf }: Trial): number {
+function cellsTouched(flow: Flow, memory: Memory, { footprintOf }: Probe): number {
   const elementSize = Math.max(1, memory.element.size);
   const bytes = Math.ceil(footprintOf(memory).end / elementSize) * elementSize;
   return Math.ceil(bytes / SIZE_OF[typeOf(flow, memory)]);
 }
 
-function survey(stage: Stage, size: Size, passes?: number): Pick<Coverage, 'trial' | 'uses' | 'main'> {
+function survey(stage: Stage, size: StageSize, passes?: number): Pick<Coverage, 'trial' | 'uses' | 'main'> {
   const { flow } = stage;
   const trial = probe(stage, size, { passes });
   const groups = product(groupCounts(stage, size));
@@ -173,7 +173,7 @@ function survey(stage: Stage, size: Size, passes?: number): Pick<Coverage, 'tria
     const sources = flow.indexSources(flow.touchesOf(memory));
     return isWalkedByEach(stage) ? has(sources, isCounter) : sources.has(`group${axisOf(stage)}`);
   };
-  const largest = (...wanted: Use[]): Memory | undefined =>
+  const largest = (...wanted: BufferUse[]): Memory | undefined =>
     [...uses]
       .filter(([memory, use]) => wanted.includes(use) && !isIndexedByData(flow, memory))
       .map(([memory]) => ({ memory, elements: trial.footprintOf(memory).end / Math.max(1, memory.element.size) }))
@@ -183,7 +183,7 @@ function survey(stage: Stage, size: Size, passes?: number): Pick<Coverage, 'tria
   return { trial, uses, main: largest('input') ?? largest('table') ?? largest('output') };
 }
 
-function useOf(flow: Flow, memory: Memory, trial: Trial, groups: number): Use {
+function useOf(flow: Flow, memory: Memory, trial: Probe, groups: number): BufferUse {
   const isWritten = (buffer: Memory): boolean => flow.touchesOf(buffer).some(({ writes }) => writes);
   const touches = flow.touchesOf(memory);
   if (touches.length === 0) return memory === buffersOf(flow)[0] ? 'input' : 'output';
@@ -203,8 +203,8 @@ function alongside(
   flow: Flow,
   main: Memory,
   bytesPerUnit: number,
-  uses: ReadonlyMap<Memory, Use>,
-  trial: Trial,
+  uses: ReadonlyMap<Memory, BufferUse>,
+  trial: Probe,
 ): Map<Memory, number> {
   const proportional = new Map([[main, bytesPerUnit]]);
   const models = flow.modelAddressesOf(main);

@@ -2,9 +2,9 @@ import type { HostBuffer } from '../../host/host';
 import type { Memory } from '../../ir/ir';
 import { isIndexedByData, picksByData } from './buffers';
 import { has, isBuffer, isGroupId } from './flow';
-import type { Step } from './plan';
+import type { PlanStep } from './plan';
 import { outerGroups, probe } from './probe';
-import { groupCounts, product, type Size } from './stage';
+import { groupCounts, product, type StageSize } from './stage';
 
 const MOST_ITEMS_RUN_WHOLE = 4096;
 const FEWEST_BINS = 16;
@@ -14,8 +14,8 @@ const FEWEST_BINS = 16;
  * data decides where it reads or writes.
  */
 export function extentsOf(
-  { stage, coverage }: Step,
-  size: Size,
+  { stage, coverage }: PlanStep,
+  size: StageSize,
   contentsOf: (memory: Memory) => HostBuffer | undefined,
 ): Map<Memory, number> {
   const { flow, group } = stage;

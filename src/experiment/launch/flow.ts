@@ -6,7 +6,7 @@ import { accessesOf, allExpressions, ancestry, expressionsOf, operandsOf, target
 export type Source = Variable | Memory | `${'item' | 'group'}${number}`;
 export type Sources = ReadonlySet<Source>;
 
-export interface Touch {
+export interface StaticTouch {
   readonly statement: Statement;
   readonly address: Address;
   readonly writes: boolean;
@@ -21,8 +21,8 @@ export class Flow {
   readonly around: ReadonlyMap<Statement, readonly Statement[]>;
   readonly statements: readonly Statement[];
   readonly expressions: readonly Expression[];
-  readonly touches: readonly Touch[];
-  readonly #touchesByMemory: Touch[][];
+  readonly touches: readonly StaticTouch[];
+  readonly #touchesByMemory: StaticTouch[][];
   readonly #definitions = new Map<Variable, Statement[]>();
   readonly #sources = new Map<Variable | Memory, Set<Source>>();
 
@@ -49,7 +49,7 @@ export class Flow {
     return this.#definitions.get(variable) ?? [];
   }
 
-  touchesOf(memory: Memory): readonly Touch[] {
+  touchesOf(memory: Memory): readonly StaticTouch[] {
     return this.#touchesByMemory[memory.id];
   }
 
@@ -76,7 +76,7 @@ export class Flow {
     return into;
   }
 
-  indexSources(touches: readonly Touch[]): Sources {
+  indexSources(touches: readonly StaticTouch[]): Sources {
     const sources = new Set<Source>();
     for (const { address } of touches) for (const { index } of address.terms) this.sourcesOf(index, sources);
     return sources;

@@ -4,8 +4,8 @@ import type { CheckOperation } from '../../host/host';
 import type { Address, Expression, ExpressionOf, Memory, Statement, Variable } from '../../ir/ir';
 import { isIndexedByData } from './buffers';
 import { type Flow, isBuffer } from './flow';
-import { type Step, writes } from './plan';
-import { bareTest, type Choice, choicesAround, directionOf, isRoundingError, testsParity } from './selection';
+import { type PlanStep, writes } from './plan';
+import { type Branching, bareTest, choicesAround, directionOf, isRoundingError, testsParity } from './selection';
 
 export interface Fold {
   readonly op: CheckOperation;
@@ -23,13 +23,13 @@ const OPERATIONS = new Map<string | undefined, CheckOperation>([
 const MOST_COMPARISONS = 32;
 
 /** For each buffer that the last step writes, the fold of the first step's inputs that it holds, if it holds one. */
-export function foldsOf(steps: readonly Step[]): Fold[] {
+export function foldsOf(steps: readonly PlanStep[]): Fold[] {
   const last = steps[steps.length - 1];
   const outputs = [...last.names.keys()].filter((memory) => writes(last, last.names.get(memory)));
   return outputs.flatMap((output) => {
     const stores = last.stage.flow.touchesOf(output).filter((touch) => touch.writes);
-    const trace = (subject: Subject): Trace => {
-      const traced = new Trace(steps, subject);
+    const trace = (subject: Followed): FoldTrace => {
+      const traced = new FoldTrace(steps, subject);
       for (const { statement } of stores) traced.followStatement(steps.length - 1, statement);
       return traced.finish();
     };
@@ -39,14 +39,14 @@ export function foldsOf(steps: readonly Step[]): Fold[] {
 }
 
 /** The output holds indices into the input, chosen by comparing values that are themselves a minimum or maximum. */
-function indexFold(steps: readonly Step[], indices: Trace): Omit<Fold, 'output'> | undefined {
+function indexFold(steps: readonly PlanStep[], indices: FoldTrace): Omit<Fold, 'output'> | undefined {
   if (!indices.isSound || !indices.reachesIndex || indices.operations.size > 0) return undefined;
-  const values = new Trace(steps, 'values');
+  const values = new FoldTrace(steps, 'values');
   // The same test guards many statements, and unrolled code has many like it.
   const distinct = new Map(indices.comparisons.map(({ step, test }) => [test, step]));
   for (const [test, step] of [...distinct].slice(0, MOST_COMPARISONS)) {
     const isOfValues = [test.left, test.right].every(
-      (side) => new Trace(steps, 'values').follow(step, side).finish().isSound,
+      (side) => new FoldTrace(steps, 'values').follow(step, side).finish().isSound,
     );
     if (isOfValues) values.follow(step, test.left).follow(step, test.right);
   }
@@ -54,9 +54,9 @@ function indexFold(steps: readonly Step[], indices: Trace): Omit<Fold, 'output'>
   return fold?.op === 'min' || fold?.op === 'max' ? { op: `arg${fold.op}`, inputs: fold.inputs } : undefined;
 }
 
-type Subject = 'values' | 'indices';
+type Followed = 'values' | 'indices';
 
-class Trace {
+class FoldTrace {
   readonly operations = new Set<CheckOperation>();
   /** Comparisons of data with data, on which what was traced depends. */
   readonly comparisons: { step: number; test: ExpressionOf<'binary'> }[] = [];
@@ -73,8 +73,8 @@ class Trace {
   #castsBits = false;
 
   constructor(
-    readonly steps: readonly Step[],
-    readonly subject: Subject,
+    readonly steps: readonly PlanStep[],
+    readonly subject: Followed,
   ) {}
 
   followStatement(step: number, statement: Statement): void {
@@ -94,7 +94,7 @@ class Trace {
   fold(): Omit<Fold, 'output'> | undefined {
     const [op, another] = this.operations;
     if (!this.isSound || !op || another || (this.#castsBits && !this.#hasAtomics)) return undefined;
-    const isRetry = ({ test }: Trace['comparisons'][number]): boolean =>
+    const isRetry = ({ test }: FoldTrace['comparisons'][number]): boolean =>
       this.#retries && (test.operator === '==' || test.operator === '!=');
     if (op !== 'min' && op !== 'max' && !this.comparisons.every(isRetry)) return undefined;
     if (this.#factors.size === 0) return this.#inputs.size === 1 ? { op, inputs: [...this.#inputs] } : undefined;
@@ -149,13 +149,13 @@ class Trace {
     } else this.follow(step, statement.value);
   }
 
-  #choose(step: number, choice: Choice, value: Expression): void {
+  #choose(step: number, choice: Branching, value: Expression): void {
     this.#weigh(step, [choice], value);
     this.follow(step, value);
   }
 
   /** Data may decide only by being compared with data. Against a constant, it filters. */
-  #weigh(step: number, choices: readonly Choice[], value?: Expression): void {
+  #weigh(step: number, choices: readonly Branching[], value?: Expression): void {
     const flow = this.#flow(step);
     const hasData = (expression: Expression): boolean => flow.hasData(expression);
     for (const choice of choices) {

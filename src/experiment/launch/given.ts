@@ -2,7 +2,7 @@ import type { Host } from '../../host/host';
 import type { Program } from '../../ir/ir';
 import { coverageOf } from './coverage';
 import { isBuffer } from './flow';
-import { givenGroups, mainNameOf, mostUnits, type Plan, type Step, sizeFor, writes } from './plan';
+import { givenGroups, mainNameOf, mostUnits, type Plan, type PlanStep, sizeFor, writes } from './plan';
 import { givenNumber, type Stage, stageOf, withRole } from './stage';
 
 /** Each launch costs several trial runs, and a host with more than these has a schedule of its own. */
@@ -10,7 +10,7 @@ const MOST_LAUNCHES = 6;
 
 /** Opens the sizes of a host that binds to the program. `group` replaces the first launch's, wherever that is used. */
 export function givenPlan({ kernels }: Program, given: Host, group?: readonly number[]): Plan {
-  const steps = given.launches.slice(0, MOST_LAUNCHES).flatMap((launch): Step[] => {
+  const steps = given.launches.slice(0, MOST_LAUNCHES).flatMap((launch): PlanStep[] => {
     const kernel = kernels.find(({ name }) => name === launch.kernel);
     if (!kernel) return [];
     const names = new Map(
@@ -33,7 +33,7 @@ export function givenPlan({ kernels }: Program, given: Host, group?: readonly nu
   };
 }
 
-function limitFor(step: Step, later: readonly Step[]): Step['groupLimit'] {
+function limitFor(step: PlanStep, later: readonly PlanStep[]): PlanStep['groupLimit'] {
   const consumer = later.find((next) => writes(step, mainNameOf(next)));
   const groups = givenGroups(step.stage) ?? 1;
   if (!consumer) return undefined;
@@ -51,7 +51,7 @@ function givenUnits(stage: Stage): number {
 }
 
 /** The length at which the host runs this step. */
-export function givenLength(step: Step, given: Host): number {
+export function givenLength(step: PlanStep, given: Host): number {
   const { stage, coverage } = step;
   const name = mainNameOf(step);
   if (name !== undefined && coverage.main && coverage.uses.get(coverage.main) !== 'output')

@@ -5,7 +5,7 @@ import { flowOf } from './flow';
 import { foldsOf } from './fold';
 import { chooseGroup } from './group-size';
 import { fitsLike } from './misfit';
-import { mostUnits, type Plan, type Step, usualGroups } from './plan';
+import { mostUnits, type Plan, type PlanStep, usualGroups } from './plan';
 import { product, type Stage, stageOf, usesGroups, withRole } from './stage';
 
 export interface Hints {
@@ -44,7 +44,7 @@ function sequelStage(kernel: Kernel, { group, definedNumbers }: Hints): Stage {
   return withRole(own, 'length').length > 0 && fitsLike(own)({ ...own, group }) ? { ...own, group } : own;
 }
 
-function stepOf(stage: Stage, names: ReadonlyMap<Memory, string>): Step {
+function stepOf(stage: Stage, names: ReadonlyMap<Memory, string>): PlanStep {
   return { stage, coverage: coverageOf(stage), names };
 }
 
@@ -60,7 +60,7 @@ function interestOf(kernel: Kernel): number {
  * Names the next kernel's buffers, if it reads the first's outputs: under the same names or, where it runs as one
  * group and so can only be a last stage, in the same order.
  */
-function linkedNames(first: Step, next: Kernel): Map<Memory, string> | undefined {
+function linkedNames(first: PlanStep, next: Kernel): Map<Memory, string> | undefined {
   const flow = flowOf(next);
   const outputs = [...first.coverage.uses].flatMap(([memory, use]) => (use === 'output' ? [memory] : []));
   const isLast = usesGroups(first.stage, 0) && !usesGroups(stageOf(next, [1]), 0);
@@ -83,7 +83,7 @@ function linkedNames(first: Step, next: Kernel): Map<Memory, string> | undefined
   return new Map(buffersOf(flow).map((memory) => [memory, links.get(memory) ?? ownName(memory)]));
 }
 
-function chain(first: Step, second: Step): Step[] | undefined {
+function chain(first: PlanStep, second: PlanStep): PlanStep[] | undefined {
   const { main, bound } = second.coverage;
   const source = main && buffersOf(first.stage.flow).find(({ name }) => name === second.names.get(main));
   if (!main || !source || foldDifferently(first, second)) return undefined;
@@ -108,7 +108,7 @@ function chain(first: Step, second: Step): Step[] | undefined {
 }
 
 /** One file often holds both stages of a sum and both of a maximum. */
-function foldDifferently(first: Step, second: Step): boolean {
+function foldDifferently(first: PlanStep, second: PlanStep): boolean {
   const [ours, theirs] = [first, second].map((step) =>
     foldsOf([step]).map(({ op }) => (op === 'dot' ? 'sum' : op.replace('arg', ''))),
   );

@@ -3,7 +3,7 @@ import type { Memory } from '../../ir/ir';
 import { indicesOf } from '../../ir/walk';
 import { buffersOf, isIndexedByData, picksByData, typeOf } from './buffers';
 import type { Flow } from './flow';
-import { type Footprint, probe, type Trial } from './probe';
+import { type Footprint, type Probe, probe } from './probe';
 import { axisOf, type Stage, usesGroups } from './stage';
 
 /** What counts against a group size. A fault of the kernel's own counts against all sizes alike, and decides nothing. */
@@ -82,7 +82,7 @@ function mayOverlap({ taken, takenByTwoGroups }: Footprint, finished: boolean): 
 }
 
 /** A tree's loop that stops at a warp's tail does nothing in a group of 64. */
-function hasIdleLoop({ statements, around }: Flow, { barriersMet }: Trial): boolean {
+function hasIdleLoop({ statements, around }: Flow, { barriersMet }: Probe): boolean {
   return statements.some(
     (statement) =>
       statement.kind === 'barrier' && !barriersMet.has(statement) && around.get(statement)?.at(-1)?.kind === 'loop',

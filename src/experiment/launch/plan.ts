@@ -9,19 +9,19 @@ import {
   isWalkedByEach,
   largestOf,
   product,
-  type Size,
   type Stage,
+  type StageSize,
   usesGroups,
   withRole,
 } from './stage';
 
 /** A host with its sizes left open, whether it was inferred or given. */
 export interface Plan {
-  readonly steps: readonly Step[];
+  readonly steps: readonly PlanStep[];
   readonly given?: Host;
 }
 
-export interface Step {
+export interface PlanStep {
   readonly stage: Stage;
   readonly coverage: Coverage;
   /** The host's buffer behind each pointer argument. */
@@ -34,11 +34,11 @@ const SHORT_LENGTH = 13;
 const MOST_LOOPING_GROUPS = 64;
 const ELEMENTS_PER_LOOPING_ITEM = 64;
 
-export function mainNameOf({ coverage: { main }, names }: Step): string | undefined {
+export function mainNameOf({ coverage: { main }, names }: PlanStep): string | undefined {
   return main && names.get(main);
 }
 
-export function writes({ stage, names }: Step, name: string | undefined): boolean {
+export function writes({ stage, names }: PlanStep, name: string | undefined): boolean {
   return [...names].some(([memory, own]) => own === name && stage.flow.touchesOf(memory).some((touch) => touch.writes));
 }
 
@@ -52,7 +52,7 @@ export function givenGroups({ given, ...stage }: Stage): number | undefined {
   return given && given.global[axis] / given.local[axis];
 }
 
-function limitOf({ stage, coverage, groupLimit }: Step): Step['groupLimit'] {
+function limitOf({ stage, coverage, groupLimit }: PlanStep): PlanStep['groupLimit'] {
   if (!usesGroups(stage, axisOf(stage))) return { groups: 1, exactly: true };
   // A step of just one group is the classic slip for the size of the range, and must be left to show.
   const assumed = (constantRangeOf(stage.flow) ?? 0) / product(stage.group);
@@ -61,7 +61,7 @@ function limitOf({ stage, coverage, groupLimit }: Step): Step['groupLimit'] {
 }
 
 /** The launch that takes `cells` of the main buffer, or comes as near as the kernel allows. */
-export function sizeFor(step: Step, cells: number): Size {
+export function sizeFor(step: PlanStep, cells: number): StageSize {
   const { bound, unitsPerGroup, cellsPerUnit, round } = step.coverage;
   const limit = limitOf(step);
   const within = (groups: number): number =>
@@ -77,7 +77,7 @@ export function sizeFor(step: Step, cells: number): Size {
 }
 
 /** The greatest length that the argument's type holds and the groups can reach. */
-export function mostUnits(step: Step): number {
+export function mostUnits(step: PlanStep): number {
   const reach = (limitOf(step)?.groups ?? Infinity) * (step.coverage.unitsPerGroup ?? Infinity);
   return Math.min(reach, ...withRole(step.stage, 'length').map(({ type }) => largestOf(type)));
 }
@@ -89,7 +89,7 @@ function loopingGroups(stage: Stage, units: number): number {
 }
 
 /** Fills the usual groups but for a ragged end, of an odd length so that pairs and vectors do not divide it. */
-export function usualLength(step: Step): number {
+export function usualLength(step: PlanStep): number {
   const { stage, coverage } = step;
   const { bound, unitsPerGroup, cellsPerUnit, round } = coverage;
   const limit = limitOf(step);
@@ -103,7 +103,7 @@ export function usualLength(step: Step): number {
 }
 
 /** How many units one load takes, as with `vload4` from a buffer of floats. */
-function widthOfLoads({ stage, coverage: { main, cellsPerUnit } }: Step): number {
+function widthOfLoads({ stage, coverage: { main, cellsPerUnit } }: PlanStep): number {
   const widths = stage.flow.statements.map((statement) =>
     statement.kind === 'loadVector' && statement.address.memory === main
       ? Math.ceil(statement.targets.length / cellsPerUnit)

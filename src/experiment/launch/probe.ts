@@ -8,7 +8,7 @@ import type { Access, Lanes, Machine, Observer } from '../../simulator/observer'
 import { simulate } from '../../simulator/simulate';
 import { buffersOf, startingValues, typeOf } from './buffers';
 import { isBuffer } from './flow';
-import { groupCounts, launchOf, product, type Size, type Stage } from './stage';
+import { groupCounts, launchOf, product, type Stage, type StageSize } from './stage';
 
 /** What a trial run did to one memory. Cells are known by byte offset, and need not lie inside it. */
 export class Footprint {
@@ -29,14 +29,14 @@ export class Footprint {
   readonly atomics = new Map<number, AtomicOperation>();
 }
 
-export interface Trial {
+export interface Probe {
   /** False if the run was cut short. */
   readonly finished: boolean;
   readonly barriersMet: ReadonlySet<Statement>;
   footprintOf(memory: Memory): Footprint;
 }
 
-export interface TrialOptions {
+export interface ProbeOptions {
   /** Linear ids, for a launch too large to run whole. */
   readonly groups?: readonly number[];
   /** Stops a loop that a group goes round more often than this. */
@@ -59,7 +59,7 @@ const STATEMENT_COST = 8;
 class CutShort extends Error {}
 
 /** Runs a stage on the simulator with stand-in buffers, to see what it touches. It never fails. */
-export function probe(stage: Stage, size: Size, options: TrialOptions = {}): Trial {
+export function probe(stage: Stage, size: StageSize, options: ProbeOptions = {}): Probe {
   const footprints = stage.flow.kernel.memories.map(() => new Footprint());
   const barriersMet = new Set<Statement>();
   const trial = { barriersMet, footprintOf: ({ id }: Memory): Footprint => footprints[id] };
@@ -75,14 +75,14 @@ export function probe(stage: Stage, size: Size, options: TrialOptions = {}): Tri
 }
 
 /** The groups at each end of a launch, which reach the ends of its buffers. */
-export function outerGroups(stage: Stage, size: Size): number[] {
+export function outerGroups(stage: Stage, size: StageSize): number[] {
   const counts = groupCounts(stage, size);
   const total = product(counts);
   const lastRow = total - total / (counts.at(-1) ?? 1);
   return [...new Set([0, lastRow - 1, lastRow, total - 2, total - 1])].filter((id) => id >= 0).sort((a, b) => a - b);
 }
 
-function trialHost(stage: Stage, size: Size, { contentsOf }: TrialOptions): Host {
+function trialHost(stage: Stage, size: StageSize, { contentsOf }: ProbeOptions): Host {
   const { flow } = stage;
   const standIn = (memory: Memory): HostBuffer => ({
     type: typeOf(flow, memory),
@@ -101,7 +101,7 @@ function observe(
   machine: Machine,
   footprints: readonly Footprint[],
   barriersMet: Set<Statement>,
-  { passes = Infinity, endsOnly }: TrialOptions,
+  { passes = Infinity, endsOnly }: ProbeOptions,
 ): Observer {
   let budget = (endsOnly ? BUDGET.ends : BUDGET.cells) + BUDGET_PER_ITEM * machine.groupSize;
   let groupsBegun = 0;

@@ -16,7 +16,7 @@ import {
 } from './flow';
 
 /** What a scalar argument means, judged by how the kernel uses it. */
-export type Role =
+export type ArgumentRole =
   /** The kernel keeps its indices below it, or up to it if `inclusive`. */
   | { readonly kind: 'length'; readonly dimension?: number; readonly inclusive?: boolean }
   /** A row's width, or a group's share. It is `guarded` if ids are tested against it, so that it may be ragged. */
@@ -28,7 +28,7 @@ export type Role =
   | { readonly kind: 'count' | 'range' | 'groupCount' | 'groupSize' | 'offset' | 'one' | 'plain' };
 
 /** A comparison, or a `min`, of integers that owe nothing to a buffer's data. */
-interface Test {
+interface IndexTest {
   readonly sides: readonly Sources[];
   readonly all: Sources;
   readonly isEquality: boolean;
@@ -50,7 +50,7 @@ interface Increment {
 interface Uses {
   readonly flow: Flow;
   readonly dimensions: number;
-  readonly tests: readonly Test[];
+  readonly tests: readonly IndexTest[];
   readonly products: readonly Product[];
   readonly increments: readonly Increment[];
   readonly inBufferIndex: Sources;
@@ -67,7 +67,7 @@ export function dimensionsOf({ kernel, expressions }: Flow): number {
   );
 }
 
-export function rolesOf(flow: Flow): Map<Variable, Role> {
+export function rolesOf(flow: Flow): Map<Variable, ArgumentRole> {
   const uses: Uses = {
     flow,
     dimensions: dimensionsOf(flow),
@@ -94,7 +94,7 @@ export function loopsOver(flow: Flow, lengths: readonly Variable[]): boolean {
   );
 }
 
-function testsOf(flow: Flow): Test[] {
+function testsOf(flow: Flow): IndexTest[] {
   return flow.expressions.flatMap((expression) => {
     const operator = expression.kind === 'binary' && isComparison(expression.operator) && expression.operator;
     const isLimit = expression.kind === 'apply' && ['min', 'clamp'].includes(expression.function.name);
@@ -138,7 +138,7 @@ function argumentsIn(flow: Flow, expression: Expression): Variable[] {
 }
 
 /** The roles that no length can have: a loop's step, a row's width and the size of a tree. */
-function structuralRole(argument: Variable, uses: Uses): Role | undefined {
+function structuralRole(argument: Variable, uses: Uses): ArgumentRole | undefined {
   const { tests, inBufferIndex, inLocalIndex } = uses;
   const mine = tests.filter(({ all, isEquality }) => all.has(argument) && !isEquality);
   const stepped = uses.increments.find(({ step }) => step.kind === 'variable' && step.variable === argument)?.sources;
@@ -181,7 +181,7 @@ export function constantRangeOf(flow: Flow): number | undefined {
   return step && flow.constantOf(step);
 }
 
-function pitchRole(argument: Variable, uses: Uses): Role | undefined {
+function pitchRole(argument: Variable, uses: Uses): ArgumentRole | undefined {
   const bounding = uses.tests.filter((test) => !test.isEquality && standsAlone(argument, test));
   const guard = bounding.find(({ all }) => has(all, isId));
   const products = uses.products.filter(({ factor }) => factor === argument);
@@ -210,22 +210,22 @@ function isWidthOfArea(argument: Variable, uses: Uses): boolean {
 }
 
 /** The argument is on a side that is the same for all work-items and passes, and the other side is not. */
-function standsAlone(argument: Variable, { sides }: Test): boolean {
+function standsAlone(argument: Variable, { sides }: IndexTest): boolean {
   const varies = (side: Sources): boolean => has(side, isId) || has(side, isCounter);
   return sides.some((side) => side.has(argument) && !varies(side)) && sides.some(varies);
 }
 
-function dimensionOf(test: Test | undefined): number | undefined {
+function dimensionOf(test: IndexTest | undefined): number | undefined {
   const dimensions = [...(test?.all ?? [])].filter(isId).map((id) => Number(String(id).at(-1)));
   return dimensions.length > 0 ? Math.max(...dimensions) : undefined;
 }
 
 /** Picks the lengths by the best evidence that any argument has. */
-function boundsAmong(open: readonly Variable[], uses: Uses): [Variable, Role][] {
+function boundsAmong(open: readonly Variable[], uses: Uses): [Variable, ArgumentRole][] {
   const { flow, tests, inBufferIndex } = uses;
-  const ofIds = ({ all }: Test): boolean => has(all, isId);
-  const ofIndex = ({ all }: Test): boolean => has(all, (source) => isCounter(source) && inBufferIndex.has(source));
-  const evidence: ((argument: Variable, test: Test) => boolean)[] = [
+  const ofIds = ({ all }: IndexTest): boolean => has(all, isId);
+  const ofIndex = ({ all }: IndexTest): boolean => has(all, (source) => isCounter(source) && inBufferIndex.has(source));
+  const evidence: ((argument: Variable, test: IndexTest) => boolean)[] = [
     (argument, test) => !test.isEquality && ofIds(test) && standsAlone(argument, test) && !inBufferIndex.has(argument),
     (argument, test) => !test.isEquality && ofIds(test) && standsAlone(argument, test),
     (argument, test) => !test.isEquality && ofIds(test) && test.all.has(argument),
@@ -279,7 +279,7 @@ function isLastIndex(argument: Variable, flow: Flow): boolean {
   return comparedBy('<=') && comparedBy('==');
 }
 
-function lesserRole(argument: Variable, { flow, tests, increments, inBufferIndex }: Uses): Role {
+function lesserRole(argument: Variable, { flow, tests, increments, inBufferIndex }: Uses): ArgumentRole {
   const divides = (isWanted: (source: Source) => boolean): boolean =>
     flow.expressions.some(
       (e) =>

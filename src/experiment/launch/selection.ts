@@ -5,12 +5,12 @@ import { allExpressions } from '../../ir/walk';
 import { type Flow, has, isGroupId } from './flow';
 
 /** A condition, and whether it held. */
-export interface Choice {
+export interface Branching {
   readonly condition: Expression;
   readonly holds: boolean;
 }
 
-export function choicesAround(flow: Flow, statement: Statement): Choice[] {
+export function choicesAround(flow: Flow, statement: Statement): Branching[] {
   const path = [...(flow.around.get(statement) ?? []), statement];
   return path.slice(0, -1).flatMap((outer, depth) => {
     if (outer.kind === 'if') return [{ condition: outer.condition, holds: outer.whenTrue.includes(path[depth + 1]) }];
@@ -27,7 +27,7 @@ export function bareTest(flow: Flow, condition: Expression): Expression {
 }
 
 /** `a` taken where `a < b` is a minimum; so is `b` where it is not. */
-export function directionOf(flow: Flow, { condition, holds }: Choice, value: Expression): 'min' | 'max' | undefined {
+export function directionOf(flow: Flow, { condition, holds }: Branching, value: Expression): 'min' | 'max' | undefined {
   const test = bareTest(flow, condition);
   if (test.kind === 'unary') return directionOf(flow, { condition: test.operand, holds: !holds }, value);
   if (test.kind === 'logical')

@@ -1,20 +1,20 @@
 import { isFloat, type NumberType, rangeOf, type ScalarType } from '../../base/scalar';
 import type { HostArgument, HostLaunch } from '../../host/host';
 import type { Expression, Kernel, Memory, Parameter, Variable } from '../../ir/ir';
-import { type Flow, flowOf, has, isBuffer, isGroupId, type Touch } from './flow';
-import { type Role, rolesOf } from './roles';
+import { type Flow, flowOf, has, isBuffer, isGroupId, type StaticTouch } from './flow';
+import { type ArgumentRole, rolesOf } from './roles';
 
 /** One kernel to be launched, at any length. */
 export interface Stage {
   readonly flow: Flow;
-  readonly roles: ReadonlyMap<Variable, Role>;
+  readonly roles: ReadonlyMap<Variable, ArgumentRole>;
   readonly group: readonly number[];
   /** The host's own launch, from which all that does not follow the length or the group is kept. */
   readonly given?: HostLaunch;
 }
 
 /** How large one launch of a stage is. */
-export interface Size {
+export interface StageSize {
   /** What the length argument counts: elements, vectors or rows. */
   readonly units: number;
   /** Along the axis. */
@@ -35,7 +35,7 @@ export function product(sizes: readonly number[]): number {
   return sizes.reduce((a, b) => a * b, 1);
 }
 
-export function withRole({ roles }: Stage, ...kinds: Role['kind'][]): Variable[] {
+export function withRole({ roles }: Stage, ...kinds: ArgumentRole['kind'][]): Variable[] {
   return [...roles].flatMap(([argument, { kind }]) => (kinds.includes(kind) ? [argument] : []));
 }
 
@@ -53,7 +53,7 @@ export function isWalkedByEach({ roles }: Stage): boolean {
 /** It writes the cell of local memory that its global id names, and knows no other id. */
 export function isForOneGroup(flow: Flow): boolean {
   const queryOf = (e: Expression): string => (e.kind === 'workItem' ? e.query : '');
-  const isByGlobalId = ({ address, writes }: Touch): boolean =>
+  const isByGlobalId = ({ address, writes }: StaticTouch): boolean =>
     writes &&
     address.memory.space === 'local' &&
     address.terms.some(({ index }) => queryOf(flow.resolve(index)) === 'globalId');
@@ -84,7 +84,7 @@ export function axisOf(stage: Stage): number {
   return Math.min(axis, stage.group.length - 1);
 }
 
-export function groupCounts(stage: Stage, { groups }: Size): number[] {
+export function groupCounts(stage: Stage, { groups }: StageSize): number[] {
   const axis = axisOf(stage);
   return stage.group.map((size, dimension) => {
     if (dimension === axis) return groups;
@@ -93,7 +93,7 @@ export function groupCounts(stage: Stage, { groups }: Size): number[] {
   });
 }
 
-export function launchOf(stage: Stage, size: Size, argumentFor: (memory: Memory) => HostArgument): HostLaunch {
+export function launchOf(stage: Stage, size: StageSize, argumentFor: (memory: Memory) => HostArgument): HostLaunch {
   const global = groupCounts(stage, size).map((groups, dimension) => groups * stage.group[dimension]);
   const args = stage.flow.kernel.parameters.map((parameter, index) => {
     if (parameter.kind === 'memory') return argumentFor(parameter.memory);
@@ -134,7 +134,12 @@ export function largestOf(type: ScalarType): number {
   return type === 'bool' ? 1 : isFloat(type) ? Infinity : Number(rangeOf(type).max);
 }
 
-function numberFor(argument: Variable, { roles, group }: Stage, { units }: Size, global: readonly number[]): number {
+function numberFor(
+  argument: Variable,
+  { roles, group }: Stage,
+  { units }: StageSize,
+  global: readonly number[],
+): number {
   const role = roles.get(argument);
   switch (role?.kind) {
     case 'length':

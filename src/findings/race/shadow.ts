@@ -7,7 +7,7 @@ import { ORDERED, type Ordering } from './ordering';
  * For each cell, the time and actor of two accesses of one kind: the latest, and of those before it the one hardest
  * to order. Whatever races with an access that was dropped also races with one of these.
  */
-export class Log {
+export class AccessLog {
   readonly latest: Uint32Array;
   /** Made only once two work-items share a cell. */
   furthest?: Uint32Array;
@@ -37,7 +37,11 @@ export class Log {
 export class Shadow {
   /** A cell is 2^shift bytes: the most that no access splits. */
   readonly shift: number;
-  readonly logs: Record<Access['kind'], Log | undefined> = { read: undefined, write: undefined, atomic: undefined };
+  readonly logs: Record<Access['kind'], AccessLog | undefined> = {
+    read: undefined,
+    write: undefined,
+    atomic: undefined,
+  };
   private readonly cells: number;
 
   constructor(bytes: number, sites: readonly Site[]) {
@@ -48,8 +52,8 @@ export class Shadow {
     this.cells = bytes >> this.shift;
   }
 
-  logOf(kind: Access['kind']): Log {
-    this.logs[kind] ??= new Log(this.cells);
+  logOf(kind: Access['kind']): AccessLog {
+    this.logs[kind] ??= new AccessLog(this.cells);
     return this.logs[kind];
   }
 }

@@ -20,7 +20,7 @@ import {
 } from '../words';
 import { inCodeOrder, intrudes } from './causes';
 
-type Telling = Pick<CausedFinding, 'title' | 'explanation' | 'lesson'>;
+type RaceTelling = Pick<CausedFinding, 'title' | 'explanation' | 'lesson'>;
 
 const VERBS = {
   read: { may: 'read', does: 'reads', done: 'read' },
@@ -80,7 +80,7 @@ function noteOn(subject: Subject, own: Touch, other: Touch): CausedFinding['rela
   return { span: own.address.span, message: capitalised(`${what}, racing with ${rival}.`) };
 }
 
-function telling(subject: Subject, cause: RaceCause): Telling {
+function telling(subject: Subject, cause: RaceCause): RaceTelling {
   const [race] = cause.races;
   const title = capitalised(hazard(subject, race));
   const sides = bothSides(subject, race);
@@ -128,7 +128,7 @@ function telling(subject: Subject, cause: RaceCause): Telling {
   }
 }
 
-function sharedUpdate(subject: Subject, { races }: RaceCause): Telling {
+function sharedUpdate(subject: Subject, { races }: RaceCause): RaceTelling {
   const [race] = races;
   const groupsOnly = races.every(({ gap }) => gap.kind === 'different-groups');
   const remedy = groupsOnly
@@ -145,7 +145,7 @@ function sharedUpdate(subject: Subject, { races }: RaceCause): Telling {
   };
 }
 
-function collision(subject: Subject, { later, gap }: Race): Omit<Telling, 'title'> {
+function collision(subject: Subject, { later, gap }: Race): Omit<RaceTelling, 'title'> {
   const opening = `${quote(subject.source, later.address.span)} ${onLine(later, later.address.span)} is the same cell for both, so they race and either value may remain.`;
   if (gap.kind !== 'different-groups') {
     const { dimensions, localSize } = subject.workload.launches[later.launch];
@@ -162,7 +162,7 @@ function collision(subject: Subject, { later, gap }: Race): Omit<Telling, 'title
   return { explanation: sentences(opening, remedy), lesson: 'two-launches' };
 }
 
-function betweenGroups(subject: Subject, race: Race): Telling {
+function betweenGroups(subject: Subject, race: Race): RaceTelling {
   const [first, second] = inCodeOrder(race);
   const barrier = between(first.kernel, first.statement, second.statement).findLast(
     ({ kind }) => kind === 'barrier' || kind === 'fence',
@@ -187,7 +187,7 @@ function betweenGroups(subject: Subject, race: Race): Telling {
   };
 }
 
-function warpTail(subject: Subject, { races }: RaceCause): Telling {
+function warpTail(subject: Subject, { races }: RaceCause): RaceTelling {
   const [race] = races;
   const wide = races.some(({ earlier, later }) => Math.max(earlier.lane, later.lane) >= SUB_GROUP_SIZE);
   return {

@@ -8,7 +8,7 @@ import { touch } from '../sighting';
 import { type Stride, strideAt } from '../stride';
 import { COPYING, LANE_MASK, ORDERED, Ordering, SITE_SHIFT } from './ordering';
 import { seedsOf } from './seeds';
-import { type Log, Shadow } from './shadow';
+import { type AccessLog, Shadow } from './shadow';
 
 export interface RaceOptions {
   /** Reports only a launch's first race for each pair of addresses and each way in which they race. */
@@ -132,7 +132,13 @@ class RaceDetector implements Observer {
     }
   }
 
-  private compare({ latest, furthest }: Log, cell: number, actor: number, access: Access, tracked: Tracked): void {
+  private compare(
+    { latest, furthest }: AccessLog,
+    cell: number,
+    actor: number,
+    access: Access,
+    tracked: Tracked,
+  ): void {
     const { ordering } = tracked;
     const at = 2 * cell;
     if (furthest && ordering.separation(furthest[at], furthest[at + 1], actor) !== ORDERED)

@@ -7,13 +7,13 @@ import { quote, sentences } from '../words';
 import { type Evidence, type Explanation, hasValue, marksOn, shown, targetName, whereWritten } from './explanation';
 
 /** A write that counts towards the output, beside what the check's operation makes of its operands. */
-interface Step {
+interface ArithmeticStep {
   readonly write: Written;
   readonly operands: readonly (Initial | Written)[];
   readonly due: Scalar;
 }
 
-function stepsOf({ flow, check }: Evidence): Step[] {
+function stepsOf({ flow, check }: Evidence): ArithmeticStep[] {
   return flow.counted.flatMap((write) => {
     const operands = write.operands.filter(hasValue);
     if (operands.length === 0 || !write.fromMemory) return [];
@@ -34,12 +34,12 @@ function stepsOf({ flow, check }: Evidence): Step[] {
   });
 }
 
-function working({ check }: Evidence, { operands }: Step): string {
+function working({ check }: Evidence, { operands }: ArithmeticStep): string {
   if (operands.length > 4 || (check.op === 'dot' && operands.length > 1)) return 'the result';
   return operands.map(shown).join(check.op === 'product' ? ' × ' : ' + ');
 }
 
-function shownDue({ due, operands }: Step): string {
+function shownDue({ due, operands }: ArithmeticStep): string {
   const single = operands.some(({ type }) => type === 'float');
   return formatScalar(single ? Number(Number(due).toPrecision(8)) : due, 'double');
 }
@@ -65,7 +65,7 @@ export function explainOverflow(evidence: Evidence): Explanation | undefined {
   };
 }
 
-function overflows({ write, operands, due }: Step): boolean {
+function overflows({ write, operands, due }: ArithmeticStep): boolean {
   if (isFloat(write.type) && typeof due === 'number')
     return Math.abs(Number(write.value)) === Infinity && operands.every(({ value }) => Number.isFinite(value));
   if (typeof due !== 'bigint' || !Number.isInteger(Number(write.value))) return false;
@@ -120,7 +120,7 @@ export function explainStale({ flow, check, workload }: Evidence): Explanation |
 /** The statement whose results are furthest, in all, from what its operands should give. */
 export function explainDrift(evidence: Evidence): Explanation | undefined {
   const { got, exact, check, source } = evidence;
-  const errorOf = ({ write, due }: Step): number =>
+  const errorOf = ({ write, due }: ArithmeticStep): number =>
     Math.abs((Number(write.value) - Number(due)) / (check.op === 'product' ? Number(due) / Number(exact) : 1)) || 0;
   const steps = stepsOf(evidence).filter((step) => errorOf(step) > 0);
   const errors = new Map<Statement, number>();
@@ -147,12 +147,12 @@ export function explainDrift(evidence: Evidence): Explanation | undefined {
   };
 }
 
-function isRounding({ write, operands, due }: Step): boolean {
+function isRounding({ write, operands, due }: ArithmeticStep): boolean {
   const scale = operands.reduce((sum, { value }) => sum + Math.abs(Number(value)), Math.abs(Number(due)));
   return isFloat(write.type) && Math.abs(Number(write.value) - Number(due)) <= scale * operands.length * 2 ** -23;
 }
 
-function rounding(evidence: Evidence, steps: readonly Step[]): Explanation {
+function rounding(evidence: Evidence, steps: readonly ArithmeticStep[]): Explanation {
   const absorbed = steps.find(({ write, operands }) => operands.some(({ value }) => value === write.value));
   const step = absorbed ?? steps[steps.length - 1];
   const { write } = step;

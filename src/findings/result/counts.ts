@@ -6,7 +6,7 @@ import { innermost, outlineOf } from '../outline';
 import { loopVariableOf, nameStride } from '../stride';
 import { argumentOf, bufferOf, counted, fullName, numbered, quote, sentences } from '../words';
 import { type Evidence, type Explanation, marksOn, targetName, whereWritten } from './explanation';
-import type { Flow } from './flow';
+import type { ResultFlow } from './flow';
 
 function timesCounted({ flow }: Evidence, index: number): number {
   const origin = flow.inputs.get(index);
@@ -69,7 +69,7 @@ function earlierOf(one: Origin, other?: Origin): Origin {
 }
 
 /** The last value that an uncounted one flows into. */
-function deadEnd(flow: Flow, start: Origin, known: Map<Origin, Origin>): Origin {
+function deadEnd(flow: ResultFlow, start: Origin, known: Map<Origin, Origin>): Origin {
   const path: Origin[] = [];
   let at = start;
   for (let next = flow.usersOf(at).at(-1); next && !known.has(at); next = flow.usersOf(at).at(-1)) {
@@ -81,7 +81,7 @@ function deadEnd(flow: Flow, start: Origin, known: Map<Origin, Origin>): Origin 
   return end;
 }
 
-function firstLoad(flow: Flow): Written | undefined {
+function firstLoad(flow: ResultFlow): Written | undefined {
   const [first] = flow.inputs.values();
   return flow.writes.find(({ operands }) =>
     operands.some((operand) => operand.kind === 'initial' && operand.buffer === first?.buffer),

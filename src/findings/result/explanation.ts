@@ -2,16 +2,16 @@ import type { Span } from '../../base/diagnostic';
 import { formatScalar } from '../../base/scalar';
 import type { Initial, Origin, Written } from '../../lineage/origin';
 import type { Sighting, WrongResultCause } from '../cause';
-import type { Comparison } from '../check';
+import type { CheckComparison } from '../check';
 import type { MarkedCell } from '../finding';
 import { markOf } from '../sighting';
 import { cellName, groupName, onLine, type Subject } from '../words';
 import type { Values } from './exact';
-import type { Flow } from './flow';
+import type { ResultFlow } from './flow';
 
 /** What each attempt to explain a wrong result is given. */
-export interface Evidence extends Subject, Comparison {
-  readonly flow: Flow;
+export interface Evidence extends Subject, CheckComparison {
+  readonly flow: ResultFlow;
   readonly input: Values;
 }
 

@@ -12,12 +12,12 @@ import { sight } from '../sighting';
 import { type Stride, strideAt } from '../stride';
 
 /** An `if` that looked at a value, through `operand`, whether or not anything was written because of it. */
-export interface Test extends Sighting {
+export interface ValueTest extends Sighting {
   readonly operand: Expression;
 }
 
 /** How values flowed through a whole run into the check's output. */
-export class Flow {
+export class ResultFlow {
   /** In the order of execution. */
   readonly writes: readonly Written[];
   /** The origins of the output's written cells. */
@@ -26,13 +26,13 @@ export class Flow {
   readonly weights = new Map<Origin, number>();
   /** The cells of the check's input that were read, by index. */
   readonly inputs: ReadonlyMap<number, Initial>;
-  readonly lastTests: ReadonlyMap<Origin, Test>;
+  readonly lastTests: ReadonlyMap<Origin, ValueTest>;
   private readonly users = new Map<Origin, Written[]>();
   private readonly testers = new Map<Origin, Written[]>();
   private readonly workload: Workload;
   private readonly strides: ReadonlyMap<Moment, Stride | undefined>;
 
-  constructor(workload: Workload, { writes, results, inputs, strides, lastTests }: Recording) {
+  constructor(workload: Workload, { writes, results, inputs, strides, lastTests }: FlowRecording) {
     this.lastTests = lastTests;
     this.workload = workload;
     this.writes = writes;
@@ -79,8 +79,8 @@ export class Flow {
   }
 }
 
-interface Recording {
-  readonly lastTests: ReadonlyMap<Origin, Test>;
+interface FlowRecording {
+  readonly lastTests: ReadonlyMap<Origin, ValueTest>;
   readonly writes: readonly Written[];
   readonly results: readonly Origin[];
   readonly inputs: ReadonlyMap<number, Initial>;
@@ -88,14 +88,14 @@ interface Recording {
 }
 
 /** Runs again with lineage on. Undefined for a run too large to record. */
-export function traceFlow(workload: Workload, check: Check, settings: SimulationOptions): Flow | undefined {
+export function traceFlow(workload: Workload, check: Check, settings: SimulationOptions): ResultFlow | undefined {
   const idOf = (name: string): number => workload.buffers.findIndex((buffer) => buffer.name === name);
   const [input, output] = [idOf(check.input), idOf(check.output)];
   if (workload.buffers[input].length > MOST_ORIGINS) return undefined;
   const writes: Written[] = [];
   const strides = new Map<Moment, Stride | undefined>();
   const inputs = new Map<number, Initial>();
-  const lastTests = new Map<Origin, Test>();
+  const lastTests = new Map<Origin, ValueTest>();
   let running: Machine | undefined;
   const lineage = recordLineage({
     onWrite(written) {
@@ -125,7 +125,7 @@ export function traceFlow(workload: Workload, check: Check, settings: Simulation
     const origin = lineage.originAt(output, cell * SIZE_OF[type]);
     if (origin) results.add(origin);
   }
-  return new Flow(workload, { writes, results: [...results], inputs, strides, lastTests });
+  return new ResultFlow(workload, { writes, results: [...results], inputs, strides, lastTests });
 }
 
 /** A kernel may read a buffer through a type that is wider or narrower than its own. */
@@ -149,7 +149,7 @@ function noteTests(
   machine: Machine,
   condition: Expression,
   { ids, count }: Lanes,
-  tests: Map<Origin, Test>,
+  tests: Map<Origin, ValueTest>,
 ): void {
   const sighting = sight(machine, ids[0]);
   for (const operand of allExpressions([condition]))

@@ -1,7 +1,7 @@
 import { type Span, START_OF_FILE } from '../../base/diagnostic';
 import type { SimulationOptions } from '../../simulator/simulate';
 import type { WrongResultCause } from '../cause';
-import { type Comparison, initialValues, NO_RESULT } from '../check';
+import { type CheckComparison, initialValues, NO_RESULT } from '../check';
 import type { Finding } from '../finding';
 import { innermost, outlineOf } from '../outline';
 import { placeOf } from '../sighting';
@@ -27,7 +27,7 @@ const FOR_EXTREMES: readonly Explainer[] = [explainIntruder, explainLoser, expla
 /** With `rerun`, runs again under those settings to trace where the result went wrong. */
 export function tellWrongResult(
   subject: Subject,
-  comparison: Comparison,
+  comparison: CheckComparison,
   rerun?: SimulationOptions,
 ): Finding & { readonly cause: WrongResultCause } {
   const { check } = comparison;
@@ -65,7 +65,7 @@ function explain(evidence: Evidence): Explanation | undefined {
   return undefined;
 }
 
-function unexplained({ check, verdict }: Comparison, tooLarge: boolean): Explanation {
+function unexplained({ check, verdict }: CheckComparison, tooLarge: boolean): Explanation {
   const gap = verdict.error
     ? `That is off by ${verdict.error.replace('-', '')}, more than rounding allows.`
     : 'Rounding cannot account for that.';
@@ -81,7 +81,7 @@ function isGiven({ workload }: Subject, name: string): boolean {
   return workload.launches.some(({ memories }) => memories.some(({ buffer }) => buffer === index));
 }
 
-function headline(subject: Subject, { check, verdict: { got, exact } }: Comparison): string {
+function headline(subject: Subject, { check, verdict: { got, exact } }: CheckComparison): string {
   if (!isGiven(subject, check.input)) return `The result is ${got}, but the check expects ${exact}.`;
   if (got === NO_RESULT) return `\`${check.output}\` holds no result, and the check expects ${exact}.`;
   const extreme = check.op.endsWith('max') ? 'largest' : 'smallest';
@@ -102,7 +102,7 @@ function headline(subject: Subject, { check, verdict: { got, exact } }: Comparis
 }
 
 /** The last store to the output, or else the last kernel. */
-function outputSpan(subject: Subject, { check }: Comparison): Span {
+function outputSpan(subject: Subject, { check }: CheckComparison): Span {
   const { workload } = subject;
   const stores = workload.launches.flatMap(({ kernel }, launch) =>
     outlineOf(kernel).sites.filter(

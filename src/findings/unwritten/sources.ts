@@ -9,7 +9,7 @@ import { touch } from '../sighting';
 import { variablesIn } from '../stride';
 
 /** A declaration without a value, or an address that reads unwritten memory. */
-export interface Source {
+export interface UnwrittenSource {
   readonly waypoints: Map<Span, Waypoint['kind']>;
   /** The statements already reported for using it. */
   readonly users: Set<Statement>;
@@ -20,7 +20,7 @@ export interface Source {
 }
 
 /** One running of a source. A read keeps each lane's offset. */
-type Note = { readonly source: Source } & (
+type Note = { readonly source: UnwrittenSource } & (
   | { readonly declaration: StatementOf<'declare'> }
   | { readonly read: Touch; readonly offsets: Int32Array }
 );
@@ -31,7 +31,7 @@ const NOTES_PER_SOURCE = 12;
 /** Hands out taints, and says what each stands for. */
 export class UnwrittenSources {
   private readonly notes: Note[] = [];
-  private readonly sources = new Map<Statement | Address, Source>();
+  private readonly sources = new Map<Statement | Address, UnwrittenSource>();
   private readonly machine: Machine;
 
   constructor(machine: Machine) {
@@ -59,7 +59,7 @@ export class UnwrittenSources {
     return { taint: this.taintOf(index), offsets };
   }
 
-  sourceOf(taint: number): Source {
+  sourceOf(taint: number): UnwrittenSource {
     return this.noteOf(taint).source;
   }
 
@@ -97,7 +97,7 @@ export class UnwrittenSources {
     return this.notes[Math.floor((taint - 1) / this.machine.groupSize)];
   }
 
-  private sourceFor(key: Statement | Address): Source {
+  private sourceFor(key: Statement | Address): UnwrittenSource {
     const source = this.sources.get(key) ?? { waypoints: new Map(), users: new Set(), notes: [], taken: 0, group: -1 };
     this.sources.set(key, source);
     return source;

@@ -25,7 +25,7 @@ import {
   workItemName,
 } from '../words';
 
-type Telling = Pick<CausedFinding, 'span' | 'title' | 'explanation' | 'lesson' | 'place'>;
+type UnwrittenTelling = Pick<CausedFinding, 'span' | 'title' | 'explanation' | 'lesson' | 'place'>;
 
 /** Variables declared together have one cause, and so have arrays that are left unwritten in the same way. */
 export function unwrittenCauses(uses: readonly UnwrittenUse[]): UnwrittenCause[] {
@@ -86,7 +86,7 @@ function ofVariable(
   subject: Subject,
   use: UnwrittenUse,
   { variable, declaration, lane, setter }: UnwrittenVariable,
-): Telling {
+): UnwrittenTelling {
   const place = placeOf(use);
   const { span } = variable;
   if (variable.role === 'temporary') {
@@ -130,7 +130,7 @@ function ofVariable(
   };
 }
 
-function ofCell(subject: Subject, use: UnwrittenUse, cell: UnwrittenCell): Telling {
+function ofCell(subject: Subject, use: UnwrittenUse, cell: UnwrittenCell): UnwrittenTelling {
   const { memory, read, writtenBy } = cell;
   const place = placeOf(read, [markOf(read, 'never written')]);
   const reader = fullName(subject, read);

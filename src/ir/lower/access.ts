@@ -6,14 +6,14 @@ import { binaryWith, read } from './build';
 import type { Context } from './context';
 import type { Emitter } from './emitter';
 import type { Leaf } from './layout';
-import { chooseByRoot, type Pointer, plusBytes, type Root } from './pointer';
+import { chooseByRoot, type Pointer, type PointerRoot, plusBytes } from './pointer';
 import { packPointer, unpackPointer } from './stored-pointers';
-import { asPointer, asScalar, type Part, sharePointer, type Value } from './value';
+import { asPointer, asScalar, type LoweredValue, type Part, sharePointer } from './value';
 
 /** An address, less where it is. */
 export type Manner = Pick<Address, 'span' | 'asyncCopy'>;
 
-function addressIn(out: Emitter, root: Root, pointer: Pointer, type: ScalarType, manner: Manner): Address {
+function addressIn(out: Emitter, root: PointerRoot, pointer: Pointer, type: ScalarType, manner: Manner): Address {
   return { ...manner, memory: out.memory(root), terms: pointer.terms, offset: pointer.offset, type };
 }
 
@@ -58,7 +58,7 @@ export function loadVector(
   lanes: readonly Leaf[],
   span: Span,
   aligned: boolean,
-): Value {
+): LoweredValue {
   const { out } = context;
   if (pointer.roots.length > 1) return load(context, pointer, lanes, { span }).map((lane) => out.save(asScalar(lane)));
   const targets = lanes.map((lane) => out.variable(`loaded${lane.path}`, lane.type, span));
@@ -72,7 +72,13 @@ export function storedForm(context: Context, part: Part, leaf: Leaf): Expression
 }
 
 /** Reads all that it needs before it writes anything. */
-export function store(context: Context, given: Pointer, leaves: readonly Leaf[], value: Value, manner: Manner): void {
+export function store(
+  context: Context,
+  given: Pointer,
+  leaves: readonly Leaf[],
+  value: LoweredValue,
+  manner: Manner,
+): void {
   const { out } = context;
   const pointer = isUsedOnce(given, leaves) ? given : sharePointer(out, given);
   const scalars = leaves.map((leaf, at) => {

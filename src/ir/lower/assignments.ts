@@ -5,12 +5,18 @@ import type { Context } from './context';
 import { lowerValue } from './expressions';
 import { placeOf, targetSize } from './objects';
 import { combineLanes, scalarOf } from './operators';
-import { type Place, readPlace, writePlace } from './place';
+import { type ObjectPlace, readPlace, writePlace } from './place';
 import { plusIndex } from './pointer';
-import { asPointer, asScalar, followedBy, mapValue, sharePointer, type Value } from './value';
+import { asPointer, asScalar, followedBy, type LoweredValue, mapValue, sharePointer } from './value';
 
 /** Gives the value written, if it is `used`, without reading memory back. */
-function write(context: Context, place: Place, { type, span }: tree.Expression, value: Value, used: boolean): Value {
+function write(
+  context: Context,
+  place: ObjectPlace,
+  { type, span }: tree.CExpression,
+  value: LoweredValue,
+  used: boolean,
+): LoweredValue {
   const { out } = context;
   if (!used || place.kind === 'slots') {
     writePlace(context, place, type, value, span);
@@ -21,12 +27,12 @@ function write(context: Context, place: Place, { type, span }: tree.Expression, 
   return shared;
 }
 
-export function lowerAssign(context: Context, node: tree.ExpressionOf<'assign'>, used: boolean): Value {
+export function lowerAssign(context: Context, node: tree.CExpressionOf<'assign'>, used: boolean): LoweredValue {
   const [value, place] = followedBy(context.out, lowerValue(context, node.value), () => placeOf(context, node.target));
   return write(context, place, node.target, value, used);
 }
 
-export function lowerUpdate(context: Context, node: tree.ExpressionOf<'update'>, used: boolean): Value {
+export function lowerUpdate(context: Context, node: tree.CExpressionOf<'update'>, used: boolean): LoweredValue {
   const { out } = context;
   const { target } = node;
   const [operand, found] = followedBy(out, lowerValue(context, node.value), () => placeOf(context, target));
@@ -39,10 +45,10 @@ export function lowerUpdate(context: Context, node: tree.ExpressionOf<'update'>,
 }
 
 function updated(
-  { operator, target, operationType, span }: tree.ExpressionOf<'update'>,
-  old: Value,
-  operand: Value,
-): Value {
+  { operator, target, operationType, span }: tree.CExpressionOf<'update'>,
+  old: LoweredValue,
+  operand: LoweredValue,
+): LoweredValue {
   if (target.type.kind === 'pointer') {
     return [plusIndex(asPointer(old[0]), asScalar(operand[0]), targetSize(target.type) * (operator === '-' ? -1 : 1))];
   }

@@ -1,5 +1,5 @@
 import { isFloat, SIZE_OF } from '../../base/scalar';
-import type { Meaning } from '../../builtins/builtin';
+import type { BuiltinEffect } from '../../builtins/builtin';
 import type * as tree from '../../opencl/tree';
 import type { Expression, StatementOf } from '../ir';
 import { load, store, throughPointer } from './access';
@@ -7,25 +7,25 @@ import { binary, bitcast, constant, read } from './build';
 import type { Context } from './context';
 import { leavesOf, UNSIGNED_OF_SIZE } from './layout';
 import type { Pointer } from './pointer';
-import { asPointer, asScalar, sharePointer, type Value } from './value';
+import { asPointer, asScalar, type LoweredValue, sharePointer } from './value';
 
-type Step = Pick<StatementOf<'atomic'>, 'operation' | 'value' | 'expected'>;
+type AtomicStep = Pick<StatementOf<'atomic'>, 'operation' | 'value' | 'expected'>;
 
 export function lowerAtomic(
   context: Context,
-  call: tree.ExpressionOf<'builtinCall'>,
-  { operation, operand }: Meaning & { readonly kind: 'atomic' },
-  args: readonly Value[],
+  call: tree.CExpressionOf<'builtinCall'>,
+  { operation, operand }: BuiltinEffect & { readonly kind: 'atomic' },
+  args: readonly LoweredValue[],
   used: boolean,
-): Value {
+): LoweredValue {
   const { out } = context;
   const { overload, span } = call;
   // Only an exchange of floats is an operation of its own; the others work on the bits.
   const onBits = isFloat(overload) && (operation !== 'exchange' || overload === 'double');
   const type = onBits ? UNSIGNED_OF_SIZE[SIZE_OF[overload]] : overload;
   const [[cell], first, second] = args;
-  const bitsOf = ([part]: Value): Expression => bitcast(asScalar(part), type);
-  const perform = (step: Omit<Step, 'operation'>, wantsOld: boolean): Expression[] =>
+  const bitsOf = ([part]: LoweredValue): Expression => bitcast(asScalar(part), type);
+  const perform = (step: Omit<AtomicStep, 'operation'>, wantsOld: boolean): Expression[] =>
     emitAtomic(context, asPointer(cell), { ...step, operation }, call, wantsOld);
 
   if (first?.[0].kind !== 'pointer') {
@@ -50,8 +50,8 @@ export function lowerAtomic(
 function emitAtomic(
   { out }: Context,
   given: Pointer,
-  step: Step,
-  { args: [cell], span }: tree.ExpressionOf<'builtinCall'>,
+  step: AtomicStep,
+  { args: [cell], span }: tree.CExpressionOf<'builtinCall'>,
   wantsOld: boolean,
 ): Expression[] {
   const { type } = step.value;

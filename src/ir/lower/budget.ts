@@ -9,7 +9,7 @@ const KERNELS_AT_THE_LIMIT = 2;
 const DEEPEST = 3 * LIMITS.nesting.most;
 
 /** Bounds the time, memory and stack that lowering one file takes. */
-export class Budget {
+export class InliningBudget {
   private inKernel = 0;
   private inFile = 0;
   private depth = 0;

@@ -1,5 +1,5 @@
 import { SIZE_OF } from '../../base/scalar';
-import type { Meaning, Scope } from '../../builtins/builtin';
+import type { BuiltinEffect, Scope } from '../../builtins/builtin';
 import type * as tree from '../../opencl/tree';
 import { numberType, type Type, widthOf } from '../../opencl/types';
 import type { Expression } from '../ir';
@@ -16,15 +16,15 @@ import { type Pointer, plusIndex } from './pointer';
 import { lowerPrintf } from './printing';
 import { reinterpret } from './reinterpret';
 import { evaluatedArguments } from './usage';
-import { asPointer, asScalar, discardValue, mapPointer, type Value } from './value';
+import { asPointer, asScalar, discardValue, type LoweredValue, mapPointer } from './value';
 
-type Call = tree.ExpressionOf<'builtinCall'>;
-type MeaningOf<Kind extends Meaning['kind']> = Meaning & { readonly kind: Kind };
+type BuiltinCall = tree.CExpressionOf<'builtinCall'>;
+type MeaningOf<Kind extends BuiltinEffect['kind']> = BuiltinEffect & { readonly kind: Kind };
 
 const LOCAL_FENCE = 1;
 const GLOBAL_FENCE = 2;
 
-export function lowerBuiltinCall(context: Context, call: Call, used: boolean): Value {
+export function lowerBuiltinCall(context: Context, call: BuiltinCall, used: boolean): LoweredValue {
   const { out } = context;
   const { meaning } = call.builtin;
   if (meaning.kind === 'printf') return lowerPrintf(context, call);
@@ -67,7 +67,12 @@ function emitBarrier({ out }: Context, scope: Scope | 'copies', flags?: Expressi
   out.emit({ kind: 'barrier', scope, local: (bits & LOCAL_FENCE) !== 0, global: (bits & GLOBAL_FENCE) !== 0 });
 }
 
-function lowerLanewise({ out }: Context, call: Call, meaning: MeaningOf<'lanewise'>, args: readonly Value[]): Value {
+function lowerLanewise(
+  { out }: Context,
+  call: BuiltinCall,
+  meaning: MeaningOf<'lanewise'>,
+  args: readonly LoweredValue[],
+): LoweredValue {
   const width = widthOf(call.type);
   const lanes = args.map((value) =>
     value.length < width ? new Array(width).fill(out.share(asScalar(value[0]))) : value,
@@ -82,7 +87,7 @@ function lowerLanewise({ out }: Context, call: Call, meaning: MeaningOf<'lanewis
   );
 }
 
-function lowerShuffle({ out }: Context, args: readonly Value[]): Value {
+function lowerShuffle({ out }: Context, args: readonly LoweredValue[]): LoweredValue {
   const options = args.slice(0, -1).flatMap((value) => value.map((lane) => out.share(asScalar(lane))));
   return args[args.length - 1].map((lane) =>
     pick(out.share(binaryWith('&', convert(asScalar(lane), 'uint'), options.length - 1), 'lane'), options),
@@ -95,10 +100,10 @@ function targetOf(type: Type): Type {
 
 function lowerVectorAccess(
   context: Context,
-  call: Call,
+  call: BuiltinCall,
   { kind, width }: MeaningOf<'vectorLoad' | 'vectorStore'>,
-  args: readonly Value[],
-): Value {
+  args: readonly LoweredValue[],
+): LoweredValue {
   const { overload, span } = call;
   const [[offset], [base]] = args.slice(-2);
   const pointer = plusIndex(asPointer(base), asScalar(offset), width * SIZE_OF[overload]);
@@ -113,7 +118,12 @@ function groupSize({ out }: Context): Expression {
 }
 
 /** The group's work-items take the elements in turn. Of a strided copy, it is the global side that strides. */
-function lowerAsyncCopy(context: Context, call: Call, strided: boolean, args: readonly Value[]): Value {
+function lowerAsyncCopy(
+  context: Context,
+  call: BuiltinCall,
+  strided: boolean,
+  args: readonly LoweredValue[],
+): LoweredValue {
   const { out } = context;
   const { span } = call;
   const settle = (scalar: Expression): Expression => out.share(scalar);

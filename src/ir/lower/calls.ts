@@ -8,7 +8,7 @@ import { withFewerExits } from './jumps';
 import { fixedPlace, readPlace } from './place';
 import { lowerStatement } from './statements';
 import { isPlain } from './usage';
-import { mapValue, type Value } from './value';
+import { type LoweredValue, mapValue } from './value';
 
 /**
  * A helper cannot reach its caller's variables, so a parameter that is never assigned may stand for its argument.
@@ -16,8 +16,8 @@ import { mapValue, type Value } from './value';
  */
 function bindParameters(
   context: Context,
-  parameters: readonly tree.Variable[],
-  args: readonly Value[],
+  parameters: readonly tree.CVariable[],
+  args: readonly LoweredValue[],
   bare: boolean,
 ): void {
   for (const [at, parameter] of parameters.entries()) {
@@ -33,12 +33,12 @@ function bindParameters(
 }
 
 /** What a helper returns, if that is all that it does. One that calls on or has effects keeps its own lines. */
-function onlyReturned({ body }: tree.FunctionDefinition): tree.Expression | undefined {
+function onlyReturned({ body }: tree.FunctionDefinition): tree.CExpression | undefined {
   const [first] = body.body;
   return first?.kind === 'return' && first.value && isPlain(first.value) ? first.value : undefined;
 }
 
-export function lowerCall(caller: Context, call: tree.ExpressionOf<'call'>): Value {
+export function lowerCall(caller: Context, call: tree.CExpressionOf<'call'>): LoweredValue {
   const { out, facts, usage, globals, statics } = caller;
   const { callee, type, span } = call;
   const args = lowerInOrder(caller, call.args);

@@ -11,7 +11,7 @@ import type { Context } from './context';
 import type { Emitter } from './emitter';
 import { leavesOf } from './layout';
 import { remember } from './remember';
-import { asPointer, asScalar, mapValue, type Value } from './value';
+import { asPointer, asScalar, type LoweredValue, mapValue } from './value';
 
 /** The same values, with a temporary for each part that they use more than once. */
 function withoutRepeats(out: Emitter, results: readonly Expression[]): Expression[] {
@@ -41,8 +41,8 @@ function queryWorkItem(query: WorkItemQuery, dimension: Expression | undefined, 
 
 function composerFor(
   context: Context,
-  call: tree.ExpressionOf<'builtinCall'>,
-  args: readonly Value[],
+  call: tree.CExpressionOf<'builtinCall'>,
+  args: readonly LoweredValue[],
 ): Composer<Expression> {
   const { out } = context;
   const { span } = call;
@@ -70,10 +70,10 @@ function composerFor(
 
 export function lowerComposed(
   context: Context,
-  call: tree.ExpressionOf<'builtinCall'>,
+  call: tree.CExpressionOf<'builtinCall'>,
   compose: Composition,
-  given: readonly Value[],
-): Value {
+  given: readonly LoweredValue[],
+): LoweredValue {
   const { out } = context;
   // A composition may use an argument under a condition, or not at all, but C reads every one.
   const direct = call.args.length === 1 && given[0].length === 1;

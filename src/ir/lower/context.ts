@@ -2,10 +2,10 @@ import type * as tree from '../../opencl/tree';
 import type { Label } from '../ir';
 import type { Emitter } from './emitter';
 import type { Facts, Instance } from './facts';
-import type { Place } from './place';
-import type { Usage } from './usage';
+import type { ObjectPlace } from './place';
+import type { VariableUsage } from './usage';
 
-export interface Jump {
+export interface JumpTarget {
   readonly kind: 'exit' | 'continue';
   readonly label: Label;
 }
@@ -14,15 +14,15 @@ export interface Jump {
 export interface Context {
   readonly out: Emitter;
   readonly facts: Facts;
-  readonly usage: Usage;
-  readonly globals: ReadonlyMap<tree.Variable, tree.Declarator>;
+  readonly usage: VariableUsage;
+  readonly globals: ReadonlyMap<tree.CVariable, tree.Declarator>;
   /** The `__local` and `__constant` variables, of which the whole kernel has one copy. */
-  readonly statics: Map<tree.Variable, Place>;
+  readonly statics: Map<tree.CVariable, ObjectPlace>;
   readonly instance: Instance;
   /** The private variables of this instance. */
-  readonly places: Map<tree.Variable, Place>;
-  readonly onBreak?: Jump;
-  readonly onContinue?: Jump;
+  readonly places: Map<tree.CVariable, ObjectPlace>;
+  readonly onBreak?: JumpTarget;
+  readonly onContinue?: JumpTarget;
   /** Undefined in the kernel's own body. */
-  readonly onReturn?: { readonly label: Label; readonly result: Place };
+  readonly onReturn?: { readonly label: Label; readonly result: ObjectPlace };
 }

@@ -11,21 +11,21 @@ import { constant } from './build';
 import type { Context } from './context';
 import { lowerInOrder } from './expressions';
 import { fitsVariables, type Leaf, layoutOf, leavesOf, shapeOf } from './layout';
-import { assignmentsTo, fixedPlace, type Place, type Slot, variablesOf, writePlace } from './place';
+import { assignmentsTo, fixedPlace, type ObjectPlace, type Slot, variablesOf, writePlace } from './place';
 import { type Pointer, plusIndex, pointerTo } from './pointer';
-import { asPointer, mapPointer, type Part, type Value, zeroFor } from './value';
+import { asPointer, type LoweredValue, mapPointer, type Part, zeroFor } from './value';
 
 /** A longer array is cleared by a loop. */
 const MOST_CLEARED_ONE_BY_ONE = 8;
 
 /** A variable, or a call's result. */
-interface Holder {
+interface DeclaredHolder {
   readonly name: string;
   readonly type: Type;
   readonly span: Span;
 }
 
-function describeMemory({ out }: Context, { name, type, span }: Holder, space: Space): Omit<Memory, 'id'> {
+function describeMemory({ out }: Context, { name, type, span }: DeclaredHolder, space: Space): Omit<Memory, 'id'> {
   const { element, shape } = shapeOf(type);
   if (space === 'constant') out.budget.holdConstant(sizeOf(type), span);
   const contents = space === 'constant' ? new Uint8Array(sizeOf(type)) : undefined;
@@ -41,7 +41,7 @@ export function privateMemory(context: Context, owner: object, name: string, typ
   return pointerTo(root, span);
 }
 
-export function stringMemory(context: Context, node: tree.ExpressionOf<'string'>): Pointer {
+export function stringMemory(context: Context, node: tree.CExpressionOf<'string'>): Pointer {
   const { facts } = context;
   const root = facts.root(facts.kernel, node, () => {
     const memory = describeMemory(context, { ...node, name: 'text' }, 'constant');
@@ -66,7 +66,7 @@ function lowerInitializer(context: Context, initializer: tree.Initializer): { le
 }
 
 /** For a type that fits in variables. */
-export function initialValue(context: Context, type: Type, initializer: tree.Initializer, span: Span): Value {
+export function initialValue(context: Context, type: Type, initializer: tree.Initializer, span: Span): LoweredValue {
   const given = new Map(lowerInitializer(context, initializer).map(({ leaf, part }) => [leaf.offset, part]));
   return leavesOf(type, span).map((leaf) => given.get(leaf.offset) ?? zeroFor(leaf, span));
 }
@@ -145,7 +145,7 @@ function declareStatic(context: Context, declarator: tree.Declarator): void {
   }
 }
 
-export function placeOfVariable(context: Context, variable: tree.Variable): Place {
+export function placeOfVariable(context: Context, variable: tree.CVariable): ObjectPlace {
   const global = context.globals.get(variable);
   if (global) declareStatic(context, global);
   const place = context.places.get(variable) ?? context.statics.get(variable);
@@ -157,10 +157,10 @@ export function placeOfVariable(context: Context, variable: tree.Variable): Plac
 export function assignableSlots(
   context: Context,
   owner: object,
-  holder: Holder,
+  holder: DeclaredHolder,
   role: Variable['role'],
-  value?: Value,
-): Place {
+  value?: LoweredValue,
+): ObjectPlace {
   const { out, facts, instance } = context;
   const slots = leavesOf(holder.type, holder.span).map((leaf, at): Slot => {
     const name = holder.name + leaf.path;
@@ -188,7 +188,7 @@ export function assignableSlots(
 }
 
 /** The temporaries that the latest statement declared, if they are exactly `value`: they can take the user's names. */
-function adoptable(context: Context, value: Value, since: number): readonly Variable[] | undefined {
+function adoptable(context: Context, value: LoweredValue, since: number): readonly Variable[] | undefined {
   const last = context.out.statements.at(-1);
   if (context.out.time === since || !last || !['loadVector', 'atomic', 'collective'].includes(last.kind))
     return undefined;
@@ -198,7 +198,12 @@ function adoptable(context: Context, value: Value, since: number): readonly Vari
 }
 
 /** Declares variables that are never assigned. A pointer needs none but for its indices. */
-function settledSlots(context: Context, { name, type, span }: Holder, value: Value, since: number): Place {
+function settledSlots(
+  context: Context,
+  { name, type, span }: DeclaredHolder,
+  value: LoweredValue,
+  since: number,
+): ObjectPlace {
   const { out } = context;
   const adopted = adoptable(context, value, since);
   const slots = leavesOf(type, span).map((leaf, at): Slot => {
@@ -219,17 +224,17 @@ function settledSlots(context: Context, { name, type, span }: Holder, value: Val
   return { kind: 'slots', slots };
 }
 
-function needsMemory({ usage }: Context, variable: tree.Variable): boolean {
+function needsMemory({ usage }: Context, variable: tree.CVariable): boolean {
   return !fitsVariables(variable.type) || usage.addressed.has(variable);
 }
 
 /** Whether a parameter can simply stand for its argument. */
-export function keepsItsValue(context: Context, variable: tree.Variable): boolean {
+export function keepsItsValue(context: Context, variable: tree.CVariable): boolean {
   return !needsMemory(context, variable) && !context.usage.assigned.has(variable);
 }
 
-export function declareUnwritten(context: Context, variable: tree.Variable): Place {
-  const place: Place = needsMemory(context, variable)
+export function declareUnwritten(context: Context, variable: tree.CVariable): ObjectPlace {
+  const place: ObjectPlace = needsMemory(context, variable)
     ? { kind: 'memory', pointer: privateMemory(context, variable, variable.name, variable.type, variable.span) }
     : assignableSlots(context, variable, variable, 'declared');
   context.places.set(variable, place);
@@ -237,7 +242,12 @@ export function declareUnwritten(context: Context, variable: tree.Variable): Pla
 }
 
 /** `since` is when lowering the value began. */
-export function declareWith(context: Context, variable: tree.Variable, value: Value, since = context.out.time): void {
+export function declareWith(
+  context: Context,
+  variable: tree.CVariable,
+  value: LoweredValue,
+  since = context.out.time,
+): void {
   if (needsMemory(context, variable)) {
     writePlace(context, declareUnwritten(context, variable), variable.type, value, variable.span);
   } else if (context.usage.assigned.has(variable)) {

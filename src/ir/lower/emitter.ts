@@ -4,9 +4,9 @@ import type { ScalarType } from '../../base/scalar';
 import type { Expression, Label, Memory, Statement, Variable } from '../ir';
 import { mapExpressions, mapOperands } from '../rewrite';
 import { allExpressions, loads } from '../walk';
-import { type Budget, EXPRESSION_COST } from './budget';
+import { EXPRESSION_COST, type InliningBudget } from './budget';
 import { read } from './build';
-import type { Root } from './pointer';
+import type { PointerRoot } from './pointer';
 import { remember } from './remember';
 
 type WithoutSpan<Node> = Node extends unknown ? Omit<Node, 'span'> : never;
@@ -31,7 +31,7 @@ export function endsInJump(statements: readonly Statement[]): boolean {
  * one in several places; each is copied as its statement is emitted, so that the result is a tree.
  */
 export class Emitter {
-  readonly budget: Budget;
+  readonly budget: InliningBudget;
   readonly variables: Variable[] = [];
   /** The variables that may be assigned after something has read them. */
   readonly mutable = new Set<Variable>();
@@ -43,13 +43,13 @@ export class Emitter {
   span: Span;
   /** Counts the statements emitted. */
   time = 0;
-  private readonly memoryByRoot = new Map<Root, Memory>();
+  private readonly memoryByRoot = new Map<PointerRoot, Memory>();
   private readonly assignedAt = new Map<Variable, number>();
   private memoryDisturbedAt = 0;
   private labels = 0;
   private depth = 0;
 
-  constructor(budget: Budget, span: Span) {
+  constructor(budget: InliningBudget, span: Span) {
     this.budget = budget;
     this.span = span;
   }
@@ -58,11 +58,11 @@ export class Emitter {
     return [...this.memoryByRoot.values()];
   }
 
-  memory(root: Root): Memory {
+  memory(root: PointerRoot): Memory {
     return remember(this.memoryByRoot, root, () => ({ ...root.memory, id: this.memoryByRoot.size }));
   }
 
-  bufferIndex(root: Root): Variable {
+  bufferIndex(root: PointerRoot): Variable {
     const { name, span } = root.memory;
     return remember(this.bufferIndices, this.memory(root), () =>
       this.variable(`${name}.buffer`, 'uint', span, 'argument'),

@@ -16,12 +16,12 @@ import { lowerBinary, lowerConditional, lowerLogical, lowerPointerBinary, lowerU
 import { readPlace } from './place';
 import { isNotNull, NULL_ROOT, type Pointer, pointerTo } from './pointer';
 import { lowerStatements } from './statements';
-import { asPointer, asScalar, discardValue, mapValue, type Value, valueAsAt } from './value';
+import { asPointer, asScalar, discardValue, type LoweredValue, mapValue, valueAsAt } from './value';
 
 /** Shader compilers bound the depth of an expression, so a deeper one is cut into temporaries. */
 const DEEPEST_EXPRESSION = 40;
 
-export function lowerValue(context: Context, node: tree.Expression): Value {
+export function lowerValue(context: Context, node: tree.CExpression): LoweredValue {
   const { out } = context;
   const { span } = node;
   const depth = out.budget.enter(span);
@@ -31,16 +31,16 @@ export function lowerValue(context: Context, node: tree.Expression): Value {
   return depth % DEEPEST_EXPRESSION === 0 ? mapValue(value, (scalar) => out.share(scalar)) : value;
 }
 
-export function lowerScalar(context: Context, node: tree.Expression): Expression {
+export function lowerScalar(context: Context, node: tree.CExpression): Expression {
   return asScalar(lowerValue(context, node)[0]);
 }
 
-export function lowerPointer(context: Context, node: tree.Expression): Pointer {
+export function lowerPointer(context: Context, node: tree.CExpression): Pointer {
   return asPointer(lowerValue(context, node)[0]);
 }
 
 /** From left to right: no value sees the effects of those after it. */
-export function lowerInOrder(context: Context, nodes: readonly tree.Expression[]): Value[] {
+export function lowerInOrder(context: Context, nodes: readonly tree.CExpression[]): LoweredValue[] {
   const { out } = context;
   const lowered = nodes.map((node) => {
     const [effects, value] = out.capture(() => lowerValue(context, node));
@@ -53,7 +53,7 @@ export function lowerInOrder(context: Context, nodes: readonly tree.Expression[]
 }
 
 /** For an expression whose value nothing uses. */
-export function lowerEffects(context: Context, node: tree.Expression): void {
+export function lowerEffects(context: Context, node: tree.CExpression): void {
   if (node.kind === 'assign') lowerAssign(context, node, false);
   else if (node.kind === 'update') lowerUpdate(context, node, false);
   else if (node.kind === 'builtinCall') discardValue(context.out, lowerBuiltinCall(context, node, false));
@@ -63,7 +63,7 @@ export function lowerEffects(context: Context, node: tree.Expression): void {
   } else discardValue(context.out, lowerValue(context, node));
 }
 
-function lowerNode(context: Context, node: tree.Expression): Value {
+function lowerNode(context: Context, node: tree.CExpression): LoweredValue {
   const { type, span } = node;
   switch (node.kind) {
     case 'constant':
@@ -115,7 +115,7 @@ function lowerNode(context: Context, node: tree.Expression): Value {
   }
 }
 
-function lowerConversion(context: Context, { type, operand }: tree.ExpressionOf<'convert'>): Value {
+function lowerConversion(context: Context, { type, operand }: tree.CExpressionOf<'convert'>): LoweredValue {
   if (type.kind === 'void') {
     lowerEffects(context, operand);
     return [];

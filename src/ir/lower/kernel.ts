@@ -1,6 +1,6 @@
 import type * as tree from '../../opencl/tree';
 import type { Kernel, Parameter } from '../ir';
-import { Budget } from './budget';
+import { InliningBudget } from './budget';
 import { read } from './build';
 import type { Context } from './context';
 import { declareWith, keepsItsValue } from './declarations';
@@ -11,14 +11,14 @@ import { fixedPlace } from './place';
 import { pointerTo } from './pointer';
 import { lowerStatement } from './statements';
 import { usageIn } from './usage';
-import { type Value, zeroFor } from './value';
+import { type LoweredValue, zeroFor } from './value';
 
-function bind(context: Context, parameter: tree.Variable, value: Value): void {
+function bind(context: Context, parameter: tree.CVariable, value: LoweredValue): void {
   if (keepsItsValue(context, parameter)) context.places.set(parameter, fixedPlace(value));
   else context.out.within(parameter.span, () => declareWith(context, parameter, value));
 }
 
-function lowerParameter(context: Context, parameter: tree.Variable): Parameter {
+function lowerParameter(context: Context, parameter: tree.CVariable): Parameter {
   const { out, facts } = context;
   const { name, type, span } = parameter;
   if (type.kind === 'pointer') {
@@ -46,7 +46,7 @@ function lowerParameter(context: Context, parameter: tree.Variable): Parameter {
 function lowerKernel(
   definition: tree.FunctionDefinition,
   file: Pick<Context, 'usage' | 'globals'>,
-  budget: Budget,
+  budget: InliningBudget,
 ): Kernel {
   const { name, span, requiredGroupSize } = definition;
   const facts = new Facts();
@@ -68,6 +68,6 @@ function lowerKernel(
 /** Throws a `UserError` past a limit, or for `__constant` data that is not constant. */
 export function lowerKernels(unit: tree.TranslationUnit): Kernel[] {
   const file = { usage: usageIn(unit), globals: new Map(unit.globals.map((global) => [global.variable, global])) };
-  const budget = new Budget();
+  const budget = new InliningBudget();
   return unit.functions.filter(({ isKernel }) => isKernel).map((definition) => lowerKernel(definition, file, budget));
 }

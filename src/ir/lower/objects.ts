@@ -7,27 +7,32 @@ import type { Context } from './context';
 import { initialiseMemory, placeOfVariable, privateMemory, stringMemory } from './declarations';
 import { lowerPointer, lowerScalar, lowerValue } from './expressions';
 import { fitsVariables, leavesOf } from './layout';
-import { fixedPlace, type Place, readPlace, type Slot, writePlace } from './place';
+import { fixedPlace, type ObjectPlace, readPlace, type Slot, writePlace } from './place';
 import { type Pointer, plusBytes, plusIndex } from './pointer';
-import { asPointer, asScalar, discardValue, followedBy, type Value } from './value';
+import { asPointer, asScalar, discardValue, followedBy, type LoweredValue } from './value';
 
 export function targetSize(type: Type): number {
   return sizeOf(type.kind === 'pointer' ? type.target : type);
 }
 
 /** `pointer + index`, in elements of `stride` bytes. */
-export function lowerOffset(context: Context, base: tree.Expression, index: tree.Expression, stride: number): Pointer {
+export function lowerOffset(
+  context: Context,
+  base: tree.CExpression,
+  index: tree.CExpression,
+  stride: number,
+): Pointer {
   const start = lowerPointer(context, base);
   const [[pointer], count] = followedBy(context.out, [start], () => lowerScalar(context, index));
   return plusIndex(asPointer(pointer), count, stride);
 }
 
-function inMemory(pointer: Pointer): Place {
+function inMemory(pointer: Pointer): ObjectPlace {
   return { kind: 'memory', pointer };
 }
 
 /** A value that is no object, such as a call's result, gets a place that can only be read. */
-export function placeOf(context: Context, node: tree.Expression): Place {
+export function placeOf(context: Context, node: tree.CExpression): ObjectPlace {
   switch (node.kind) {
     case 'variable':
       return placeOfVariable(context, node.variable);
@@ -55,26 +60,26 @@ export function placeOf(context: Context, node: tree.Expression): Place {
   }
 }
 
-function copyToMemory(context: Context, node: tree.Expression, value: Value): Pointer {
+function copyToMemory(context: Context, node: tree.CExpression, value: LoweredValue): Pointer {
   const pointer = privateMemory(context, node, 'value', node.type, node.span);
   writePlace(context, inMemory(pointer), node.type, value, node.span);
   return pointer;
 }
 
-export function addressOf(context: Context, node: tree.Expression): Pointer {
+export function addressOf(context: Context, node: tree.CExpression): Pointer {
   const place = placeOf(context, node);
   if (place.kind === 'memory' && !place.lanes) return place.pointer;
   return copyToMemory(context, node, readPlace(context, place, node.type, node.span));
 }
 
 /** The parts of a value that are left behind must still do their reads. */
-function keepSlots(context: Context, all: readonly Slot[], kept: readonly Slot[]): Place {
+function keepSlots(context: Context, all: readonly Slot[], kept: readonly Slot[]): ObjectPlace {
   const dropped = all.flatMap((slot) => (slot.kind === 'fixed' && !kept.includes(slot) ? [slot.part] : []));
   discardValue(context.out, dropped);
   return { kind: 'slots', slots: kept };
 }
 
-function placeOfMember(context: Context, { record, field, span }: tree.ExpressionOf<'member'>): Place {
+function placeOfMember(context: Context, { record, field, span }: tree.CExpressionOf<'member'>): ObjectPlace {
   const whole = placeOf(context, record);
   if (whole.kind === 'memory') return inMemory(plusBytes(whole.pointer, field.offset));
   const end = field.offset + sizeOf(field.type);
@@ -83,7 +88,7 @@ function placeOfMember(context: Context, { record, field, span }: tree.Expressio
   return keepSlots(context, whole.slots, slots);
 }
 
-function placeOfSwizzle(context: Context, { vector, lanes, type, span }: tree.ExpressionOf<'swizzle'>): Place {
+function placeOfSwizzle(context: Context, { vector, lanes, type, span }: tree.CExpressionOf<'swizzle'>): ObjectPlace {
   const whole = placeOf(context, vector);
   const [lane] = leavesOf(type, span);
   if (whole.kind === 'slots') {
@@ -99,7 +104,7 @@ function placeOfSwizzle(context: Context, { vector, lanes, type, span }: tree.Ex
   return inMemory(plusBytes(whole.pointer, absolute[0] * SIZE_OF[lane.type]));
 }
 
-function placeOfLane(context: Context, { vector, index, type, span }: tree.ExpressionOf<'lane'>): Place {
+function placeOfLane(context: Context, { vector, index, type, span }: tree.CExpressionOf<'lane'>): ObjectPlace {
   const { out } = context;
   const position = [convert(lowerScalar(context, index), 'int')];
   const [[kept], whole] = followedBy(out, position, () => placeOf(context, vector));

@@ -10,19 +10,26 @@ import type { Context } from './context';
 import { lowerInOrder, lowerScalar, lowerValue } from './expressions';
 import { leavesOf } from './layout';
 import { targetSize } from './objects';
-import { chooseByRoot, comparePointers, joinPointers, type Pointer, type Root, subtractPointers } from './pointer';
-import { asPointer, asScalar, sharePointer, type Value } from './value';
+import {
+  chooseByRoot,
+  comparePointers,
+  joinPointers,
+  type Pointer,
+  type PointerRoot,
+  subtractPointers,
+} from './pointer';
+import { asPointer, asScalar, type LoweredValue, sharePointer } from './value';
 
 export function scalarOf(type: Type): ScalarType {
   if (!isArithmetic(type)) throw new Error(`A ${type.kind} has no lanes`);
   return type.scalar;
 }
 
-function lowerLanes(context: Context, nodes: readonly tree.Expression[]): Expression[][] {
+function lowerLanes(context: Context, nodes: readonly tree.CExpression[]): Expression[][] {
   return lowerInOrder(context, nodes).map((value) => value.map(asScalar));
 }
 
-export function lowerUnary(context: Context, { operator, operand, type }: tree.ExpressionOf<'unary'>): Value {
+export function lowerUnary(context: Context, { operator, operand, type }: tree.CExpressionOf<'unary'>): LoweredValue {
   const scalar = scalarOf(type);
   return lowerLanes(context, [operand])[0].map((lane) => {
     if (operator !== '!') return convert(unary(operator, promote(lane)), scalar);
@@ -41,14 +48,14 @@ export function combineLanes(operator: BinaryOperator, left: Expression, right: 
   return convert(binary(operator, promote(left), bits < 32 ? binaryWith('&', count, bits - 1) : count), left.type);
 }
 
-export function lowerBinary(context: Context, node: tree.ExpressionOf<'binary'>): Value {
+export function lowerBinary(context: Context, node: tree.CExpressionOf<'binary'>): LoweredValue {
   const [left, right] = lowerLanes(context, [node.left, node.right]);
   const lanes = left.map((lane, at) => combineLanes(node.operator, lane, right[at]));
   const givesMask = node.type.kind === 'vector' && isComparison(node.operator);
   return givesMask ? lanes.map((lane) => laneMask(lane, scalarOf(node.type))) : lanes;
 }
 
-export function lowerLogical(context: Context, node: tree.ExpressionOf<'logical'>): Value {
+export function lowerLogical(context: Context, node: tree.CExpressionOf<'logical'>): LoweredValue {
   const { out } = context;
   const { operator, span } = node;
   if (node.type.kind === 'vector') {
@@ -75,7 +82,7 @@ export function lowerLogical(context: Context, node: tree.ExpressionOf<'logical'
 /** Above any buffer's index. */
 const NOT_A_BUFFER = 2 ** 31;
 
-function isBuffer({ memory }: Root): boolean {
+function isBuffer({ memory }: PointerRoot): boolean {
   return memory.shape === undefined && memory.space !== 'local';
 }
 
@@ -87,7 +94,7 @@ function bufferOf({ out }: Context, pointer: Pointer): Expression {
   );
 }
 
-export function lowerPointerBinary(context: Context, node: tree.ExpressionOf<'pointerBinary'>): Expression {
+export function lowerPointerBinary(context: Context, node: tree.CExpressionOf<'pointerBinary'>): Expression {
   const [left, right] = lowerInOrder(context, [node.left, node.right]).map(([part]) => asPointer(part));
   const size = targetSize(node.left.type) || 1;
   if (node.operator === '-') return subtractPointers(left, right, size);
@@ -103,7 +110,7 @@ function topBitSet(lane: Expression): Expression {
   return binaryWith('!=', binaryWith('>>', promote(lane), bits - 1), 0);
 }
 
-export function lowerConditional(context: Context, node: tree.ExpressionOf<'conditional'>): Value {
+export function lowerConditional(context: Context, node: tree.CExpressionOf<'conditional'>): LoweredValue {
   const { out } = context;
   if (node.condition.type.kind === 'vector') {
     const [mask, whenTrue, whenFalse] = lowerLanes(context, [node.condition, node.whenTrue, node.whenFalse]);
@@ -115,7 +122,7 @@ export function lowerConditional(context: Context, node: tree.ExpressionOf<'cond
     out.capture(() => lowerValue(context, arm)),
   );
   const leaves = leavesOf(node.type, node.span);
-  const joinArms = (join: (a: Expression, b: Expression) => Expression): Value =>
+  const joinArms = (join: (a: Expression, b: Expression) => Expression): LoweredValue =>
     leaves.map(({ pointer }, at) => {
       const [a, b] = [whenTrue[1][at], whenFalse[1][at]];
       return pointer

@@ -8,15 +8,15 @@ import { load, loadVector, store } from './access';
 import { read } from './build';
 import type { Context } from './context';
 import type { Emitter } from './emitter';
-import type { Reach } from './facts';
+import type { ExpressionReach } from './facts';
 import { type Leaf, leavesOf } from './layout';
 import { displacementOf, NULL_ROOT, type Pointer, plusBytes, plusIndex, pointerTo } from './pointer';
-import { asPointer, asScalar, type Part, type Value } from './value';
+import { asPointer, asScalar, type LoweredValue, type Part } from './value';
 
 /** An assignable pointer. It has a variable for its root only if that varies, and likewise for its offset. */
 interface PointerSlot {
   readonly kind: 'pointer';
-  readonly reach: Reach;
+  readonly reach: ExpressionReach;
   readonly elementSize: number;
   readonly tag?: Variable;
   readonly offset?: Variable;
@@ -28,7 +28,7 @@ export type Slot =
   | { readonly kind: 'fixed'; readonly part: Part }
   | PointerSlot;
 
-export type Place =
+export type ObjectPlace =
   | { readonly kind: 'slots'; readonly slots: readonly Slot[] }
   /** `lanes` are a swizzle of the vector at `pointer`. */
   | { readonly kind: 'memory'; readonly pointer: Pointer; readonly lanes?: readonly number[] };
@@ -38,7 +38,7 @@ interface Assignment {
   readonly value: Expression;
 }
 
-export function fixedPlace(value: Value): Place {
+export function fixedPlace(value: LoweredValue): ObjectPlace {
   return { kind: 'slots', slots: value.map((part) => ({ kind: 'fixed', part })) };
 }
 
@@ -56,7 +56,7 @@ function readSlot(slot: Slot, span: Span): Part {
   return slot.kind === 'variable' ? read(slot.variable, span) : readPointer(slot, span);
 }
 
-function leavesAt(place: Place & { kind: 'memory' }, type: Type, span: Span): readonly Leaf[] {
+function leavesAt(place: ObjectPlace & { kind: 'memory' }, type: Type, span: Span): readonly Leaf[] {
   const { lanes } = place;
   const leaves = leavesOf(type, span);
   if (!lanes) return leaves;
@@ -64,7 +64,7 @@ function leavesAt(place: Place & { kind: 'memory' }, type: Type, span: Span): re
   return leaves.map((leaf, at) => ({ ...leaf, offset: lanes[at] * laneSize }));
 }
 
-export function readPlace(context: Context, place: Place, type: Type, span: Span): Value {
+export function readPlace(context: Context, place: ObjectPlace, type: Type, span: Span): LoweredValue {
   if (place.kind === 'slots') return place.slots.map((slot) => readSlot(slot, span));
   const leaves = leavesAt(place, type, span);
   if (type.kind === 'vector' && !place.lanes) return loadVector(context, place.pointer, leaves, span, true);
@@ -101,7 +101,7 @@ function assignTogether(out: Emitter, assignments: readonly Assignment[]): void 
   for (const { variable, value } of safe) out.emit({ kind: 'assign', variable, value });
 }
 
-export function writePlace(context: Context, place: Place, type: Type, value: Value, span: Span): void {
+export function writePlace(context: Context, place: ObjectPlace, type: Type, value: LoweredValue, span: Span): void {
   if (place.kind === 'memory') store(context, place.pointer, leavesAt(place, type, span), value, { span });
   else
     assignTogether(

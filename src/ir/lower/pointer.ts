@@ -6,14 +6,14 @@ import type { Address, Expression, Memory } from '../ir';
 import { binary, binaryWith, choose, constant, convert, logical, unary } from './build';
 
 /** A memory, before it has a place in the kernel. `tag` stands for it at run time. */
-export interface Root {
+export interface PointerRoot {
   readonly tag: number;
   readonly memory: Omit<Memory, 'id'>;
 }
 
 export interface Pointer {
   readonly kind: 'pointer';
-  readonly roots: readonly Root[];
+  readonly roots: readonly PointerRoot[];
   /** A `uint`: the tag of the root that it does point into. */
   readonly tag: Expression;
   readonly terms: Address['terms'];
@@ -21,7 +21,7 @@ export interface Pointer {
 }
 
 /** Has no bytes, so that any access through a null pointer is out of bounds. */
-export const NULL_ROOT: Root = {
+export const NULL_ROOT: PointerRoot = {
   tag: 0,
   memory: {
     name: 'NULL',
@@ -32,7 +32,7 @@ export const NULL_ROOT: Root = {
   },
 };
 
-export function pointerTo(root: Root, span: Span): Pointer {
+export function pointerTo(root: PointerRoot, span: Span): Pointer {
   return { kind: 'pointer', roots: [root], tag: constant('uint', root.tag, span), terms: [], offset: 0 };
 }
 
@@ -76,7 +76,7 @@ export function displacementOf(pointer: Pointer, unit: number): Expression {
 }
 
 /** What `valueFor` gives for the root that the pointer is in. It uses the pointer's tag many times. */
-export function chooseByRoot(pointer: Pointer, valueFor: (root: Root) => Expression): Expression {
+export function chooseByRoot(pointer: Pointer, valueFor: (root: PointerRoot) => Expression): Expression {
   return pointer.roots
     .map(valueFor)
     .reduceRight((others, value, at) => choose(binaryWith('==', pointer.tag, pointer.roots[at].tag), value, others));

@@ -6,10 +6,10 @@ import type { Expression } from '../ir';
 import { binaryWith, constant } from './build';
 import type { Context } from './context';
 import { lowerInOrder } from './expressions';
-import type { Pointer, Root } from './pointer';
-import { asScalar, mapValue, type Value } from './value';
+import type { Pointer, PointerRoot } from './pointer';
+import { asScalar, type LoweredValue, mapValue } from './value';
 
-export function lowerPrintf(context: Context, call: tree.ExpressionOf<'builtinCall'>): Value {
+export function lowerPrintf(context: Context, call: tree.CExpressionOf<'builtinCall'>): LoweredValue {
   const { out } = context;
   const [first, ...rest] = call.args;
   const pieces = parseFormat(first.kind === 'string' ? first.text : '');
@@ -26,7 +26,7 @@ export function lowerPrintf(context: Context, call: tree.ExpressionOf<'builtinCa
       return;
     }
     const [root, ...others] = pointer.roots;
-    const printFrom = (roots: readonly Root[]) => (): void => {
+    const printFrom = (roots: readonly PointerRoot[]) => (): void => {
       values[at] = [{ ...pointer, roots }];
       print();
       values[at] = [pointer];
@@ -40,7 +40,7 @@ export function lowerPrintf(context: Context, call: tree.ExpressionOf<'builtinCa
 
 function withStringsInFormat(
   pieces: readonly FormatPiece[],
-  values: readonly Value[],
+  values: readonly LoweredValue[],
 ): { format: string; args: Expression[] } {
   const args: Expression[] = [];
   const plain = (text: string): string => text.replaceAll('%', '%%');

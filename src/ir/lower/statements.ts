@@ -10,21 +10,21 @@ import { writePlace } from './place';
 import { lowerSwitch } from './switch';
 
 /** Leaves out what follows a jump. */
-export function lowerStatements(context: Context, statements: readonly tree.Statement[]): void {
+export function lowerStatements(context: Context, statements: readonly tree.CStatement[]): void {
   for (const statement of statements) {
     if (endsInJump(context.out.statements)) return;
     lowerStatement(context, statement);
   }
 }
 
-export function lowerStatement(context: Context, statement: tree.Statement): void {
+export function lowerStatement(context: Context, statement: tree.CStatement): void {
   const { out } = context;
   out.budget.enter(statement.span);
   out.within(statement.span, () => lowerKind(context, statement));
   out.budget.leave();
 }
 
-function lowerKind(context: Context, statement: tree.Statement): void {
+function lowerKind(context: Context, statement: tree.CStatement): void {
   const { out } = context;
   switch (statement.kind) {
     case 'block':
@@ -68,42 +68,42 @@ function lowerKind(context: Context, statement: tree.Statement): void {
   }
 }
 
-function lowerReturn(context: Context, value?: tree.Expression): void {
+function lowerReturn(context: Context, value?: tree.CExpression): void {
   const { out, onReturn } = context;
   if (value && onReturn) writePlace(context, onReturn.result, value.type, lowerValue(context, value), value.span);
   else if (value) lowerEffects(context, value);
   out.emit(onReturn ? { kind: 'exit', label: onReturn.label } : { kind: 'return' });
 }
 
-interface Test {
+interface LoweredTest {
   readonly effects: readonly Statement[];
   readonly condition: Expression;
 }
 
-function lowerTest(context: Context, node: tree.Expression): Test {
+function lowerTest(context: Context, node: tree.CExpression): LoweredTest {
   const { out } = context;
   const [effects, condition] = out.capture(() => out.within(node.span, () => lowerScalar(context, node)));
   return { effects, condition };
 }
 
-function neverHolds({ effects, condition }: Test): boolean {
+function neverHolds({ effects, condition }: LoweredTest): boolean {
   return effects.length === 0 && condition.kind === 'constant' && !condition.value;
 }
 
-function exitUnless({ out }: Context, { effects, condition }: Test, label: Label): void {
+function exitUnless({ out }: Context, { effects, condition }: LoweredTest, label: Label): void {
   out.append(effects);
   out.within(condition.span, () => out.branch(unary('!', condition), () => out.emit({ kind: 'exit', label })));
 }
 
-function lowerBody(context: Context, body: tree.Statement, label: Label, onContinue: 'continue' | 'exit'): void {
+function lowerBody(context: Context, body: tree.CStatement, label: Label, onContinue: 'continue' | 'exit'): void {
   lowerStatements({ ...context, onBreak: { kind: 'exit', label }, onContinue: { kind: onContinue, label } }, [body]);
 }
 
 function lowerTestFirst(
   context: Context,
-  body: tree.Statement,
-  condition?: tree.Expression,
-  step?: tree.Expression,
+  body: tree.CStatement,
+  condition?: tree.CExpression,
+  step?: tree.CExpression,
 ): void {
   const { out } = context;
   const test = condition && lowerTest(context, condition);
@@ -122,7 +122,7 @@ function lowerTestFirst(
   });
 }
 
-function lowerTestLast(context: Context, body: tree.Statement, condition: tree.Expression): void {
+function lowerTestLast(context: Context, body: tree.CStatement, condition: tree.CExpression): void {
   const { out } = context;
   const test = lowerTest(context, condition);
   const label = out.label();

@@ -4,10 +4,18 @@ import { sizeOf } from '../../opencl/types';
 import type { Expression } from '../ir';
 import { binary, binaryWith, constant, convert, pick } from './build';
 import type { Context } from './context';
-import { chooseByRoot, displacementOf, NULL_ROOT, type Pointer, plusIndex, pointerTo, type Root } from './pointer';
+import {
+  chooseByRoot,
+  displacementOf,
+  NULL_ROOT,
+  type Pointer,
+  type PointerRoot,
+  plusIndex,
+  pointerTo,
+} from './pointer';
 import { sharePointer } from './value';
 
-function numbering(context: Context): { numbered: Root[]; bits: number } {
+function numbering(context: Context): { numbered: PointerRoot[]; bits: number } {
   const numbered = [...new Set([NULL_ROOT, ...context.facts.stored.roots])];
   return { numbered, bits: Math.ceil(Math.log2(numbered.length)) };
 }

@@ -9,7 +9,7 @@ import { lowerScalar } from './expressions';
 import { emitBlock } from './jumps';
 import { lowerStatements } from './statements';
 
-function jumps(statement: tree.Statement | undefined): boolean {
+function jumps(statement: tree.CStatement | undefined): boolean {
   if (statement?.kind === 'block') return jumps(statement.body.at(-1));
   return statement?.kind === 'break' || statement?.kind === 'continue' || statement?.kind === 'return';
 }
@@ -75,7 +75,7 @@ function lowerFallingClauses(context: Context, value: Expression, clauses: reado
   }
 }
 
-export function lowerSwitch(outer: Context, { value: node, clauses }: tree.StatementOf<'switch'>): void {
+export function lowerSwitch(outer: Context, { value: node, clauses }: tree.CStatementOf<'switch'>): void {
   const { out } = outer;
   const value = out.share(lowerScalar(outer, node), 'selector');
   const label = out.label();

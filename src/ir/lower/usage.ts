@@ -1,44 +1,44 @@
 /** How the source uses each variable, which decides what it is lowered to. */
-import type { Meaning } from '../../builtins/builtin';
-import type { Declarator, Expression, ExpressionOf, Statement, TranslationUnit, Variable } from '../../opencl/tree';
+import type { BuiltinEffect } from '../../builtins/builtin';
+import type { CExpression, CExpressionOf, CStatement, CVariable, Declarator, TranslationUnit } from '../../opencl/tree';
 import { expressionsOf, operandsOf, statementsIn } from '../../opencl/walk';
 
-export interface Usage {
-  readonly assigned: Set<Variable>;
+export interface VariableUsage {
+  readonly assigned: Set<CVariable>;
   /** Its address is taken, or it is a vector with an index that is not constant. */
-  readonly addressed: Set<Variable>;
+  readonly addressed: Set<CVariable>;
   /** It is named in its own initialiser, and so must exist before that is evaluated. */
-  readonly selfReferring: Set<Variable>;
+  readonly selfReferring: Set<CVariable>;
 }
 
-const PURE_BUILTINS: readonly Meaning['kind'][] = ['lanewise', 'composed', 'convert', 'reinterpret', 'shuffle'];
+const PURE_BUILTINS: readonly BuiltinEffect['kind'][] = ['lanewise', 'composed', 'convert', 'reinterpret', 'shuffle'];
 
 /** Whether it neither assigns, nor calls a helper, nor calls a built-in for its effect. */
-export function isPlain(expression: Expression): boolean {
+export function isPlain(expression: CExpression): boolean {
   if (['assign', 'update', 'call', 'statements'].includes(expression.kind)) return false;
   if (expression.kind === 'builtinCall' && !PURE_BUILTINS.includes(expression.builtin.meaning.kind)) return false;
   return operandsOf(expression).every(isPlain);
 }
 
 /** `wait_group_events(1, &event)` never looks at the event, so that `&` need not put it in memory. */
-export function evaluatedArguments(call: ExpressionOf<'builtinCall'>): readonly Expression[] {
+export function evaluatedArguments(call: CExpressionOf<'builtinCall'>): readonly CExpression[] {
   if (call.builtin.meaning.kind !== 'waitForCopies') return call.args;
   return call.args.filter((argument) => !isAddressOfVariable(argument));
 }
 
-function isAddressOfVariable(expression: Expression): boolean {
+function isAddressOfVariable(expression: CExpression): boolean {
   if (expression.kind === 'convert') return isAddressOfVariable(expression.operand);
   return expression.kind === 'address' && expression.operand.kind === 'variable';
 }
 
 /** Adds the variable that `object` is all or part of, if there is one. */
-function addOwner(variables: Set<Variable>, object: Expression): void {
+function addOwner(variables: Set<CVariable>, object: CExpression): void {
   if (object.kind === 'variable') variables.add(object.variable);
   else if (object.kind === 'member') addOwner(variables, object.record);
   else if (object.kind === 'swizzle' || object.kind === 'lane') addOwner(variables, object.vector);
 }
 
-function noteExpression(usage: Usage, node: Expression, initialising: readonly Variable[]): void {
+function noteExpression(usage: VariableUsage, node: CExpression, initialising: readonly CVariable[]): void {
   if (node.kind === 'assign' || node.kind === 'update') addOwner(usage.assigned, node.target);
   if (node.kind === 'address') addOwner(usage.addressed, node.operand);
   if (node.kind === 'lane') addOwner(usage.addressed, node.vector);
@@ -53,21 +53,29 @@ function noteExpression(usage: Usage, node: Expression, initialising: readonly V
   }
 }
 
-function noteDeclarators(usage: Usage, declarators: readonly Declarator[], initialising: readonly Variable[]): void {
+function noteDeclarators(
+  usage: VariableUsage,
+  declarators: readonly Declarator[],
+  initialising: readonly CVariable[],
+): void {
   for (const { variable, initializer = [] } of declarators) {
     for (const { value } of initializer) noteExpression(usage, value, [...initialising, variable]);
   }
 }
 
-function noteStatements(usage: Usage, statements: readonly Statement[], initialising: readonly Variable[]): void {
+function noteStatements(
+  usage: VariableUsage,
+  statements: readonly CStatement[],
+  initialising: readonly CVariable[],
+): void {
   for (const statement of statements.flatMap(statementsIn)) {
     if (statement.kind === 'declaration') noteDeclarators(usage, statement.declarators, initialising);
     else for (const expression of expressionsOf(statement)) noteExpression(usage, expression, initialising);
   }
 }
 
-export function usageIn(unit: TranslationUnit): Usage {
-  const usage: Usage = { assigned: new Set(), addressed: new Set(), selfReferring: new Set() };
+export function usageIn(unit: TranslationUnit): VariableUsage {
+  const usage: VariableUsage = { assigned: new Set(), addressed: new Set(), selfReferring: new Set() };
   noteDeclarators(usage, unit.globals, []);
   for (const { body } of unit.functions) noteStatements(usage, [body], []);
   return usage;

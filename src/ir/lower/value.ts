@@ -8,7 +8,7 @@ import { NULL_ROOT, type Pointer, pointerTo } from './pointer';
 export type Part = Expression | Pointer;
 
 /** One part for each leaf of its type. It is not evaluated until a statement that uses it runs. */
-export type Value = readonly Part[];
+export type LoweredValue = readonly Part[];
 
 export function asScalar(part: Part): Expression {
   if (part.kind === 'pointer') throw new Error('Expected a scalar, and found a pointer');
@@ -30,7 +30,7 @@ export function mapPointer(pointer: Pointer, rewrite: (scalar: Expression) => Ex
 }
 
 /** Rewrites every scalar, those inside pointers too. */
-export function mapValue(value: Value, rewrite: (scalar: Expression) => Expression): Part[] {
+export function mapValue(value: LoweredValue, rewrite: (scalar: Expression) => Expression): Part[] {
   return value.map((part) => (part.kind === 'pointer' ? mapPointer(part, rewrite) : rewrite(part)));
 }
 
@@ -38,7 +38,7 @@ export function sharePointer(out: Emitter, pointer: Pointer): Pointer {
   return mapPointer(pointer, (scalar) => out.shareIndex(scalar));
 }
 
-export function discardValue(out: Emitter, value: Value): void {
+export function discardValue(out: Emitter, value: LoweredValue): void {
   for (const part of value) {
     if (part.kind !== 'pointer') out.discard(part);
     else for (const scalar of [part.tag, ...part.terms.map((term) => term.index)]) out.discard(scalar);
@@ -46,12 +46,12 @@ export function discardValue(out: Emitter, value: Value): void {
 }
 
 /** The value as it was at `time`: what later statements change is saved now, so those must not be appended yet. */
-export function valueAsAt(out: Emitter, time: number, value: Value): Value {
+export function valueAsAt(out: Emitter, time: number, value: LoweredValue): LoweredValue {
   return mapValue(value, (scalar) => (out.changedSince(time, scalar) ? out.save(scalar) : scalar));
 }
 
 /** Lowers something that comes after `value` in the order of evaluation, and keeps its effects from changing `value`. */
-export function followedBy<Result>(out: Emitter, value: Value, lower: () => Result): [Value, Result] {
+export function followedBy<Result>(out: Emitter, value: LoweredValue, lower: () => Result): [LoweredValue, Result] {
   const { time } = out;
   const [effects, result] = out.capture(lower);
   const kept = valueAsAt(out, time, value);

@@ -2,26 +2,26 @@
 import type { Span } from '../../base/diagnostic';
 import { constantValue } from '../constants';
 import type { Token } from '../lexer';
-import { CompileError, type Log, quote, replacement } from '../log';
+import { CompileError, type DiagnosticLog, quote, replacement } from '../log';
 import { didYouMean } from '../spelling';
-import type { Expression } from '../tree';
+import type { CExpression } from '../tree';
 import { type Field, numberType, type RecordType, scalarType, type Type, type TypeOf, VECTOR_WIDTHS } from '../types';
 import { asInteger, named } from './conversions';
 import { decayed } from './objects';
 
-function targetOf(pointer: Expression, action: string, span: Span, log: Log): Type {
+function targetOf(pointer: CExpression, action: string, span: Span, log: DiagnosticLog): Type {
   const { type } = pointer;
   const usable = type.kind === 'pointer' && type.target.kind !== 'void';
   if (usable && (type.target.kind !== 'record' || type.target.complete)) return type.target;
   throw new CompileError(`${log.quote(pointer.span)} is ${named(type)}, which cannot be ${action}.`, span);
 }
 
-export function dereference(operand: Expression, span: Span, log: Log): Expression {
+export function dereference(operand: CExpression, span: Span, log: DiagnosticLog): CExpression {
   const pointer = decayed(operand);
   return { kind: 'dereference', pointer, type: targetOf(pointer, 'dereferenced', span, log), span };
 }
 
-export function indexed(base: Expression, subscript: Expression, span: Span, log: Log): Expression {
+export function indexed(base: CExpression, subscript: CExpression, span: Span, log: DiagnosticLog): CExpression {
   if (base.type.kind === 'vector') return lane(base, base.type, asInteger(subscript, 'An index'), span);
   const reversed = base.type.kind === 'scalar' && decayed(subscript).type.kind === 'pointer';
   const pointer = decayed(reversed ? subscript : base);
@@ -29,7 +29,7 @@ export function indexed(base: Expression, subscript: Expression, span: Span, log
   return { kind: 'index', pointer, index: asInteger(reversed ? base : subscript, 'An index'), type, span };
 }
 
-function lane(vector: Expression, from: TypeOf<'vector'>, index: Expression, span: Span): Expression {
+function lane(vector: CExpression, from: TypeOf<'vector'>, index: CExpression, span: Span): CExpression {
   const type = scalarType(from.scalar);
   const known = constantValue(index);
   if (known === undefined) return { kind: 'lane', vector, index, type, span };
@@ -53,7 +53,13 @@ export function noSuchField(type: Type, name: Token): CompileError {
 }
 
 /** `operator` is `.` or `->`. */
-export function member(operand: Expression, operator: Token, name: Token, span: Span, log: Log): Expression {
+export function member(
+  operand: CExpression,
+  operator: Token,
+  name: Token,
+  span: Span,
+  log: DiagnosticLog,
+): CExpression {
   const { type: given } = decayed(operand);
   if ((given.kind === 'pointer') !== (operator.text === '->') && given.kind !== 'scalar') {
     const meant = operator.text === '.' ? '->' : '.';
@@ -67,7 +73,10 @@ export function member(operand: Expression, operator: Token, name: Token, span: 
   }
   const path = whole.type.kind === 'record' && pathToField(whole.type, name.text);
   if (!path) throw noSuchField(whole.type, name);
-  return path.reduce<Expression>((record, field) => ({ kind: 'member', record, field, type: field.type, span }), whole);
+  return path.reduce<CExpression>(
+    (record, field) => ({ kind: 'member', record, field, type: field.type, span }),
+    whole,
+  );
 }
 
 function lanesNamed({ text, span }: Token, type: TypeOf<'vector'>): number[] {

@@ -3,14 +3,14 @@ import type { Span, TextEdit } from '../../base/diagnostic';
 import { isBigInt, isFloat, type ScalarType } from '../../base/scalar';
 import type { Builtin } from '../../builtins/builtin';
 import { CompileError, quote } from '../log';
-import type { Expression } from '../tree';
+import type { CExpression } from '../tree';
 import { sameType } from '../types';
 import type { Overload } from './overloads';
 
 /** `overload` is the one that the arithmetic conversions choose, and the suggested casts select it. */
 export function requireUnambiguous(
   builtin: Builtin,
-  args: readonly Expression[],
+  args: readonly CExpression[],
   overload: Overload,
   span: Span,
 ): void {
@@ -46,7 +46,7 @@ function isOrdering(name: string): boolean {
   return name === 'min' || name === 'max' || name === 'clamp';
 }
 
-function castEdits({ kind, span: { start, end } }: Expression, to: ScalarType): TextEdit[] {
+function castEdits({ kind, span: { start, end } }: CExpression, to: ScalarType): TextEdit[] {
   const bindsTightly = ['constant', 'variable', 'index', 'member', 'call', 'builtinCall'].includes(kind);
   const open = { start, end: start, text: bindsTightly ? `(${to})` : `(${to})(` };
   return bindsTightly ? [open] : [open, { start: end, end, text: ')' }];

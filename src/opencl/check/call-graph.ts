@@ -1,6 +1,6 @@
 import type { Span } from '../../base/diagnostic';
 import { enforceLimit } from '../../base/limits';
-import { type Log, quote } from '../log';
+import { type DiagnosticLog, quote } from '../log';
 import type { FunctionDefinition } from '../tree';
 
 export interface CallSite {
@@ -12,7 +12,7 @@ export interface CallSite {
 export type CallGraph = Map<FunctionDefinition, CallSite[]>;
 
 /** Every callee must have a body, and no function may reach itself. */
-export function checkCallGraph(graph: CallGraph, log: Log): void {
+export function checkCallGraph(graph: CallGraph, log: DiagnosticLog): void {
   const finished = new Set<FunctionDefinition>();
   const path: FunctionDefinition[] = [];
 

@@ -1,8 +1,8 @@
 import type { Span } from '../../base/diagnostic';
 import { isFloat, type NumberType, SIZE_OF } from '../../base/scalar';
 import type { Builtin } from '../../builtins/builtin';
-import { CompileError, type Log, quote, replacement } from '../log';
-import type { Expression, FunctionDefinition } from '../tree';
+import { CompileError, type DiagnosticLog, quote, replacement } from '../log';
+import type { CExpression, FunctionDefinition } from '../tree';
 import { INT, isArithmetic, numberType, sameType, sizeOf, type Type, typeName, widthOf } from '../types';
 import { requireUnambiguous } from './ambiguity';
 import { assignable, converted, named, nullPointer, promote } from './conversions';
@@ -10,26 +10,26 @@ import { decayed } from './objects';
 import { chooseOverload, overloadsOf } from './overloads';
 import { printfArguments } from './printf';
 
-export interface Call {
+export interface CallSite {
   /** The function's name. */
   readonly name: Span;
-  readonly args: readonly Expression[];
+  readonly args: readonly CExpression[];
   readonly span: Span;
 }
 
-function requireCount(name: string, counts: readonly number[], { args, span }: Call): void {
+function requireCount(name: string, counts: readonly number[], { args, span }: CallSite): void {
   if (counts.includes(args.length)) return;
   const wanted = [...new Set(counts)].sort().join(' or ');
   const message = `${quote(name)} takes ${wanted} argument${wanted === '1' ? '' : 's'}, but is given ${args.length}.`;
   throw new CompileError(message, span);
 }
 
-export function noOverload(name: string, { args, span }: Call, hint = ''): CompileError {
+export function noOverload(name: string, { args, span }: CallSite, hint = ''): CompileError {
   const types = args.map((argument) => typeName(decayed(argument).type)).join(', ');
   return new CompileError(`${quote(name)} cannot take \`(${types})\`.${hint}`, span);
 }
 
-export function callFunction(callee: FunctionDefinition, call: Call, log: Log): Expression {
+export function callFunction(callee: FunctionDefinition, call: CallSite, log: DiagnosticLog): CExpression {
   requireCount(callee.name, [callee.parameters.length], call);
   const args = callee.parameters.map(({ name, type }, at) => {
     const role = `${name ? `the parameter ${quote(name)}` : `parameter ${at + 1}`} of ${quote(callee.name)}`;
@@ -38,8 +38,8 @@ export function callFunction(callee: FunctionDefinition, call: Call, log: Log): 
   return { kind: 'call', callee, args, type: callee.returnType, span: call.span };
 }
 
-export function callBuiltin(builtin: Builtin, call: Call, log: Log): Expression {
-  const node = (type: Type, overload: NumberType, args: readonly Expression[]): Expression => ({
+export function callBuiltin(builtin: Builtin, call: CallSite, log: DiagnosticLog): CExpression {
+  const node = (type: Type, overload: NumberType, args: readonly CExpression[]): CExpression => ({
     kind: 'builtinCall',
     builtin,
     overload,
@@ -72,7 +72,7 @@ export function callBuiltin(builtin: Builtin, call: Call, log: Log): Expression 
   return node(overload.result, overload.scalar, args);
 }
 
-function conversionOperand(builtin: Builtin, to: Type, call: Call): { value: Expression; scalar: NumberType } {
+function conversionOperand(builtin: Builtin, to: Type, call: CallSite): { value: CExpression; scalar: NumberType } {
   requireCount(builtin.name, [1], call);
   const [given] = call.args;
   const value = given.type.kind === 'scalar' && given.type.scalar === 'bool' ? promote(given) : given;
@@ -89,7 +89,7 @@ function conversionOperand(builtin: Builtin, to: Type, call: Call): { value: Exp
   return { value: converted(value, numberType(scalar, widthOf(to))), scalar };
 }
 
-function shuffleResult({ name }: Builtin, call: Call): { scalar: NumberType; width: number } {
+function shuffleResult({ name }: Builtin, call: CallSite): { scalar: NumberType; width: number } {
   requireCount(name, [name === 'shuffle2' ? 3 : 2], call);
   const [source, ...rest] = call.args.map((argument) => argument.type);
   const mask = rest.pop();
@@ -100,7 +100,7 @@ function shuffleResult({ name }: Builtin, call: Call): { scalar: NumberType; wid
   throw noOverload(name, call, ' It takes vectors, and then a mask of unsigned lanes of the same size.');
 }
 
-function requireSharedMemory({ name }: Builtin, { type, span }: Expression): void {
+function requireSharedMemory({ name }: Builtin, { type, span }: CExpression): void {
   if (type.kind === 'pointer' && type.space !== 'private') return;
   throw new CompileError(
     `${quote(name)} works on \`__local\` or \`__global\` memory, but this is ${named(type)}.`,
@@ -108,7 +108,7 @@ function requireSharedMemory({ name }: Builtin, { type, span }: Expression): voi
   );
 }
 
-function explainMismatch(builtin: Builtin, call: Call, [first]: readonly Expression[]): CompileError {
+function explainMismatch(builtin: Builtin, call: CallSite, [first]: readonly CExpression[]): CompileError {
   const { name, meaning, signatures, types } = builtin;
   if (name === 'abs' && isArithmetic(first.type)) {
     const message = `\`abs\` takes integers. Use \`fabs\` for ${named(first.type)}.`;

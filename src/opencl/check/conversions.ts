@@ -1,8 +1,8 @@
 import type { Span } from '../../base/diagnostic';
 import { isFloat, NUMBER_TYPES, type NumberType, type ScalarType, SIZE_OF } from '../../base/scalar';
 import { constantValue } from '../constants';
-import { CompileError, insertion, type Log, quote } from '../log';
-import type { Expression } from '../tree';
+import { CompileError, type DiagnosticLog, insertion, quote } from '../log';
+import type { CExpression } from '../tree';
 import { BOOL, isArithmetic, sameType, scalarType, type Type, type TypeOf, typeName, widthOf } from '../types';
 import { decayed } from './objects';
 
@@ -24,35 +24,35 @@ export function isInteger(type: Type): type is TypeOf<'scalar'> {
 }
 
 /** Makes the node for a conversion that is known to be allowed. */
-export function converted(operand: Expression, type: Type): Expression {
+export function converted(operand: CExpression, type: Type): CExpression {
   if (sameType(operand.type, type)) return operand;
   const lane = type.kind === 'vector' ? converted(operand, scalarType(type.scalar)) : operand;
   return { kind: 'convert', operand: lane, type, span: operand.span, explicit: false };
 }
 
-export function promote(operand: Expression): Expression {
+export function promote(operand: CExpression): CExpression {
   return operand.type.kind === 'scalar' ? converted(operand, scalarType(promoted(operand.type.scalar))) : operand;
 }
 
 /** `role` begins a sentence, as in "An index". */
-export function asInteger(operand: Expression, role: string): Expression {
+export function asInteger(operand: CExpression, role: string): CExpression {
   if (isInteger(operand.type)) return promote(operand);
   throw new CompileError(`${role} must be an integer, but this is ${named(operand.type)}.`, operand.span);
 }
 
-export function asCondition(expression: Expression): Expression {
+export function asCondition(expression: CExpression): CExpression {
   const operand = decayed(expression);
   if (operand.type.kind === 'scalar' || operand.type.kind === 'pointer') return converted(operand, BOOL);
   const hint = operand.type.kind === 'vector' ? ' Use `any` or `all` to combine its lanes.' : '';
   throw new CompileError(`A condition must be a scalar, but this is ${named(operand.type)}.${hint}`, operand.span);
 }
 
-export function isNull(expression: Expression): boolean {
+export function isNull(expression: CExpression): boolean {
   if (expression.type.kind === 'pointer') return expression.kind === 'constant';
   return isInteger(expression.type) && Number(constantValue(expression)) === 0;
 }
 
-export function nullPointer(type: Type, span: Span): Expression {
+export function nullPointer(type: Type, span: Span): CExpression {
   return { kind: 'constant', value: 0, type, span };
 }
 
@@ -61,7 +61,7 @@ export function spacesOverlap(a: TypeOf<'pointer'>, b: TypeOf<'pointer'>): boole
 }
 
 /** Converts as `=` does. `role` names what receives the value, as in "the parameter `from` of `add_up`". */
-export function assignable(expression: Expression, type: Type, role: string, log: Log): Expression {
+export function assignable(expression: CExpression, type: Type, role: string, log: DiagnosticLog): CExpression {
   const value = decayed(expression);
   const from = value.type;
   if (sameType(from, type) || (from.kind === 'scalar' && isArithmetic(type))) return converted(value, type);
@@ -98,7 +98,7 @@ function remedy(from: Type, to: Type): string {
   return '';
 }
 
-export function cast(expression: Expression, type: Type, span: Span): Expression {
+export function cast(expression: CExpression, type: Type, span: Span): CExpression {
   const operand = decayed(expression);
   const from = operand.type;
   if (type.kind === 'pointer' && isNull(operand)) return nullPointer(type, span);
@@ -120,7 +120,7 @@ export function cast(expression: Expression, type: Type, span: Span): Expression
 }
 
 /** `(float4)(a, b.xy, c)`. One scalar fills every lane. */
-export function vectorOf(type: TypeOf<'vector'>, values: readonly Expression[], span: Span): Expression {
+export function vectorOf(type: TypeOf<'vector'>, values: readonly CExpression[], span: Span): CExpression {
   if (values.length === 1) return cast(values[0], type, span);
   const parts = values.map((value) => {
     if (value.type.kind === 'scalar') return converted(value, scalarType(type.scalar));

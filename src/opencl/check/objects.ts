@@ -1,7 +1,7 @@
 /** Expressions that name memory: where they live, and whether they may be written. */
 import type { Span } from '../../base/diagnostic';
-import { CompileError, type Log } from '../log';
-import type { Expression } from '../tree';
+import { CompileError, type DiagnosticLog } from '../log';
+import type { CExpression } from '../tree';
 import type { AddressSpace } from '../types';
 
 interface Home {
@@ -10,13 +10,13 @@ interface Home {
 }
 
 /** The whole of which `expression` is a member or lane. */
-function wholeOf(expression: Expression): Expression {
+function wholeOf(expression: CExpression): CExpression {
   if (expression.kind === 'member') return wholeOf(expression.record);
   return expression.kind === 'swizzle' || expression.kind === 'lane' ? wholeOf(expression.vector) : expression;
 }
 
 /** Undefined for a value that lives nowhere, such as a sum. */
-function homeOf(expression: Expression): Home | undefined {
+function homeOf(expression: CExpression): Home | undefined {
   const whole = wholeOf(expression);
   switch (whole.kind) {
     case 'variable':
@@ -34,14 +34,14 @@ function homeOf(expression: Expression): Home | undefined {
 }
 
 /** An array used as a value becomes a pointer to its first element. */
-export function decayed(operand: Expression): Expression {
+export function decayed(operand: CExpression): CExpression {
   if (operand.type.kind !== 'array') return operand;
   const { space, readOnly } = homeOf(operand) ?? { space: 'private', readOnly: true };
   const type = { kind: 'pointer', target: operand.type.element, space, readOnly } as const;
   return { kind: 'decay', operand, type, span: operand.span };
 }
 
-export function addressOf(operand: Expression, span: Span, log: Log): Expression {
+export function addressOf(operand: CExpression, span: Span, log: DiagnosticLog): CExpression {
   const home = homeOf(operand);
   if (!home) throw new CompileError(`${log.quote(operand.span)} is not stored anywhere, so it has no address.`, span);
   if (operand.kind === 'swizzle' || operand.kind === 'lane') {
@@ -53,12 +53,12 @@ export function addressOf(operand: Expression, span: Span, log: Log): Expression
   return { kind: 'address', operand, type, span };
 }
 
-export function requireWritable(target: Expression, log: Log): void {
+export function requireWritable(target: CExpression, log: DiagnosticLog): void {
   const obstacle = obstacleToWriting(target);
   if (obstacle) throw new CompileError(`${log.quote(target.span)} cannot be changed: ${obstacle}.`, target.span);
 }
 
-function obstacleToWriting(target: Expression): string | undefined {
+function obstacleToWriting(target: CExpression): string | undefined {
   const home = homeOf(target);
   if (!home) return 'it is a value, not a variable';
   if (target.type.kind === 'array') return 'it is an array, whose elements must be set one by one';

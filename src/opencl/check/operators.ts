@@ -3,8 +3,8 @@ import { isFloat, SIZE_OF } from '../../base/scalar';
 import type { ArithmeticOperator, BinaryOperator, UnaryOperator } from '../../builtins/builtin';
 import { isComparison } from '../../builtins/operators';
 import { integerOfSize } from '../../builtins/rows';
-import { CompileError, type Log } from '../log';
-import type { Expression } from '../tree';
+import { CompileError, type DiagnosticLog } from '../log';
+import type { CExpression } from '../tree';
 import { BOOL, INT, isArithmetic, numberType, sameType, scalarType, type Type, type TypeOf, widthOf } from '../types';
 import {
   asCondition,
@@ -50,7 +50,12 @@ function commonType(operator: string, a: Type, b: Type, span: Span): Type {
 }
 
 /** Both operands of an arithmetic operator or a comparison, converted for it. */
-function balance(operator: BinaryOperator, left: Expression, right: Expression, span: Span): [Expression, Expression] {
+function balance(
+  operator: BinaryOperator,
+  left: CExpression,
+  right: CExpression,
+  span: Span,
+): [CExpression, CExpression] {
   const [a, b] = [left.type, right.type];
   const needsIntegers = INTEGER_OPERATORS.includes(operator) && [a, b].some(hasFloatLanes);
   if (!isArithmetic(a) || !isArithmetic(b) || needsIntegers) throw cannotCombine(operator, a, b, span);
@@ -63,7 +68,7 @@ function balance(operator: BinaryOperator, left: Expression, right: Expression, 
   return [promote(left), count];
 }
 
-export function unary(operator: UnaryOperator | '+', expression: Expression, span: Span): Expression {
+export function unary(operator: UnaryOperator | '+', expression: CExpression, span: Span): CExpression {
   if (operator === '!' && expression.type.kind !== 'vector') {
     return { kind: 'unary', operator, operand: asCondition(expression), type: BOOL, span };
   }
@@ -75,7 +80,7 @@ export function unary(operator: UnaryOperator | '+', expression: Expression, spa
   return { kind: 'unary', operator, operand, type: operator === '!' ? truthType(operand.type) : operand.type, span };
 }
 
-export function binary(operator: BinaryOperator, first: Expression, second: Expression, span: Span): Expression {
+export function binary(operator: BinaryOperator, first: CExpression, second: CExpression, span: Span): CExpression {
   const operands = [decayed(first), decayed(second)] as const;
   if (operands.some(({ type }) => type.kind === 'pointer')) return pointerArithmetic(operator, ...operands, span);
   const [left, right] = balance(operator, ...operands, span);
@@ -89,7 +94,7 @@ export function binary(operator: BinaryOperator, first: Expression, second: Expr
   };
 }
 
-function pointerArithmetic(operator: BinaryOperator, a: Expression, b: Expression, span: Span): Expression {
+function pointerArithmetic(operator: BinaryOperator, a: CExpression, b: CExpression, span: Span): CExpression {
   const [pointer, other] = a.type.kind === 'pointer' ? [a, b] : [b, a];
   if (other.type.kind !== 'pointer' && (operator === '+' || (operator === '-' && pointer === a))) {
     const offset = asInteger(other, 'An offset from a pointer');
@@ -108,7 +113,7 @@ function pointerArithmetic(operator: BinaryOperator, a: Expression, b: Expressio
 }
 
 /** Brings two pointers, or a pointer and null, to one type. */
-function matchPointers(a: Expression, b: Expression): [Expression, Expression] | undefined {
+function matchPointers(a: CExpression, b: CExpression): [CExpression, CExpression] | undefined {
   if (a.type.kind === 'pointer' && isNull(b)) return [a, nullPointer(a.type, b.span)];
   if (b.type.kind === 'pointer' && isNull(a)) return [nullPointer(b.type, a.span), b];
   if (a.type.kind !== 'pointer' || b.type.kind !== 'pointer' || !spacesOverlap(a.type, b.type)) return undefined;
@@ -116,7 +121,7 @@ function matchPointers(a: Expression, b: Expression): [Expression, Expression] |
   return [converted(a, type), converted(b, type)];
 }
 
-export function logical(operator: '&&' | '||', a: Expression, b: Expression, span: Span): Expression {
+export function logical(operator: '&&' | '||', a: CExpression, b: CExpression, span: Span): CExpression {
   if (a.type.kind !== 'vector' && b.type.kind !== 'vector') {
     return { kind: 'logical', operator, left: asCondition(a), right: asCondition(b), type: BOOL, span };
   }
@@ -131,20 +136,20 @@ export function logical(operator: '&&' | '||', a: Expression, b: Expression, spa
   };
 }
 
-export function conditional(test: Expression, first: Expression, second: Expression, span: Span): Expression {
+export function conditional(test: CExpression, first: CExpression, second: CExpression, span: Span): CExpression {
   const [a, b] = [decayed(first), decayed(second)];
   if (test.type.kind === 'vector') return lanewiseConditional(test, a, b, span);
   const [whenTrue, whenFalse] = matchPointers(a, b) ?? matchArms(a, b, span);
   return { kind: 'conditional', condition: asCondition(test), whenTrue, whenFalse, type: whenTrue.type, span };
 }
 
-function matchArms(a: Expression, b: Expression, span: Span): [Expression, Expression] {
+function matchArms(a: CExpression, b: CExpression, span: Span): [CExpression, CExpression] {
   if (a.type.kind !== 'scalar' && sameType(a.type, b.type)) return [a, b];
   const type = [a.type, b.type].find(({ kind }) => kind === 'void') ?? commonType('?:', a.type, b.type, span);
   return [converted(a, type), converted(b, type)];
 }
 
-function lanewiseConditional(condition: Expression, a: Expression, b: Expression, span: Span): Expression {
+function lanewiseConditional(condition: CExpression, a: CExpression, b: CExpression, span: Span): CExpression {
   const width = widthOf(condition.type);
   const common = commonType('?:', a.type, b.type, span);
   const type = common.kind === 'scalar' ? numberType(commonScalar(common.scalar, 'int'), width) : common;
@@ -154,22 +159,22 @@ function lanewiseConditional(condition: Expression, a: Expression, b: Expression
   return { kind: 'conditional', condition, whenTrue: converted(a, type), whenFalse: converted(b, type), type, span };
 }
 
-export function assign(target: Expression, source: Expression, span: Span, log: Log): Expression {
+export function assign(target: CExpression, source: CExpression, span: Span, log: DiagnosticLog): CExpression {
   requireWritable(target, log);
   if (target.type.kind === 'void') throw new CompileError('Nothing can be stored as `void`.', span);
   const value = assignable(source, target.type, log.quote(target.span), log);
   return { kind: 'assign', target, value, type: target.type, span };
 }
 
-export interface Update {
+export interface UpdateOperands {
   readonly operator: ArithmeticOperator;
-  readonly target: Expression;
+  readonly target: CExpression;
   readonly postfix: boolean;
   readonly span: Span;
 }
 
 /** Without `operand`, this is `++` or `--`. */
-export function update(node: Update, operand: Expression | undefined, log: Log): Expression {
+export function update(node: UpdateOperands, operand: CExpression | undefined, log: DiagnosticLog): CExpression {
   const { operator, target, span } = node;
   const { type } = target;
   requireWritable(target, log);

@@ -2,7 +2,7 @@
 import { isFloat, isSigned, NUMBER_TYPES, type NumberType, type ScalarType, SIZE_OF } from '../../base/scalar';
 import type { Builtin } from '../../builtins/builtin';
 import { integerOfSize } from '../../builtins/rows';
-import type { Expression } from '../tree';
+import type { CExpression } from '../tree';
 import { BOOL, INT, isArithmetic, numberType, sameType, type Type, VOID } from '../types';
 import { STANDARD_TYPES } from '../vocabulary';
 import { isNull, spacesOverlap } from './conversions';
@@ -79,7 +79,7 @@ function scalarCost(from: ScalarType, to: ScalarType): number {
   return distance > 0 ? COST.widening + distance : COST.narrowing - distance;
 }
 
-function argumentCost(argument: Expression, to: Type): number {
+function argumentCost(argument: CExpression, to: Type): number {
   const from = argument.type;
   if (from.kind === 'scalar' && isArithmetic(to)) {
     return scalarCost(from.scalar, to.scalar) + (to.kind === 'vector' ? COST.splat : 0);
@@ -91,7 +91,7 @@ function argumentCost(argument: Expression, to: Type): number {
 }
 
 /** 0 for an exact match, and `Infinity` for none. The arguments have decayed. */
-export function callCost(args: readonly Expression[], parameters: readonly Type[]): number {
+export function callCost(args: readonly CExpression[], parameters: readonly Type[]): number {
   if (args.length !== parameters.length) return Infinity;
   return args.reduce((sum, argument, at) => sum + argumentCost(argument, parameters[at]), 0);
 }
@@ -111,7 +111,7 @@ export function cheapest<Candidate>(
   return best;
 }
 
-export function chooseOverload(builtin: Builtin, args: readonly Expression[]): Overload | undefined {
+export function chooseOverload(builtin: Builtin, args: readonly CExpression[]): Overload | undefined {
   // Floats alone cannot say which of several integer types is meant, as in `abs(1.5f)`.
   const onlyFloats = args.every(({ type }) => isArithmetic(type) && isFloat(type.scalar));
   const open = onlyFloats && builtin.types.length > 1;

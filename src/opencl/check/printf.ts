@@ -1,14 +1,18 @@
 import type { Span } from '../../base/diagnostic';
 import { isFloat } from '../../base/scalar';
 import { type Conversion, parseFormat } from '../../builtins/printf';
-import { CompileError, type Log, quote } from '../log';
-import type { Expression } from '../tree';
+import { CompileError, type DiagnosticLog, quote } from '../log';
+import type { CExpression } from '../tree';
 import { isArithmetic, widthOf } from '../types';
 import { named, promote } from './conversions';
 import { decayed } from './objects';
 
 /** Matches `printf`'s arguments to its format. Spare ones are dropped, with a warning. */
-export function printfArguments([format, ...values]: readonly Expression[], span: Span, log: Log): Expression[] {
+export function printfArguments(
+  [format, ...values]: readonly CExpression[],
+  span: Span,
+  log: DiagnosticLog,
+): CExpression[] {
   if (format?.kind !== 'string')
     throw new CompileError('The format of `printf` must be a string literal.', format?.span ?? span);
   const pieces = parseFormat(format.text);
@@ -24,7 +28,7 @@ export function printfArguments([format, ...values]: readonly Expression[], span
   return [format, ...conversions.map((conversion, at) => printed(conversion, values[at], log))];
 }
 
-function printed({ text, specifier, lanes }: Conversion, value: Expression, log: Log): Expression {
+function printed({ text, specifier, lanes }: Conversion, value: CExpression, log: DiagnosticLog): CExpression {
   const { type, span } = value;
   if (specifier === 's') {
     const pointer = decayed(value);

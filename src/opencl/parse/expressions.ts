@@ -10,7 +10,7 @@ import { refusalOf } from '../foreign-names';
 import type { Token } from '../lexer';
 import { CompileError } from '../log';
 import { PRECEDENCE } from '../precedence';
-import type { Expression } from '../tree';
+import type { CExpression } from '../tree';
 import { alignmentOf, INT, isArithmetic, sizeOf, type Type, type TypeOf, UINT, widthOf } from '../types';
 import { standardConstant } from '../vocabulary';
 import { requireStorable, typeName } from './declarators';
@@ -28,7 +28,7 @@ const TYPE_QUERIES: ReadonlyMap<string, (type: Type) => number> = new Map([
 ]);
 
 /** expression = assignment ("," assignment)* */
-export function expression(parser: Parser): Expression {
+export function expression(parser: Parser): CExpression {
   const first = parser.peek();
   let left = assignment(parser);
   while (parser.accept(',')) {
@@ -44,7 +44,7 @@ export function expression(parser: Parser): Expression {
 }
 
 /** assignment = conditional (("=" | "+=" | ...) assignment)? */
-export function assignment(parser: Parser): Expression {
+export function assignment(parser: Parser): CExpression {
   return parser.nested(() => {
     const first = parser.peek();
     const target = conditional(parser);
@@ -68,7 +68,7 @@ export function constantInteger(parser: Parser, role: string): { value: Scalar; 
 }
 
 /** conditional = binary ("?" expression ":" conditional)? */
-function conditional(parser: Parser): Expression {
+function conditional(parser: Parser): CExpression {
   const first = parser.peek();
   const condition = binary(parser, 1);
   if (!parser.accept('?')) return condition;
@@ -80,7 +80,7 @@ function conditional(parser: Parser): Expression {
 }
 
 /** binary = unary (operator unary)*, by precedence */
-function binary(parser: Parser, loosest: number): Expression {
+function binary(parser: Parser, loosest: number): CExpression {
   const first = parser.peek();
   let left = unary(parser);
   for (;;) {
@@ -99,7 +99,7 @@ function binary(parser: Parser, loosest: number): Expression {
 }
 
 /** unary = ("+" | "-" | "~" | "!" | "*" | "&" | "++" | "--") unary | type-query | cast | postfix */
-function unary(parser: Parser): Expression {
+function unary(parser: Parser): CExpression {
   const first = parser.peek();
   const { text } = first;
   const query = TYPE_QUERIES.get(text);
@@ -115,7 +115,7 @@ function unary(parser: Parser): Expression {
   return check.unary(text as '+' | '-' | '~' | '!', operand, span);
 }
 
-function step(parser: Parser, text: '++' | '--', target: Expression, postfix: boolean, span: Span): Expression {
+function step(parser: Parser, text: '++' | '--', target: CExpression, postfix: boolean, span: Span): CExpression {
   return check.update({ operator: text === '++' ? '+' : '-', target, postfix, span }, undefined, parser.log);
 }
 
@@ -137,7 +137,7 @@ function parenthesisedType(parser: Parser): Type {
 }
 
 /** type-query = ("sizeof" | "vec_step" | "_Alignof") ("(" type-name ")" | unary) */
-function typeQuery(parser: Parser, query: (type: Type) => number): Expression {
+function typeQuery(parser: Parser, query: (type: Type) => number): CExpression {
   const first = parser.take();
   const type = parser.nested(() => {
     if (atParenthesisedType(parser)) return parenthesisedType(parser);
@@ -151,7 +151,7 @@ function typeQuery(parser: Parser, query: (type: Type) => number): Expression {
 }
 
 /** cast = "(" type-name ")" (unary | initializer postfix-tail | "(" arguments ")" postfix-tail) */
-function castOrLiteral(parser: Parser): Expression {
+function castOrLiteral(parser: Parser): CExpression {
   const first = parser.peek();
   const type = parenthesisedType(parser);
   if (parser.at('{')) return postfix(parser, compoundLiteral(parser, type, first), first);
@@ -161,7 +161,7 @@ function castOrLiteral(parser: Parser): Expression {
   return cast(operand, type, parser.spanFrom(first));
 }
 
-function compoundLiteral(parser: Parser, declared: Type, first: Token): Expression {
+function compoundLiteral(parser: Parser, declared: Type, first: Token): CExpression {
   if (declared.kind !== 'array') requireStorable(declared, first.span);
   const { parts, type } = initializer(parser, declared, 'its place in the literal');
   const span = parser.spanFrom(first);
@@ -170,7 +170,7 @@ function compoundLiteral(parser: Parser, declared: Type, first: Token): Expressi
     : { kind: 'compoundLiteral', initializer: parts, type, span };
 }
 
-function vectorLiteral(parser: Parser, type: TypeOf<'vector'>, first: Token): Expression {
+function vectorLiteral(parser: Parser, type: TypeOf<'vector'>, first: Token): CExpression {
   const open = parser.peek();
   const values = argumentList(parser);
   if (values.length === 1 && !isArithmetic(values[0].type)) {
@@ -181,7 +181,7 @@ function vectorLiteral(parser: Parser, type: TypeOf<'vector'>, first: Token): Ex
 }
 
 /** postfix = primary ("[" expression "]" | ("." | "->") name | "++" | "--")* */
-function postfix(parser: Parser, operand: Expression, first: Token): Expression {
+function postfix(parser: Parser, operand: CExpression, first: Token): CExpression {
   for (let result = operand; ; parser.measured(result)) {
     const operator = parser.peek();
     if (parser.accept('[')) {

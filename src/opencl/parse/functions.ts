@@ -1,7 +1,7 @@
 import { named } from '../check/conversions';
 import type { Token } from '../lexer';
 import { ALREADY_REPORTED, CompileError, insertion, quote, replacement } from '../log';
-import type { Declarator, FunctionDefinition, TranslationUnit, Variable } from '../tree';
+import type { CVariable, Declarator, FunctionDefinition, TranslationUnit } from '../tree';
 import { sameType } from '../types';
 import { attributes } from './attributes';
 import { declarator, pointerTo, requireStorable } from './declarators';
@@ -11,8 +11,8 @@ import { type Specifiers, specifiers, startsType } from './specifiers';
 import { block } from './statements';
 import { declaration, head } from './variables';
 
-interface Parameter {
-  readonly variable: Variable;
+interface ParsedParameter {
+  readonly variable: CVariable;
   readonly broken: boolean;
 }
 
@@ -150,7 +150,7 @@ function declareFunction(parser: Parser, written: FunctionDefinition, overloadab
 function functionBody(
   parser: Parser,
   definition: FunctionDefinition,
-  list: readonly Parameter[],
+  list: readonly ParsedParameter[],
   brokenResult: boolean,
 ): void {
   parser.calls.set(definition, []);
@@ -171,10 +171,10 @@ function functionBody(
 }
 
 /** parameters = "void" | (parameter ("," parameter)*)? */
-function parameters(parser: Parser, ofKernel: boolean): Parameter[] {
+function parameters(parser: Parser, ofKernel: boolean): ParsedParameter[] {
   parser.expect('(');
   if (parser.at('void') && parser.peek(1).text === ')') parser.take();
-  const list: Parameter[] = [];
+  const list: ParsedParameter[] = [];
   if (parser.accept(')')) return list;
   do list.push(parameter(parser, ofKernel));
   while (parser.accept(','));
@@ -184,7 +184,7 @@ function parameters(parser: Parser, ofKernel: boolean): Parameter[] {
 }
 
 /** parameter = specifiers declarator attributes */
-function parameter(parser: Parser, ofKernel: boolean): Parameter {
+function parameter(parser: Parser, ofKernel: boolean): ParsedParameter {
   const first = parser.peek();
   const start = parser.position;
   if (parser.at('...')) throw new CompileError('OpenCL C does not allow a variable number of arguments.', first.span);
@@ -196,7 +196,7 @@ function parameter(parser: Parser, ofKernel: boolean): Parameter {
     declared.type.kind === 'array' ? pointerTo(parser, { ...declared, type: declared.type.element }) : declared;
   const { type, readOnly } = qualified;
   const span = name?.span ?? extent;
-  const variable: Variable = {
+  const variable: CVariable = {
     name: name?.text ?? '',
     type,
     space: 'private',
@@ -220,7 +220,7 @@ function parameter(parser: Parser, ofKernel: boolean): Parameter {
 }
 
 function parameterFault(
-  { name, span, extent = span }: Variable,
+  { name, span, extent = span }: CVariable,
   { type, space }: Qualified,
   ofKernel: boolean,
 ): CompileError | undefined {

@@ -2,19 +2,19 @@ import { zeroOf } from '../../base/scalar';
 import { noSuchField, pathToField } from '../check/access';
 import { assignable, named, vectorOf } from '../check/conversions';
 import { CompileError } from '../log';
-import type { Expression, Initializer } from '../tree';
+import type { CExpression, Initializer } from '../tree';
 import { INT, sameType, scalarType, sizeOf, type Type, type TypeOf, widthOf } from '../types';
 import { requireWithinLimits } from './declarators';
 import { assignment, constantInteger } from './expressions';
 import type { Parser } from './parser';
 
-interface Slot {
+interface InitializerSlot {
   readonly type: Type;
   readonly offset: number;
 }
 
 /** An array or record being filled, and which of its parts comes next. */
-interface Level extends Slot {
+interface Level extends InitializerSlot {
   next: number;
 }
 
@@ -40,7 +40,7 @@ function partCount(type: Type): number {
   return type.kind === 'record' ? type.fields.length : 1;
 }
 
-function slotAt({ type, offset, next }: Level): Slot {
+function slotAt({ type, offset, next }: Level): InitializerSlot {
   if (type.kind === 'array') return { type: type.element, offset: offset + next * sizeOf(type.element) };
   return type.kind === 'record'
     ? { type: type.fields[next].type, offset: offset + type.fields[next].offset }
@@ -51,13 +51,13 @@ function holdsText(type: Type): type is TypeOf<'array'> {
   return type.kind === 'array' && type.element.kind === 'scalar' && type.element.scalar.endsWith('char');
 }
 
-function takesWhole(type: Type, value: Expression): boolean {
+function takesWhole(type: Type, value: CExpression): boolean {
   if (type.kind === 'array') return value.kind === 'string' && holdsText(type);
   return type.kind !== 'record' || sameType(type, value.type) || type.fields.length === 0;
 }
 
 class Filler {
-  readonly parts: { offset: number; value: Expression }[] = [];
+  readonly parts: { offset: number; value: CExpression }[] = [];
 
   constructor(
     private readonly parser: Parser,
@@ -65,7 +65,7 @@ class Filler {
   ) {}
 
   /** Gives the number of elements filled. */
-  place({ type, offset }: Slot, value: Expression): number {
+  place({ type, offset }: InitializerSlot, value: CExpression): number {
     if (value.kind === 'string' && holdsText(type)) {
       const bytes = [...new TextEncoder().encode(value.text), 0].slice(0, type.length || undefined);
       for (const [at, byte] of bytes.entries()) {
@@ -82,7 +82,7 @@ class Filler {
   }
 
   /** Gives the number of elements filled. Inner braces may be left out, as in C. */
-  braced(whole: Slot): number {
+  braced(whole: InitializerSlot): number {
     const { parser } = this;
     if (whole.type.kind === 'vector') return this.place(whole, this.lanes(whole.type));
     parser.expect('{');
@@ -123,7 +123,7 @@ class Filler {
   /** designator = "." name | "[" constant "]" */
   private designate(levels: Level[]): void {
     const { parser } = this;
-    let slot: Slot = levels[0];
+    let slot: InitializerSlot = levels[0];
     levels.length = 0;
     while (parser.at('.') || parser.at('[')) {
       for (const next of this.designator(slot.type)) {
@@ -153,10 +153,10 @@ class Filler {
     return [Number(value)];
   }
 
-  private lanes(type: TypeOf<'vector'>): Expression {
+  private lanes(type: TypeOf<'vector'>): CExpression {
     const { parser } = this;
     const open = parser.expect('{');
-    const values: Expression[] = [];
+    const values: CExpression[] = [];
     while (!parser.at('}')) {
       values.push(assignment(parser));
       if (!parser.accept(',')) break;

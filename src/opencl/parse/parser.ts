@@ -3,11 +3,11 @@ import { enforceLimit } from '../../base/limits';
 import type { FloatType } from '../../base/scalar';
 import type { CallGraph } from '../check/call-graph';
 import { spanAfter, type Token } from '../lexer';
-import { CompileError, insertion, type Log, quote } from '../log';
-import type { Expression, FunctionDefinition } from '../tree';
+import { CompileError, type DiagnosticLog, insertion, quote } from '../log';
+import type { CExpression, FunctionDefinition } from '../tree';
 import { CONSTANT_NAMES } from '../vocabulary';
 import { operandsOf } from '../walk';
-import { type Meaning, Scope } from './scope';
+import { type NameBinding, NameScope } from './scope';
 
 const NAMES_DOUBLE = /^(?:(?:convert_|as_)?double\d*(?:_rt[ezpn])?|DBL_(?:MAX|MIN|EPSILON))$/;
 
@@ -17,7 +17,7 @@ const NAMES_VERSION_2 =
 /** The function whose body is being read. */
 export interface Enclosing {
   readonly definition: FunctionDefinition;
-  readonly scope: Scope;
+  readonly scope: NameScope;
   readonly brokenResult: boolean;
   /** Inside `({ ... })`, which no jump may leave. */
   readonly inExpression?: boolean;
@@ -27,7 +27,7 @@ export interface Enclosing {
 
 /** The place in the tokens, and what is in scope there. The grammar is in the functions that take one. */
 export class Parser {
-  scope = new Scope();
+  scope = new NameScope();
   enclosing?: Enclosing;
   position = 0;
   readonly calls: CallGraph = new Map();
@@ -41,11 +41,11 @@ export class Parser {
   readonly hasGenericPointers: boolean;
   readonly hasGoto: boolean;
   private depth = 0;
-  private readonly heights = new Map<Expression, number>();
+  private readonly heights = new Map<CExpression, number>();
 
   constructor(
     readonly tokens: readonly Token[],
-    readonly log: Log,
+    readonly log: DiagnosticLog,
   ) {
     this.bareFloat = tokens.some((token) => NAMES_DOUBLE.test(token.text)) ? 'double' : 'float';
     this.hasGenericPointers = tokens.some((token) => NAMES_VERSION_2.test(token.text));
@@ -141,12 +141,12 @@ export class Parser {
   }
 
   /** A chain such as `a + b + c` deepens the tree without deepening the parser, and later stages recurse over it. */
-  measured(expression: Expression): Expression {
+  measured(expression: CExpression): CExpression {
     enforceLimit('expressionDepth', this.heightOf(expression), expression.span);
     return expression;
   }
 
-  private heightOf(expression: Expression): number {
+  private heightOf(expression: CExpression): number {
     const operands = operandsOf(expression);
     if (operands.length === 0) return 0;
     const height =
@@ -155,9 +155,9 @@ export class Parser {
     return height;
   }
 
-  scoped<Result>(parse: (scope: Scope) => Result): Result {
+  scoped<Result>(parse: (scope: NameScope) => Result): Result {
     const outer = this.scope;
-    const scope = new Scope(outer);
+    const scope = new NameScope(outer);
     this.scope = scope;
     try {
       return parse(scope);
@@ -167,7 +167,7 @@ export class Parser {
     }
   }
 
-  declare(name: string, meaning: Meaning): void {
+  declare(name: string, meaning: NameBinding): void {
     const earlier = this.scope.names.get(name);
     if (earlier && earlier.kind !== 'broken' && (earlier.kind !== 'type' || meaning.kind !== 'type')) {
       this.log.error(`${quote(name)} is already declared, on line ${earlier.span.line}.`, meaning.span);

@@ -1,23 +1,23 @@
 import type { Span } from '../../base/diagnostic';
 import { findBuiltin } from '../../builtins/table';
-import { type Call, callBuiltin, callFunction, noOverload } from '../check/calls';
+import { type CallSite, callBuiltin, callFunction, noOverload } from '../check/calls';
 import { decayed } from '../check/objects';
 import { callCost, cheapest, chooseOverload } from '../check/overloads';
 import type { Token } from '../lexer';
 import { characterValue, numberValue, type TypedScalar, unquote } from '../literals';
 import { ALREADY_REPORTED, CompileError, quote } from '../log';
-import type { Expression, FunctionDefinition } from '../tree';
+import type { CExpression, FunctionDefinition } from '../tree';
 import { scalarType, VOID } from '../types';
 import { KEYWORDS, standardConstant } from '../vocabulary';
 import { assignment, expression } from './expressions';
 import type { Parser } from './parser';
-import type { Meaning } from './scope';
+import type { NameBinding } from './scope';
 import { startsType } from './specifiers';
 import { block } from './statements';
 import { unknownName } from './unknown-names';
 
 /** primary = number | character | string+ | name | call | "(" (expression | block) ")" */
-export function primary(parser: Parser): Expression {
+export function primary(parser: Parser): CExpression {
   const token = parser.peek();
   if (token.kind === 'number') return constant(parser, numberValue(token, parser.bareFloat));
   if (token.kind === 'character') return constant(parser, { scalar: 'int', value: characterValue(token) });
@@ -31,7 +31,7 @@ export function primary(parser: Parser): Expression {
 }
 
 /** Its value is that of its last statement. */
-function statementExpression(parser: Parser, open: Token): Expression {
+function statementExpression(parser: Parser, open: Token): CExpression {
   const { enclosing } = parser;
   if (!enclosing) throw parser.unexpected('a value');
   const { body } = parser.scoped(() => block(parser, { ...enclosing, loops: 0, switches: 0, inExpression: true }));
@@ -44,18 +44,18 @@ function statementExpression(parser: Parser, open: Token): Expression {
   return { kind: 'statements', body: body.slice(0, -1), value, type: value.type, span };
 }
 
-function constant(parser: Parser, { scalar, value }: TypedScalar): Expression {
+function constant(parser: Parser, { scalar, value }: TypedScalar): CExpression {
   return { kind: 'constant', value, type: scalarType(scalar), span: parser.take().span };
 }
 
-function string(parser: Parser): Expression {
+function string(parser: Parser): CExpression {
   const first = parser.peek();
   let text = '';
   while (parser.peek().kind === 'string') text += unquote(parser.take().text);
   return stringOf(text, parser.spanFrom(first));
 }
 
-function stringOf(text: string, span: Span): Expression {
+function stringOf(text: string, span: Span): CExpression {
   const type = {
     kind: 'array',
     element: scalarType('char'),
@@ -64,7 +64,7 @@ function stringOf(text: string, span: Span): Expression {
   return { kind: 'string', text, type, span };
 }
 
-function name(parser: Parser): Expression {
+function name(parser: Parser): CExpression {
   const { text, span } = parser.peek();
   const meaning = parser.scope.find(text);
   if (meaning?.kind === 'broken') throw ALREADY_REPORTED;
@@ -92,9 +92,9 @@ function name(parser: Parser): Expression {
 }
 
 /** arguments = "(" (assignment ("," assignment)*)? ")" */
-export function argumentList(parser: Parser): Expression[] {
+export function argumentList(parser: Parser): CExpression[] {
   parser.expect('(');
-  const args: Expression[] = [];
+  const args: CExpression[] = [];
   if (parser.accept(')')) return args;
   do args.push(assignment(parser));
   while (parser.accept(','));
@@ -103,10 +103,10 @@ export function argumentList(parser: Parser): Expression[] {
 }
 
 /** call = name arguments. The user's function hides a built-in of its name, unless it is `overloadable`. */
-function call(parser: Parser, meaning: Meaning | undefined): Expression {
+function call(parser: Parser, meaning: NameBinding | undefined): CExpression {
   const first = parser.take();
   const args = argumentList(parser);
-  const site: Call = { name: first.span, args, span: parser.spanFrom(first) };
+  const site: CallSite = { name: first.span, args, span: parser.spanFrom(first) };
   if (meaning?.kind === 'functions' && !meaning.overloadable) return callUser(parser, meaning.overloads[0], site);
 
   const builtin = findBuiltin(first.text);
@@ -123,7 +123,7 @@ function call(parser: Parser, meaning: Meaning | undefined): Expression {
   return callBuiltin(builtin, site, parser.log);
 }
 
-function callUser(parser: Parser, callee: FunctionDefinition, site: Call): Expression {
+function callUser(parser: Parser, callee: FunctionDefinition, site: CallSite): CExpression {
   const caller = parser.enclosing?.definition;
   if (caller) parser.calls.get(caller)?.push({ callee, span: site.span });
   return callFunction(callee, site, parser.log);

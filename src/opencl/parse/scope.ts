@@ -1,5 +1,5 @@
 import type { Span } from '../../base/diagnostic';
-import type { FunctionDefinition, Variable } from '../tree';
+import type { CVariable, FunctionDefinition } from '../tree';
 import type { AddressSpace, Type } from '../types';
 
 /** A type with the qualifiers that a declaration puts on it. */
@@ -13,8 +13,8 @@ export interface Qualified {
   readonly span?: Span;
 }
 
-export type Meaning = { readonly span: Span } & (
-  | { readonly kind: 'variable'; readonly variable: Variable }
+export type NameBinding = { readonly span: Span } & (
+  | { readonly kind: 'variable'; readonly variable: CVariable }
   | { readonly kind: 'functions'; readonly overloads: FunctionDefinition[]; readonly overloadable: boolean }
   | { readonly kind: 'type'; readonly qualified: Qualified }
   | { readonly kind: 'enumerator'; readonly value: number }
@@ -22,14 +22,14 @@ export type Meaning = { readonly span: Span } & (
   | { readonly kind: 'broken' }
 );
 
-export class Scope {
-  readonly names = new Map<string, Meaning>();
+export class NameScope {
+  readonly names = new Map<string, NameBinding>();
   /** Of structs, unions and enums. */
   readonly tags = new Map<string, Qualified>();
 
-  constructor(readonly outer?: Scope) {}
+  constructor(readonly outer?: NameScope) {}
 
-  find(name: string): Meaning | undefined {
+  find(name: string): NameBinding | undefined {
     return this.names.get(name) ?? this.outer?.find(name);
   }
 
@@ -38,7 +38,7 @@ export class Scope {
   }
 
   /** Innermost first. */
-  visible(...kinds: Meaning['kind'][]): string[] {
+  visible(...kinds: NameBinding['kind'][]): string[] {
     const own = [...this.names].filter(([, meaning]) => kinds.includes(meaning.kind)).map(([name]) => name);
     return own.concat(this.outer?.visible(...kinds) ?? []);
   }

@@ -3,7 +3,7 @@ import { conversion } from '../../builtins/operators';
 import { asCondition, asInteger, assignable, named } from '../check/conversions';
 import type { Token } from '../lexer';
 import { ALREADY_REPORTED, CompileError, quote } from '../log';
-import type { Expression, Statement, StatementOf } from '../tree';
+import type { CExpression, CStatement, CStatementOf } from '../tree';
 import { BOOL, INT, type Type } from '../types';
 import { atAttribute, attributes } from './attributes';
 import { constantInteger, expression } from './expressions';
@@ -12,7 +12,7 @@ import { specifiers, startsType, startsUnknownType } from './specifiers';
 import { declaration } from './variables';
 
 /** A statement before its span is known. */
-type Bare = Statement extends infer Each ? (Each extends Statement ? Omit<Each, 'span'> : never) : never;
+type Bare = CStatement extends infer Each ? (Each extends CStatement ? Omit<Each, 'span'> : never) : never;
 
 const RULES: ReadonlyMap<string, (parser: Parser, enclosing: Enclosing) => Bare> = new Map([
   ['if', ifStatement],
@@ -26,17 +26,17 @@ const RULES: ReadonlyMap<string, (parser: Parser, enclosing: Enclosing) => Bare>
 ]);
 
 /** block = "{" statement* "}", in the current scope. The caller has seen the `{`, or reported its lack. */
-export function block(parser: Parser, enclosing: Enclosing): StatementOf<'block'> {
+export function block(parser: Parser, enclosing: Enclosing): CStatementOf<'block'> {
   const open = parser.peek();
   parser.accept('{');
-  const body: Statement[] = [];
+  const body: CStatement[] = [];
   while (!parser.at('}') && !parser.finished) body.push(statement(parser, enclosing));
   parser.expect('}');
   return { kind: 'block', body, span: parser.spanFrom(open) };
 }
 
 /** A statement with an error becomes an empty one. */
-function statement(parser: Parser, enclosing: Enclosing): Statement {
+function statement(parser: Parser, enclosing: Enclosing): CStatement {
   const first = parser.peek();
   const bare = parser.attempt(RULES.has(first.text) ? ['{'] : [], () =>
     parser.nested(() => bareStatement(parser, enclosing)),
@@ -86,14 +86,14 @@ function simpleStatement(parser: Parser): Bare {
 }
 
 /** The body of an `if` or a loop. */
-function branch(parser: Parser, enclosing: Enclosing): Statement {
+function branch(parser: Parser, enclosing: Enclosing): CStatement {
   if (parser.at('}')) throw parser.unexpected('a statement');
   const body = parser.scoped(() => statement(parser, enclosing));
   if (body.kind === 'declaration') parser.log.error('A declaration here needs braces around it.', body.span);
   return body;
 }
 
-function loopBody(parser: Parser, enclosing: Enclosing): Statement {
+function loopBody(parser: Parser, enclosing: Enclosing): CStatement {
   enclosing.loops++;
   try {
     return branch(parser, enclosing);
@@ -111,7 +111,7 @@ function warnIfEmpty(parser: Parser, keyword: string): void {
 }
 
 /** A condition with an error becomes `false`, so that the body is still checked. */
-function condition(parser: Parser): Expression {
+function condition(parser: Parser): CExpression {
   const first = parser.peek();
   const test = parser.attempt([')', '{'], () => {
     const value = expression(parser);
@@ -123,7 +123,7 @@ function condition(parser: Parser): Expression {
   return test ?? { kind: 'constant', value: 0, type: BOOL, span: first.span };
 }
 
-function parenthesisedCondition(parser: Parser): Expression {
+function parenthesisedCondition(parser: Parser): CExpression {
   parser.expect('(');
   const test = condition(parser);
   parser.expect(')');
@@ -187,7 +187,7 @@ function forStatement(parser: Parser, enclosing: Enclosing): Bare {
 interface Clause {
   values: Scalar[];
   isDefault: boolean;
-  body: Statement[];
+  body: CStatement[];
 }
 
 /** switch = "switch" "(" expression ")" "{" (label | statement)* "}" */

@@ -9,10 +9,10 @@ import { CONSTANT_NAMES, KEYWORDS, TYPE_NAMES } from '../vocabulary';
 import type { Parser } from './parser';
 
 /** `word` stands before a type, where only a qualifier could. */
-type Role = 'value' | 'function' | 'type' | 'word';
+type NameRole = 'value' | 'function' | 'type' | 'word';
 
 /** The error for the parser's current token. */
-export function unknownName(parser: Parser, role: Role): Error {
+export function unknownName(parser: Parser, role: NameRole): Error {
   const token = parser.peek();
   const mendable = fromCuda(parser) ?? (role === 'type' ? lackingKeyword(parser) : undefined);
   if (mendable) return mendable;
@@ -60,7 +60,7 @@ function lackingKeyword(parser: Parser): CompileError | undefined {
 }
 
 /** It is declared, only not here. */
-function misplaced(parser: Parser, { text, span }: Token, role: Role): CompileError | undefined {
+function misplaced(parser: Parser, { text, span }: Token, role: NameRole): CompileError | undefined {
   const ended = parser.outOfScope.get(text);
   if (ended && role === 'value' && ended.start > (parser.enclosing?.definition.span.start ?? Infinity)) {
     return new CompileError(`${quote(text)} is not in scope here: the block that declares it has ended.`, span, {
@@ -82,7 +82,7 @@ function laterDefinition({ tokens, position }: Parser, name: string): Token | un
 }
 
 /** The host's types, and C's `sqrtf` and its kind. */
-function counterpart({ text, span }: Token, role: Role): CompileError | undefined {
+function counterpart({ text, span }: Token, role: NameRole): CompileError | undefined {
   const bare = /^(?:__)?(\w+)f$/.exec(text)?.[1];
   const meant = role === 'function' && bare && findBuiltin(bare) ? bare : kernelTypeFor(text);
   if (!meant) return undefined;
@@ -91,7 +91,7 @@ function counterpart({ text, span }: Token, role: Role): CompileError | undefine
   return new CompileError(`OpenCL C has no ${quote(text)}. Write \`${meant}\`.`, span, { ...detail, subject });
 }
 
-function undeclared({ scope }: Parser, token: Token, role: Role): CompileError {
+function undeclared({ scope }: Parser, token: Token, role: NameRole): CompileError {
   const candidates = {
     value: () => [...scope.visible('variable', 'enumerator'), ...CONSTANT_NAMES],
     function: () => [...scope.visible('functions'), ...BUILTINS.map((builtin) => builtin.name), ...KEYWORDS],

@@ -3,7 +3,7 @@ import type { Span } from '../../base/diagnostic';
 import { constantValue, isConstant } from '../constants';
 import type { Token } from '../lexer';
 import { ALREADY_REPORTED, CompileError, quote } from '../log';
-import type { Declarator, Initializer, StatementOf, Variable } from '../tree';
+import type { CStatementOf, CVariable, Declarator, Initializer } from '../tree';
 import { attributes } from './attributes';
 import { type Declared, declarator, requireStorable } from './declarators';
 import { assignment } from './expressions';
@@ -26,7 +26,7 @@ export function declaration(
   parser: Parser,
   base: Specifiers,
   firstHead?: Head,
-): Omit<StatementOf<'declaration'>, 'span'> {
+): Omit<CStatementOf<'declaration'>, 'span'> {
   const declarators: Declarator[] = [];
   if (firstHead || !parser.at(';')) {
     for (let next = firstHead ?? head(parser, base); ; next = head(parser, base)) {
@@ -72,7 +72,7 @@ function variable(parser: Parser, name: Token, qualified: Qualified, base: Speci
   if (!initialised || type.kind !== 'array') requireStorable(type, span);
   if (!initialised && space === 'constant')
     throw new CompileError(`${quote(text)} is \`__constant\`, so it needs a value.`, span);
-  const declared: Variable = {
+  const declared: CVariable = {
     name: text,
     type,
     space,
@@ -89,7 +89,7 @@ function variable(parser: Parser, name: Token, qualified: Qualified, base: Speci
   return { variable: declared, initializer: initialise(parser, declared) };
 }
 
-function initialise(parser: Parser, variable: Variable): Initializer {
+function initialise(parser: Parser, variable: CVariable): Initializer {
   const { parts, type } = initializer(parser, variable.type, quote(variable.name));
   variable.type = type;
   const varying =
@@ -107,7 +107,7 @@ function isReadOnly({ readOnly, space }: Qualified): boolean {
   return space === 'constant' || (readOnly && space !== 'local' && space !== 'private');
 }
 
-function spaceOf(parser: Parser, name: Token, qualified: Qualified, base: Specifiers): Variable['space'] {
+function spaceOf(parser: Parser, name: Token, qualified: Qualified, base: Specifiers): CVariable['space'] {
   const { enclosing } = parser;
   const { space } = qualified;
   const fail = (problem: string, span: Span = name.span): CompileError =>

@@ -1,6 +1,6 @@
 import { useSignal } from '@preact/signals';
 import type { JSX } from 'preact';
-import { commonSize, type Results, SIZES, sizesOf } from '../../bench/results';
+import { type BenchResults, commonSize, SIZES, sizesOf } from '../../bench/results';
 import { describeMethod, formatResults, formatSize, notesOn } from '../../bench/table';
 import { gpuAbsence } from '../run/gpu';
 import { copyText } from '../state/notices';
@@ -10,7 +10,7 @@ import { ScrollRegion } from '../widgets/scroll-region';
 import { Select } from '../widgets/select';
 import { Bars } from './bars';
 import { Curves } from './curves';
-import { type Bench, bench, cancelBench, settings, startBench } from './state';
+import { type BenchState, bench, cancelBench, settings, startBench } from './state';
 import './bench.css';
 
 const LEGEND = 'A bar is the median sample, and its whisker runs from the slowest to the fastest.';
@@ -87,7 +87,7 @@ function Controls(): JSX.Element {
   );
 }
 
-function Status({ stage, own, progress, problem }: Bench): JSX.Element {
+function Status({ stage, own, progress, problem }: BenchState): JSX.Element {
   const words = {
     running: 'Running.',
     finished: 'Finished.',
@@ -110,7 +110,7 @@ function Status({ stage, own, progress, problem }: Bench): JSX.Element {
   );
 }
 
-function Figures({ results }: { results: Results }): JSX.Element {
+function Figures({ results }: { results: BenchResults }): JSX.Element {
   const chosen = useSignal<number>();
   const pointed = useSignal<string>();
   const sizes = sizesOf(results);

@@ -7,7 +7,7 @@ import { product } from '../../experiment/launch/stage';
 import { type Channel, openChannel } from '../run/channel';
 import { experiment } from '../state/work';
 
-export interface Bench {
+export interface BenchState {
   readonly stage: 'running' | 'finished' | 'cancelled' | 'failed';
   /** The user's kernel as it was timed. */
   readonly own: Experiment;
@@ -16,7 +16,7 @@ export interface Bench {
 }
 
 /** The latest benchmark. It goes on, and its results stay, while another tab is shown. */
-export const bench = signal<Bench>();
+export const bench = signal<BenchState>();
 
 /** 256 MiB of floats: past any cache, and safe to ask of a laptop. */
 export const settings = signal<Omit<BenchOptions, 'own'>>({ largest: 2 ** 26, ladder: true });
@@ -45,7 +45,7 @@ export function cancelBench(): void {
 }
 
 /** The worker takes its device and buffers with it. */
-function end(stage: Bench['stage'], problem?: string): void {
+function end(stage: BenchState['stage'], problem?: string): void {
   channel?.close();
   channel = undefined;
   if (bench.value) bench.value = { ...bench.value, stage, problem };

@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import type { Verdict } from '../../findings/finding';
+import type { CheckResult } from '../../findings/finding';
 import type { Summary } from '../run/protocol';
 import { Prose } from '../widgets/prose';
 import './outcome.css';
@@ -18,7 +18,7 @@ export function Outcome({ report: { errors, findings, verdict } }: { report: Sum
   return <p class="outcome">{verdict ? describe(verdict) : 'No findings.'}</p>;
 }
 
-function describe({ operation, got, exact, outcome }: Verdict): string {
+function describe({ operation, got, exact, outcome }: CheckResult): string {
   const answer = operation.startsWith('arg') ? `the index points at ${got}` : `the ${operation} is ${got}`;
   return outcome === 'rounding' ? `No fault but rounding: ${answer}, not ${exact}.` : `No findings: ${answer}.`;
 }

@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import type { Subject } from '../../experiment/link';
+import type { LinkSubject } from '../../experiment/link';
 import { nameOf } from '../../lessons/catalogue';
 import type { Runner } from '../run/runner';
 import { currentRun } from '../state/run';
@@ -21,7 +21,7 @@ export function RivalChooser({ other }: { other: Runner }): JSX.Element {
     <div class="rival-chooser">
       <Popover label="Change">
         {(close) => {
-          const choice = (label: string, subject: Subject): JSX.Element => (
+          const choice = (label: string, subject: LinkSubject): JSX.Element => (
             <button
               key={label}
               type="button"

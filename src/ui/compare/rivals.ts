@@ -1,22 +1,22 @@
 /** The kernels that the open one can be compared with. */
 import type { Experiment } from '../../experiment/experiment';
-import type { Subject } from '../../experiment/link';
-import { type Choice, LESSONS, nameOf, variantOf } from '../../lessons/catalogue';
+import type { LinkSubject } from '../../experiment/link';
+import { LESSONS, type LessonChoice, nameOf, variantOf } from '../../lessons/catalogue';
 import { chosen, neighbourOf, nextVariantOf } from '../lessons/chosen';
 import { startHistoryEntry } from '../state/address';
 import { experiment, rival } from '../state/work';
 
-export function experimentOf(subject: Subject): Experiment {
+export function experimentOf(subject: LinkSubject): Experiment {
   return subject.experiment ?? variantOf(subject.lesson).experiment;
 }
 
-export function labelOf({ lesson, variant }: Choice): string {
+export function labelOf({ lesson, variant }: LessonChoice): string {
   return lesson.variants.length > 1 ? `${lesson.title} · ${variant.label}` : lesson.title;
 }
 
 /** Exercises are left out, as their solutions would be among them. */
-export const RIVALS: readonly Choice[] = LESSONS.filter(({ chapter }) => chapter !== 'exercises').flatMap((lesson) =>
-  lesson.variants.map((variant) => ({ lesson, variant })),
+export const RIVALS: readonly LessonChoice[] = LESSONS.filter(({ chapter }) => chapter !== 'exercises').flatMap(
+  (lesson) => lesson.variants.map((variant) => ({ lesson, variant })),
 );
 
 /** A rung meets the one below it, a mistake its mending, and any other kernel a copy of itself to edit away from. */
@@ -26,7 +26,7 @@ export async function compareWithNearest(): Promise<void> {
   rival.value = nearest ? { lesson: nameOf(nearest) } : { experiment: experiment.value };
 }
 
-function nearestTo({ lesson, variant }: Choice): Choice | undefined {
+function nearestTo({ lesson, variant }: LessonChoice): LessonChoice | undefined {
   if (lesson.chapter === 'exercises') return undefined;
   if (lesson.chapter === 'mistakes') return nextVariantOf({ lesson, variant });
   const rung = neighbourOf(lesson, -1) ?? neighbourOf(lesson, 1);

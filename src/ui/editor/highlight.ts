@@ -1,6 +1,6 @@
 export type TokenKind = 'comment' | 'string' | 'number' | 'keyword';
 
-export interface Token {
+export interface Highlight {
   readonly text: string;
   readonly kind?: TokenKind;
 }
@@ -23,12 +23,12 @@ export const NUMBER = /\.?\d(?:[eEpP][+-]|[\w.])*/;
 const KINDS: readonly TokenKind[] = ['comment', 'string', 'number', 'keyword'];
 
 /** Splits text into lines of coloured tokens, for wherever code is shown without Monaco. */
-export function highlight(text: string, language: Language): Token[][] {
+export function highlight(text: string, language: Language): Highlight[][] {
   const pattern = new RegExp(
     String.raw`(\/\/.*|\/\*[^]*?(?:\*\/|$))|("(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*')|(${NUMBER.source})|([#@]\w+|${KEYWORDS[language].source})|\w+|[^]`,
     'g',
   );
-  const lines: Token[][] = [[]];
+  const lines: Highlight[][] = [[]];
   for (const [whole, ...groups] of text.matchAll(pattern)) {
     const kind = KINDS[groups.findIndex(Boolean)];
     whole.split('\n').forEach((part, index) => {

@@ -1,7 +1,7 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { useEffect, useMemo, useRef } from 'preact/hooks';
 import type { Step } from '../../picture/picture';
-import { highlight, type Language, type Token } from './highlight';
+import { type Highlight, highlight, type Language } from './highlight';
 
 interface ListingProps {
   readonly text: string;
@@ -46,7 +46,7 @@ export function Listing({ text, language, marked = [], hints = [], faulty = [], 
   );
 }
 
-export function Tokens({ tokens }: { tokens: readonly Token[] }): JSX.Element {
+export function Tokens({ tokens }: { tokens: readonly Highlight[] }): JSX.Element {
   return (
     <code>{tokens.map(({ text, kind }) => (kind ? <span class={`code-${kind}`}>{text}</span> : unbroken(text)))}</code>
   );

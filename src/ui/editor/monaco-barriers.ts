@@ -8,19 +8,19 @@ import { experiment } from '../state/work';
 import { monaco } from './monaco';
 import { LANGUAGE } from './monaco-language';
 
-type Needs = Extract<Answer, { kind: 'barriers' }>['needs'];
+type BarrierNeeds = Extract<Answer, { kind: 'barriers' }>['needs'];
 
-let asked: { readonly needs: Promise<Needs>; readonly abandon: () => void } | undefined;
+let asked: { readonly needs: Promise<BarrierNeeds>; readonly abandon: () => void } | undefined;
 
 experiment.subscribe(() => {
   asked?.abandon();
   asked = undefined;
 });
 
-function barrierNeeds(): Promise<Needs> {
+function barrierNeeds(): Promise<BarrierNeeds> {
   if (asked) return asked.needs;
   let abandon = (): void => undefined;
-  const needs = new Promise<Needs>((settle) => {
+  const needs = new Promise<BarrierNeeds>((settle) => {
     const channel: Channel = openChannel((answer) => {
       settle(answer.kind === 'barriers' ? answer.needs : []);
       channel.close();

@@ -6,11 +6,8 @@ import { retraceSource, source, typeSource, undoLaunchFix, work } from '../state
 import { monaco } from './monaco';
 import './monaco-barriers';
 import { LANGUAGE } from './monaco-language';
-import { showMarkers, showStep } from './monaco-marks';
+import { type Editor, type Model, showMarkers, showStep } from './monaco-marks';
 import { applyTheme } from './monaco-theme';
-
-type Editor = monaco.editor.IStandaloneCodeEditor;
-type Model = monaco.editor.ITextModel;
 
 const POINT_OUT_MS = 3000;
 

@@ -8,8 +8,8 @@ import { type Mark, markedStep, marks } from './marks';
 import { monaco } from './monaco';
 import { LANGUAGE } from './monaco-language';
 
-type Editor = monaco.editor.IStandaloneCodeEditor;
-type Model = monaco.editor.ITextModel;
+export type Editor = monaco.editor.IStandaloneCodeEditor;
+export type Model = monaco.editor.ITextModel;
 
 const APPLY_FIX = 'stridewise.applyFix';
 const SEVERITY: Readonly<Record<Mark['severity'], monaco.MarkerSeverity>> = {

@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { useRef } from 'preact/hooks';
 import { fileStem } from '../header/files';
-import type { Shader } from '../run/protocol';
+import type { ShaderListing } from '../run/protocol';
 import { copyText } from '../state/notices';
 import { cursorLine, revealInKernel } from '../state/panes';
 import { isPictureStale, runner } from '../state/run';
@@ -14,7 +14,7 @@ import './wgsl-tab.css';
 /** The plain shader under the kernel. The cursor in either marks its counterpart in the other. */
 export function WgslTab(): JSX.Element | null {
   // Each run's shader comes a moment after its picture. The last one stays until then.
-  const kept = useRef<Shader | undefined>(undefined);
+  const kept = useRef<ShaderListing | undefined>(undefined);
   kept.current = runner.lastGood.value?.shader ?? kept.current;
   const shader = kept.current;
   if (!shader || 'refusal' in shader) {

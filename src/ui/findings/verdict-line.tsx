@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import type { Verdict } from '../../findings/finding';
+import type { CheckResult } from '../../findings/finding';
 import type { Run } from '../run/runner';
 
 /** The kernel's answer beside the exact one. */
@@ -19,7 +19,7 @@ export function VerdictLine({ run: { simulated, gpu } }: { run: Run }): JSX.Elem
   );
 }
 
-function Answer({ verdict: { operation, got, exact, error, outcome } }: { verdict: Verdict }): JSX.Element {
+function Answer({ verdict: { operation, got, exact, error, outcome } }: { verdict: CheckResult }): JSX.Element {
   return (
     <>
       <Figure name={operation.startsWith('arg') ? 'the index points at' : operation} value={got} />

@@ -1,5 +1,5 @@
 import { computed } from '@preact/signals';
-import { type Choice, findLesson, LESSONS, nameOf } from '../../lessons/catalogue';
+import { findLesson, LESSONS, type LessonChoice, nameOf } from '../../lessons/catalogue';
 import type { Lesson } from '../../lessons/lesson';
 import { navigate, resolve } from '../state/address';
 import { lesson, rival } from '../state/work';
@@ -12,12 +12,12 @@ export const isAnswering = computed(
   () => chosen.value?.lesson.chapter === 'exercises' && chosen.value.variant === chosen.value.lesson.variants[0],
 );
 
-export async function choose(choice: Choice): Promise<void> {
+export async function choose(choice: LessonChoice): Promise<void> {
   await navigate(await resolve({ lesson: nameOf(choice) }));
 }
 
 /** Throws the lesson's switch. A comparison stays open, and its other side follows where it has the same switch. */
-export async function switchTo(choice: Choice): Promise<void> {
+export async function switchTo(choice: LessonChoice): Promise<void> {
   const from = chosen.value;
   const other = rival.value;
   const theirs = other?.lesson && !other.experiment ? findLesson(other.lesson) : undefined;
@@ -30,7 +30,7 @@ export async function switchTo(choice: Choice): Promise<void> {
 }
 
 /** After the last comes the first again. */
-export function nextVariantOf({ lesson, variant }: Choice): Choice {
+export function nextVariantOf({ lesson, variant }: LessonChoice): LessonChoice {
   const { variants } = lesson;
   return { lesson, variant: variants[(variants.indexOf(variant) + 1) % variants.length] };
 }

@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { useEffect, useMemo, useRef } from 'preact/hooks';
-import { type Choice, LESSONS } from '../../lessons/catalogue';
+import { LESSONS, type LessonChoice } from '../../lessons/catalogue';
 import { CHAPTERS, type Lesson } from '../../lessons/lesson';
 import { textOf } from '../../lessons/text';
 import { subject } from '../state/work';
@@ -31,7 +31,7 @@ function Invitation(): JSX.Element {
   );
 }
 
-function Page(choice: Choice): JSX.Element {
+function Page(choice: LessonChoice): JSX.Element {
   const { lesson } = choice;
   const page = useRef<HTMLElement>(null);
   const html = useMemo(() => textOf(lesson.name), [lesson]);

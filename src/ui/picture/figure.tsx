@@ -1,7 +1,7 @@
 import type { ComponentChildren, JSX, Ref } from 'preact';
 import { useId, useMemo } from 'preact/hooks';
 import type { Picture, Step } from '../../picture/picture';
-import type { Layout } from './layout';
+import type { FigureLayout } from './layout';
 import { Notes } from './overlays';
 import { Heading, RowInputs, RowOutputs } from './row-figure';
 import { arrowPaths, writesOf } from './shapes';
@@ -9,7 +9,7 @@ import { PathSet } from './strip-figure';
 
 interface FigureProps {
   readonly picture: Picture;
-  readonly layout: Layout;
+  readonly layout: FigureLayout;
   /** Screen pixels for each of the layout's. */
   readonly scale: number;
   readonly step: Step;

@@ -15,12 +15,12 @@ const WIRE_HEIGHT = 64;
 const MOST_LAUNCHES = 12;
 
 /** How a launch's groups share a line: the first few have a slot each, and any others share the last. */
-interface Line {
+interface LaunchLine {
   readonly shown: number;
   readonly slots: number;
 }
 
-function lineOf({ groupCount, groups }: LaunchSummary, room: number): Line {
+function lineOf({ groupCount, groups }: LaunchSummary, room: number): LaunchLine {
   const fitting = Math.max(2, Math.floor(room / NARROWEST));
   const shown = Math.max(1, Math.min(groups.length, groupCount <= fitting ? groupCount : fitting - 1));
   return { shown, slots: shown < groupCount ? shown + 1 : shown };
@@ -96,7 +96,8 @@ function nameOf({ buffer, first, last }: Stretch): string {
 
 function Wires({ earlier, later, room }: { earlier: LaunchSummary; later: LaunchSummary; room: number }): JSX.Element {
   const [above, below] = [lineOf(earlier, room), lineOf(later, room)];
-  const centreOf = ({ shown, slots }: Line, group: number): number => ((Math.min(group, shown) + 0.5) * room) / slots;
+  const centreOf = ({ shown, slots }: LaunchLine, group: number): number =>
+    ((Math.min(group, shown) + 0.5) * room) / slots;
   const overlaps = (a: Stretch, b: Stretch): boolean => a.buffer === b.buffer && a.first <= b.last && b.first <= a.last;
   const wires = new Set<string>();
   later.groups.forEach(({ reads }, reader) => {

@@ -37,7 +37,7 @@ export interface Box extends Across {
   readonly caption?: string;
 }
 
-export interface Layout {
+export interface FigureLayout {
   readonly width: number;
   readonly height: number;
   /** The edges of the area that cells are drawn in. */
@@ -55,7 +55,7 @@ export interface Layout {
 }
 
 /** A row's inputs or outputs: strips one above the other, or a few short ones abreast. */
-interface Block {
+interface RowBlock {
   readonly strips: readonly number[];
   readonly across: readonly Across[];
   readonly isAbreast: boolean;
@@ -81,7 +81,7 @@ const STACK_GAP = 2;
 const WORK_ITEM_LABEL = 56;
 export const CODE_CHARACTER = 6.7;
 
-export function layOut(picture: Picture, frame: Frame): Layout {
+export function layOut(picture: Picture, frame: Frame): FigureLayout {
   const isNarrow = frame.width < 520;
   const lengthOf = (strip: number): number => picture.strips[strip].elements.length;
   const captions = captionsOf(picture, isNarrow, frame.width > 760);
@@ -112,7 +112,7 @@ export function layOut(picture: Picture, frame: Frame): Layout {
   const boxes: (Box | undefined)[] = [];
 
   /** Arrows stop short of the first `headroom` pixels above the block. */
-  function place(block: Block, top: number, isInput: boolean, headroom = 0): number {
+  function place(block: RowBlock, top: number, isInput: boolean, headroom = 0): number {
     const height = cell * block.share;
     const bottom = top + Math.max(1, block.lines) * (height + STACK_GAP) - STACK_GAP;
     block.strips.forEach((at, index) => {
@@ -169,7 +169,7 @@ function blockOf(
   track: Track,
   captions: ReadonlyMap<number, string>,
   share: number,
-): Block {
+): RowBlock {
   const across = strips.map((at) => placeAcross(picture, picture.strips[at], track));
   let x = track.left;
   const abreast = across.map((own, index) => {
@@ -203,7 +203,7 @@ const INPUT_GAP = 0.35;
 
 /** Cells and arrows share the height, and past a point the pane scrolls. */
 function heightsOf(
-  blocks: readonly { inputs: Block; outputs: Block }[],
+  blocks: readonly { inputs: RowBlock; outputs: RowBlock }[],
   height: number,
   pitch: number,
 ): { cell: number; gap: number } {
@@ -223,7 +223,7 @@ export function centreOf(box: Box, column: number): number {
 }
 
 /** The id of the cell at a point, if there is one. */
-export function cellUnder({ boxes }: Layout, x: number, y: number): number | undefined {
+export function cellUnder({ boxes }: FigureLayout, x: number, y: number): number | undefined {
   for (const box of boxes) {
     if (!box || y < box.y - 1 || y > box.y + box.height + 1) continue;
     const column = Math.floor((x - box.x) / box.pitch);

@@ -4,9 +4,9 @@ import { MARK, type Picture } from '../../picture/picture';
 import { HatchPattern } from './figure';
 import { cellOutline, type Look, lookOf, raceFlag } from './shapes';
 
-type Entry = Look | 'raced';
+type LegendEntry = Look | 'raced';
 
-const NAMES: readonly (readonly [Entry, string])[] = [
+const NAMES: readonly (readonly [LegendEntry, string])[] = [
   ['active', 'written'],
   ['kept', 'compared, kept'],
   ['idle', 'idle'],
@@ -17,11 +17,11 @@ const NAMES: readonly (readonly [Entry, string])[] = [
   ['raced', 'raced'],
   ['lost', 'lost'],
 ];
-const SIGNS: Partial<Record<Entry, string>> = { outside: '×', unknown: '?' };
+const SIGNS: Partial<Record<LegendEntry, string>> = { outside: '×', unknown: '?' };
 const SWATCH = { x: 0, y: 1, pitch: 18, height: 13 };
 
-function entriesOf({ strips }: Picture): Set<Entry> {
-  const entries = new Set<Entry>();
+function entriesOf({ strips }: Picture): Set<LegendEntry> {
+  const entries = new Set<LegendEntry>();
   for (const strip of strips)
     strip.marks.forEach((marks, column) => {
       entries.add(lookOf(strip, column));

@@ -2,13 +2,13 @@
 import type { JSX } from 'preact';
 import { stripIndexOf } from '../../picture/cells';
 import { MARK, type Picture } from '../../picture/picture';
-import { type Box, centreOf, type Layout } from './layout';
+import { type Box, centreOf, type FigureLayout } from './layout';
 import { arrowPaths, cellOutline, forEachRun } from './shapes';
 import { PathSet } from './strip-figure';
 
 interface OverlayProps {
   readonly picture: Picture;
-  readonly layout: Layout;
+  readonly layout: FigureLayout;
 }
 
 const NOTE_CHARACTER = 6.6;

@@ -2,15 +2,15 @@ import type { JSX } from 'preact';
 import { stretchName } from '../../picture/cells';
 import type { Costs, Picture } from '../../picture/picture';
 import { drawnInputs, mainBandOf, shortened } from './annotations';
-import { CODE_CHARACTER, type Layout } from './layout';
+import { CODE_CHARACTER, type FigureLayout } from './layout';
 import { StripFigure } from './strip-figure';
 
-interface FigureProps {
+interface RowFigureProps {
   readonly picture: Picture;
-  readonly layout: Layout;
+  readonly layout: FigureLayout;
 }
 
-interface RowProps extends FigureProps {
+interface RowProps extends RowFigureProps {
   readonly row: number;
 }
 
@@ -20,12 +20,12 @@ const COST_COLUMNS = [
   { key: 'transactions', heading: ['global', 'transact.'], short: 'glob.' },
 ] as const;
 
-function marginOf({ isNarrow }: Layout): number {
+function marginOf({ isNarrow }: FigureLayout): number {
   return isNarrow ? 10 : 22;
 }
 
 /** The declaration of the array in view, and what it was loaded from where that has no strip. */
-export function Heading({ picture, layout }: FigureProps): JSX.Element {
+export function Heading({ picture, layout }: RowFigureProps): JSX.Element {
   const main = picture.bands[mainBandOf(picture) ?? -1];
   const declarations = picture.bands
     .filter((band) => band === main || band.space === 'local')
@@ -52,7 +52,7 @@ export function Heading({ picture, layout }: FigureProps): JSX.Element {
   );
 }
 
-function costX({ width, costWidth }: Layout, column: number): number {
+function costX({ width, costWidth }: FigureLayout, column: number): number {
   return width - 8 - (2.5 - column) * costWidth;
 }
 
@@ -127,7 +127,7 @@ function RowLabel({ picture, layout, row }: RowProps): JSX.Element {
   );
 }
 
-function RowCosts({ layout, row, costs }: { layout: Layout; row: number; costs: Costs }): JSX.Element {
+function RowCosts({ layout, row, costs }: { layout: FigureLayout; row: number; costs: Costs }): JSX.Element {
   const { top, bottom } = layout.rows[row];
   return (
     <g>

@@ -1,7 +1,7 @@
 /** Outlines of cells and arrows, gathered into one path for each look, so that a thousand cells stay cheap. */
 import { stripIndexOf } from '../../picture/cells';
 import { type CellState, MARK, type Picture, type Strip, type Write } from '../../picture/picture';
-import { type Box, centreOf, type Layout } from './layout';
+import { type Box, centreOf, type FigureLayout } from './layout';
 
 export type Look = CellState | 'unknown' | 'lost';
 
@@ -34,13 +34,13 @@ function rectangle(x: number, y: number, width: number, height: number, radius: 
   return `M${tenths(x + r)} ${tenths(y)}h${w}${corner(1, 1)}v${h}${corner(-1, 1)}h${-w}${corner(-1, -1)}v${-h}${corner(1, -1)}z`;
 }
 
-type Frame = Pick<Box, 'x' | 'y' | 'pitch' | 'height'>;
+type BoxFrame = Pick<Box, 'x' | 'y' | 'pitch' | 'height'>;
 
-function marginOf({ pitch }: Frame): number {
+function marginOf({ pitch }: BoxFrame): number {
   return pitch < 5 ? 0 : Math.max(0.5, pitch * 0.05);
 }
 
-export function cellOutline(box: Frame, column: number, count = 1): string {
+export function cellOutline(box: BoxFrame, column: number, count = 1): string {
   const margin = marginOf(box);
   const width = Math.max(1.5, count * box.pitch - 2 * margin);
   return rectangle(
@@ -52,7 +52,7 @@ export function cellOutline(box: Frame, column: number, count = 1): string {
   );
 }
 
-export function raceFlag(box: Frame, column: number): string {
+export function raceFlag(box: BoxFrame, column: number): string {
   const size = tenths(Math.min(11, box.pitch * 0.3, box.height * 0.4));
   return `M${tenths(box.x + (column + 1) * box.pitch - marginOf(box))} ${tenths(box.y)}v${size}l${-size} ${-size}z`;
 }
@@ -118,14 +118,18 @@ function heatPaths(box: Box): Paths {
 }
 
 /** One end of an arrow. */
-function endOf(picture: Picture, { boxes }: Layout, cell: number): { box: Box; column: number; x: number } | undefined {
+function endOf(
+  picture: Picture,
+  { boxes }: FigureLayout,
+  cell: number,
+): { box: Box; column: number; x: number } | undefined {
   const box = boxes[stripIndexOf(picture.strips, cell)];
   const column = cell - (box?.strip.firstCell ?? 0);
   return box && { box, column, x: tenths(centreOf(box, column)) };
 }
 
 /** The arrows into the given writes. Where cells are narrow, only as many as can be told apart. */
-export function arrowPaths(picture: Picture, layout: Layout, writes: readonly Write[]): Paths {
+export function arrowPaths(picture: Picture, layout: FigureLayout, writes: readonly Write[]): Paths {
   const paths: Paths = new Map();
   const drawn = new Set<string>();
   for (const write of writes) {

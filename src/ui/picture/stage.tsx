@@ -6,12 +6,12 @@ import type { Picture, Step } from '../../picture/picture';
 import { Prose } from '../widgets/prose';
 import { movedCursor } from './cursor';
 import { Figure } from './figure';
-import { cellUnder, centreOf, type Layout } from './layout';
+import { cellUnder, centreOf, type FigureLayout } from './layout';
 import { boxOfCell, Flow, Focus } from './overlays';
 
 interface StageProps {
   readonly picture: Picture;
-  readonly layout: Layout;
+  readonly layout: FigureLayout;
   readonly scale: number;
   readonly step: Step;
   readonly place?: Place;

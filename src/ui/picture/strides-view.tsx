@@ -7,12 +7,12 @@ import { count } from '../../picture/words';
 import { lazy } from '../widgets/lazy';
 import { Prose } from '../widgets/prose';
 import { COST_MODEL_SENTENCE } from './cost-model';
-import { type Layout, layOut } from './layout';
+import { type FigureLayout, layOut } from './layout';
 import './figure.css';
 import './picture.css';
 import { Stage } from './stage';
-import { type Format, type Mode, Toolbar, type Zoom } from './toolbar';
-import { type Size, useSize } from './use-size';
+import { type Format, type PictureMode, Toolbar, type Zoom } from './toolbar';
+import { type PixelSize, useSize } from './use-size';
 
 const TableView = lazy('The table', async () => (await import('./table-view')).TableView);
 const TileView = lazy('The tile', async () => (await import('./tile-view')).TileView);
@@ -39,7 +39,7 @@ export interface StridesViewProps {
 const NARROWEST = 180;
 
 /** A projector gets the same drawing, laid out for a smaller pane and enlarged. */
-function scaleFor({ rows }: Picture, { width, height }: Size): number {
+function scaleFor({ rows }: Picture, { width, height }: PixelSize): number {
   return Math.max(1, Math.min(2.4, width / 440, height / (70 + rows.length * 52)));
 }
 
@@ -47,7 +47,7 @@ export function StridesView(props: StridesViewProps): JSX.Element {
   const { picture, by, onStep, place, reveal = false, compact = false, onChoose } = props;
   const steps = picture.steps[by];
   const step = steps[Math.max(0, Math.min(props.step, steps.length - 1))];
-  const [chosenMode, setMode] = useState<Mode>('rows');
+  const [chosenMode, setMode] = useState<PictureMode>('rows');
   const [costs, setCosts] = useState(props.costs ?? false);
   const [chosenView, setView] = useState<Zoom>({ zoom: 1, pan: 0 });
   const [problem, setProblem] = useState('');
@@ -57,7 +57,7 @@ export function StridesView(props: StridesViewProps): JSX.Element {
   const scale = reveal ? scaleFor(picture, size) : 1;
   const mode = chosenMode === 'tile' && !picture.bands.some(({ tileWidth }) => tileWidth) ? 'rows' : chosenMode;
 
-  const { layout, view } = useMemo((): { layout: Layout; view: Zoom } => {
+  const { layout, view } = useMemo((): { layout: FigureLayout; view: Zoom } => {
     const frame = { width: size.width / scale, height: size.height / scale, costs };
     const zoomed = layOut(picture, { ...frame, ...chosenView });
     if (chosenView.zoom === 1 || zoomed.fullZoom > 1) return { layout: zoomed, view: chosenView };

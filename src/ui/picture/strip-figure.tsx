@@ -1,13 +1,13 @@
 import type { JSX } from 'preact';
 import { elementName, hasValue } from '../../picture/cells';
 import { MARK, type Picture, type Strip } from '../../picture/picture';
-import { type Box, centreOf, type Layout } from './layout';
+import { type Box, centreOf, type FigureLayout } from './layout';
 import { shortNumber } from './numbers';
 import { cellPaths, lookOf, type Paths } from './shapes';
 
 interface StripProps {
   readonly picture: Picture;
-  readonly layout: Layout;
+  readonly layout: FigureLayout;
   readonly box: Box;
   /** The id of the pattern for padding. */
   readonly hatch: string;

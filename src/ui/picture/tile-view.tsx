@@ -6,14 +6,14 @@ import { HatchPattern } from './figure';
 import { fitNumbers } from './numbers';
 import { cellOutline, lookOf, raceFlag } from './shapes';
 import { cellText } from './strip-figure';
-import type { Size } from './use-size';
+import type { PixelSize } from './use-size';
 
 const MARGIN = 44;
 const MOST_TILES = 2;
 const MOST_CELLS = 1156;
 
 /** The latest tiles at a step, as grids. Cells that the step read are outlined. */
-export function TileView({ picture, step, size }: { picture: Picture; step: Step; size: Size }): JSX.Element {
+export function TileView({ picture, step, size }: { picture: Picture; step: Step; size: PixelSize }): JSX.Element {
   const isTiled = (at: number): boolean => picture.bands[picture.strips[at].band].tileWidth !== undefined;
   const candidates = picture.rows.flatMap(({ outputs }, row) => (outputs.some(isTiled) ? [row] : []));
   const row = candidates.findLast((other) => other <= step.row - (step.written ? 0 : 1)) ?? candidates[0];
@@ -28,7 +28,7 @@ export function TileView({ picture, step, size }: { picture: Picture; step: Step
   );
 }
 
-function Tile({ picture, strip, size }: { picture: Picture; strip: Strip; size: Size }): JSX.Element {
+function Tile({ picture, strip, size }: { picture: Picture; strip: Strip; size: PixelSize }): JSX.Element {
   const hatch = useId();
   const band = picture.bands[strip.band];
   const across = band.tileWidth ?? 1;

@@ -3,7 +3,7 @@ import type { Picture } from '../../picture/picture';
 import { Popover } from '../widgets/popover';
 import { Legend } from './legend';
 
-export type Mode = 'rows' | 'tile' | 'launches' | 'table';
+export type PictureMode = 'rows' | 'tile' | 'launches' | 'table';
 export type Format = 'svg' | 'png';
 
 export interface Zoom {
@@ -13,8 +13,8 @@ export interface Zoom {
 
 interface ToolbarProps {
   readonly picture: Picture;
-  readonly mode: Mode;
-  readonly onMode: (mode: Mode) => void;
+  readonly mode: PictureMode;
+  readonly onMode: (mode: PictureMode) => void;
   readonly costs: boolean;
   readonly onCosts: (costs: boolean) => void;
   readonly view: Zoom;
@@ -26,7 +26,7 @@ interface ToolbarProps {
 
 export function Toolbar(props: ToolbarProps): JSX.Element {
   const { picture, mode, onMode, costs, onCosts, onExport } = props;
-  const modeButton = (own: Mode, name: string, hint: string): JSX.Element => (
+  const modeButton = (own: PictureMode, name: string, hint: string): JSX.Element => (
     <button
       type="button"
       class="picture-tool"

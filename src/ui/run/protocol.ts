@@ -15,7 +15,7 @@ export interface Focus {
 }
 
 /** The plain shader of the launch in view. `lines` gives the kernel line behind each of its lines. */
-export type Shader =
+export type ShaderListing =
   { readonly code: string; readonly lines: readonly (number | undefined)[] } | { readonly refusal: string };
 
 /** The names of each kernel's parameters. */
@@ -45,7 +45,7 @@ export type Answer =
   | { readonly kind: 'progress'; readonly fraction: number }
   | { readonly kind: 'simulated'; readonly report: Report; readonly picture?: Picture; readonly parameters: Parameters }
   /** With no `plan` for the GPU, `obstacle` says why. */
-  | { readonly kind: 'translated'; readonly shader: Shader; readonly plan?: GpuPlan; readonly obstacle?: string }
+  | { readonly kind: 'translated'; readonly shader: ShaderListing; readonly plan?: GpuPlan; readonly obstacle?: string }
   | { readonly kind: 'mended'; readonly report: Summary }
   /** `picture` has the GPU's values, if they are the simulator's. If not, `difference` says where they part. */
   | { readonly kind: 'compared'; readonly report: Summary; readonly picture?: Picture; readonly difference?: string }

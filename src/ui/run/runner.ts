@@ -6,7 +6,7 @@ import type { GpuOutcome, Report } from '../../report/report';
 import type { GpuPlan } from '../../wgsl/gpu-plan';
 import { type Channel, openChannel } from './channel';
 import { gpuAbsence, gpuSession, runInTurn } from './gpu';
-import type { Answer, Focus, Numbered, Parameters, Shader, Summary } from './protocol';
+import type { Answer, Focus, Numbered, Parameters, ShaderListing, Summary } from './protocol';
 
 /** What is known of one run so far. It grows as the worker and the GPU answer. */
 export interface Run {
@@ -17,7 +17,7 @@ export interface Run {
   /** Absent if the report has errors. */
   readonly picture?: Picture;
   readonly parameters: Parameters;
-  readonly shader?: Shader;
+  readonly shader?: ShaderListing;
   /** The report has its fixes and rescues. */
   readonly isMended?: boolean;
   /** Absent until the GPU has run or been ruled out. */

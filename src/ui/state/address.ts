@@ -1,6 +1,6 @@
 import { computed, effect } from '@preact/signals';
 import { UserError } from '../../base/diagnostic';
-import type { Link, Subject } from '../../experiment/link';
+import type { Link, LinkSubject } from '../../experiment/link';
 import { draftKeys, saveDraft } from './drafts';
 import { inMode, mode } from './mode';
 import { dismissRefusals, notify, notifyFailedDownload, notifyRefusal } from './notices';
@@ -96,7 +96,7 @@ async function openingOf({ view, compare, ...subject }: Link): Promise<Opening> 
   return { ...opening, view, compare };
 }
 
-export async function resolve({ experiment, lesson }: Subject): Promise<Opening> {
+export async function resolve({ experiment, lesson }: LinkSubject): Promise<Opening> {
   if (experiment) return { experiment, lesson };
   const { experiment: original, showsCosts } = (await import('../../lessons/catalogue')).variantOf(lesson);
   return { experiment: original, lesson, original, showsCosts };

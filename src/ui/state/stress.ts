@@ -6,13 +6,13 @@ import { type Channel, openChannel } from '../run/channel';
 import { notifyFailedDownload } from './notices';
 import { applyFix, experiment, isSameExperiment, lesson, source } from './work';
 
-export type Attempt =
+export type StressState =
   | { readonly kind: 'stressing'; readonly progress?: StressProgress }
   | { readonly kind: 'stressed'; readonly outcome: StressOutcome }
   | { readonly kind: 'failed'; readonly message: string };
 
 /** How "Try to break it" stands. Any change to the experiment ends it. */
-export const attempt = signal<Attempt>();
+export const attempt = signal<StressState>();
 
 let channel: Channel | undefined;
 

@@ -1,6 +1,6 @@
 import { batch, computed, effect, signal } from '@preact/signals';
 import type { Experiment, Fix, View } from '../../experiment/experiment';
-import type { LessonName, Subject } from '../../experiment/link';
+import type { LessonName, LinkSubject } from '../../experiment/link';
 import { dismiss, type Notice, notify } from './notices';
 import { OPENING_EXAMPLE } from './opening';
 
@@ -16,21 +16,21 @@ export interface Work {
   readonly showsCosts?: boolean;
 }
 
-export type Opening = Omit<Work, 'change'> & { readonly view?: Partial<View>; readonly compare?: Subject };
+export type Opening = Omit<Work, 'change'> & { readonly view?: Partial<View>; readonly compare?: LinkSubject };
 
 const FIRST_VIEW: View = { launch: 0, group: 0, by: 'barrier' };
 
 export const work = signal<Work>({ experiment: OPENING_EXAMPLE, change: 'opened' });
 export const view = signal<View>(FIRST_VIEW);
 /** The kernel that is shown beside the open one. */
-export const rival = signal<Subject>();
+export const rival = signal<LinkSubject>();
 export const experiment = computed(() => work.value.experiment);
 export const source = computed(() => experiment.value.source);
 export const lesson = computed(() => work.value.lesson);
 export const showsCosts = computed(() => work.value.showsCosts ?? false);
 
 /** What a link has to say to bring the work back. */
-export const subject = computed((): Subject => {
+export const subject = computed((): LinkSubject => {
   const { experiment, lesson, original } = work.value;
   return lesson && isSameExperiment(experiment, original) ? { lesson } : { experiment, lesson };
 });
