@@ -34,7 +34,7 @@ export default defineConfig(({ isSsrBuild }) =>
         },
         test: {
           include: ['src/**/*.test.ts', 'e2e/**/*.test.ts'],
-          globalSetup: 'e2e/software-gpu.js',
+          globalSetup: 'e2e/setup/software-gpu.js',
           testTimeout: 60_000,
           maxWorkers: '100%',
         },

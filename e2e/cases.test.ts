@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { analyse } from '../src/report/analysis';
 import { withFixes } from '../src/report/mend';
-import { CASES_FOLDER, loadCases } from './case-files';
+import { CASES_FOLDER, loadCases } from '../src/testing/case-files';
 
 test.each(['simulator', 'gpu'])(
   'the built command line passes every case on the %s',

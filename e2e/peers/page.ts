@@ -9,7 +9,7 @@ import { chromium, type Page } from '@playwright/test';
 import sirv from 'sirv';
 import { writeLink } from '../../src/experiment/link';
 import source from '../../src/lessons/sequential/kernel.cl?raw';
-import { findChromium } from '../browser.js';
+import { findChromium } from '../setup/browser.js';
 import { median, printJson } from './statistics';
 
 const FOLDER = process.argv[2] ?? 'dist';

@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { nodeGpu, testSession } from '../../e2e/node-gpu';
 import type { Experiment } from '../experiment/experiment';
 import { prepare } from '../experiment/prepare';
 import { type GpuSession, openGpu } from '../gpu/session';
+import { nodeGpu, testSession } from '../testing/node-gpu';
 import { benchmark } from './benchmark';
 import { contenderFor } from './contender';
 import { exactAnswer, inputPattern } from './data';

@@ -1,11 +1,11 @@
 import { UserError } from '../base/diagnostic';
 import { SIZE_OF } from '../base/scalar';
 import type { Experiment } from '../experiment/experiment';
-import { product } from '../experiment/launch/stage';
 import { prepare } from '../experiment/prepare';
-import type { Check, HostBuffer } from '../host/host';
-import { neutralOf } from '../host/neutral';
 import { allStatements } from '../ir/walk';
+import { product } from '../launch/guess/stage';
+import type { Check, HostBuffer } from '../launch/host';
+import { neutralOf } from '../launch/neutral';
 import { analyse } from '../report/analysis';
 import { gpuObstacle } from '../report/gpu-report';
 import { exactAnswer, inputPattern, type Pattern, weightPattern } from './data';

@@ -1,7 +1,7 @@
 /** Inputs of any length whose exact answer is known without reading them, and that every order of folding gets. */
 import { isFloat, isSigned, type NumberType } from '../base/scalar';
-import { product } from '../experiment/launch/stage';
-import type { CheckOperation, HostNumber } from '../host/host';
+import { product } from '../launch/guess/stage';
+import type { CheckOperation, HostNumber } from '../launch/host';
 
 /** `values` repeats, except that the buffer's last cell holds `last`. */
 export interface Pattern<Value = HostNumber> {

@@ -1,13 +1,13 @@
 /** Carries a launch that the simulator has run to lengths that only a GPU can. */
 import { UserError } from '../base/diagnostic';
 import { SIZE_OF } from '../base/scalar';
-import { extentsOf } from '../experiment/launch/extents';
-import { givenPlan } from '../experiment/launch/given';
-import { givenGroups, mainNameOf, type PlanStep, sizeFor, writes } from '../experiment/launch/plan';
-import { axisOf, launchOf, product, type StageSize } from '../experiment/launch/stage';
 import type { Prepared } from '../experiment/prepare';
-import type { Check, Host, HostArgument, HostLaunch } from '../host/host';
 import type { Memory } from '../ir/ir';
+import { extentsOf } from '../launch/guess/extents';
+import { givenPlan } from '../launch/guess/given';
+import { givenGroups, mainNameOf, type PlanStep, sizeFor, writes } from '../launch/guess/plan';
+import { axisOf, launchOf, product, type StageSize } from '../launch/guess/stage';
+import type { Check, Host, HostArgument, HostLaunch } from '../launch/host';
 
 export interface Enlarged {
   /** Its buffers keep the small launch's `values`. */

@@ -1,6 +1,6 @@
 import type { NumberType } from '../base/scalar';
-import type { CheckOperation } from '../host/host';
-import { neutralOf } from '../host/neutral';
+import type { CheckOperation } from '../launch/host';
+import { neutralOf } from '../launch/neutral';
 import { callOf, GROUP_SIZE, groupsFor, type Job, type JobCall, type JobCode } from './job';
 import FINISH from './kernels/finish.cl?raw';
 

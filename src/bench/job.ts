@@ -1,10 +1,10 @@
 import { UserError } from '../base/diagnostic';
 import type { NumberType } from '../base/scalar';
-import { bindBuffer, bindLaunch } from '../host/bind';
-import type { HostArgument, HostLaunch } from '../host/host';
-import type { BoundBuffer, Launch } from '../host/workload';
-import { compile } from '../ir/compile';
 import type { Program, Statement } from '../ir/ir';
+import { compile } from '../languages/opencl/compile';
+import { bindBuffer, bindLaunch } from '../launch/bind';
+import type { HostArgument, HostLaunch } from '../launch/host';
+import type { BoundBuffer, Launch } from '../launch/workload';
 import { mapLists } from '../wgsl/nodes';
 import type { Pattern } from './data';
 import FILL from './kernels/fill.cl?raw';

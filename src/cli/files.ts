@@ -2,9 +2,9 @@ import { existsSync, readFileSync } from 'node:fs';
 import { format, parse } from 'node:path';
 import { getSystemErrorMap } from 'node:util';
 import { UserError } from '../base/diagnostic';
-import { parseDefine } from '../experiment/defines';
 import type { Experiment } from '../experiment/experiment';
-import { parseHost } from '../host/schema';
+import { parseDefine } from '../launch/build-options';
+import { parseHost } from '../launch/schema';
 
 /** The options of every command that takes a kernel, for `parseArgs`. */
 export const EXPERIMENT_OPTIONS = {

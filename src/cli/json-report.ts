@@ -2,7 +2,7 @@ import type { Span } from '../base/diagnostic';
 import type { Fix } from '../experiment/experiment';
 import { prepare } from '../experiment/prepare';
 import type { Finding } from '../findings/finding';
-import { toHostNumber } from '../host/numbers';
+import { toHostNumber } from '../launch/numbers';
 import { cellsOf, type Outcome } from './outcome';
 
 const VERSION = 1;

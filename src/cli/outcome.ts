@@ -1,7 +1,7 @@
 import { READ, type Scalar, SIZE_OF, viewOf } from '../base/scalar';
 import type { Report } from '../report/report';
 import type { BufferContents } from '../simulator/simulate';
-import type { StressOutcome } from '../stress/stress';
+import type { StressOutcome } from '../verdict/stress/stress';
 
 export interface SourceFile {
   readonly file: string;

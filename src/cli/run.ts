@@ -3,7 +3,7 @@ import { START_OF_FILE, UserError } from '../base/diagnostic';
 import type { GpuSession } from '../gpu/session';
 import type { Report } from '../report/report';
 import { runExperiment } from '../report/run';
-import { stress } from '../stress/stress';
+import { stress } from '../verdict/stress/stress';
 import { type Command, EXIT } from './command';
 import { EXPERIMENT_OPTIONS, type LaunchSettings, readExperiment, settingsOf } from './files';
 import { withGpu } from './gpu';

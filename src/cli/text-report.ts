@@ -1,12 +1,12 @@
 import { commonEnds } from '../base/common-ends';
 import type { Diagnostic, Span } from '../base/diagnostic';
 import { formatScalar } from '../base/scalar';
-import { formatDefines } from '../experiment/defines';
 import type { Fix } from '../experiment/experiment';
 import type { CheckResult, Finding } from '../findings/finding';
+import { formatDefines } from '../launch/build-options';
 import type { GpuOutcome, Report } from '../report/report';
 import type { BufferContents } from '../simulator/simulate';
-import type { StressOutcome } from '../stress/stress';
+import type { StressOutcome } from '../verdict/stress/stress';
 import { hostPathOf } from './files';
 import { cellsOf, type Outcome, type SourceFile } from './outcome';
 import { harmless } from './terminal';

@@ -1,4 +1,5 @@
-import type { Host, HostNumber } from '../host/host';
+import type { Host } from '../launch/host';
+import type { Input } from '../launch/inputs';
 import type { Lockstep } from '../simulator/lockstep';
 
 /** What the user has made. It is plain JSON, and the same experiment always gives the same simulation. */
@@ -18,11 +19,6 @@ export interface Experiment {
   /** The whole group, in order, unless set. */
   readonly lockstep?: Lockstep;
 }
-
-export type Input =
-  | { readonly kind: 'ones' | 'ramp' | 'digits' }
-  | { readonly kind: 'random'; readonly seed: number }
-  | { readonly kind: 'values'; readonly values: readonly HostNumber[] };
 
 /** Where in the run the user is looking. */
 export interface View {

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { deflateSync } from 'node:zlib';
 import { expect, test } from 'vitest';
-import { loadCases } from '../../e2e/case-files';
+import { loadCases } from '../testing/case-files';
 import { readLink, writeLink } from './link';
 
 const [{ source, host }] = loadCases('clean');

@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import { UserError } from '../base/diagnostic';
 import { enforceLimit } from '../base/limits';
-import { fieldOf } from '../host/schema';
+import { fieldOf } from '../launch/schema';
 import type { Experiment, View } from './experiment';
 import { experimentSchema } from './schema';
 

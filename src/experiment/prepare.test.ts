@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { loadCases } from '../../e2e/case-files';
-import { GUARDED_SUM, reduction, short } from '../../e2e/shorthand';
 import { examine } from '../findings/examine';
+import { loadCases } from '../testing/case-files';
+import { GUARDED_SUM, reduction, short } from '../testing/shorthand';
 import { prepare } from './prepare';
 
 function prepared(experiment) {

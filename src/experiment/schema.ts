@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { definesSchema, hostNumberSchema, hostSchema, sizesSchema, wholeNumber } from '../host/schema';
+import { definesSchema, hostNumberSchema, hostSchema, sizesSchema, wholeNumber } from '../launch/schema';
 import { LOCKSTEP_WIDTHS } from '../simulator/lockstep';
 import type { Experiment } from './experiment';
 

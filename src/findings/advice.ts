@@ -1,9 +1,9 @@
 import { isFloat, type Scalar } from '../base/scalar';
+import { outlineOf, perKernel } from '../ir/analysis/outline';
 import type { Expression, ExpressionOf, Statement } from '../ir/ir';
 import { expressionsOf, operandsOf } from '../ir/walk';
 import type { Lanes, Machine, Watcher } from '../simulator/observer';
 import type { Advice } from './finding';
-import { outlineOf, perKernel } from './outline';
 import { seedsOf } from './race/seeds';
 
 /** A call of `min` or `max` on floats, which runs only for the lanes that pass its gates. */

@@ -1,11 +1,11 @@
 import type { Span } from '../base/diagnostic';
 import { SIZE_OF } from '../base/scalar';
-import type { Workload } from '../host/workload';
+import { outlineOf } from '../ir/analysis/outline';
 import type { Statement } from '../ir/ir';
+import type { Workload } from '../launch/workload';
 import type { Watcher } from '../simulator/observer';
 import { simulate } from '../simulator/simulate';
 import type { Race } from './cause';
-import { outlineOf } from './outline';
 import { bothSides } from './race/tell';
 import { watchRaces } from './race/watch';
 import { cellOf, type Subject } from './words';

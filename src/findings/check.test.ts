@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { examineKernel, type Setup } from '../../e2e/small-kernel';
+import { examineKernel, type Setup } from '../testing/small-kernel';
 import { judge } from './check';
 
 /** Judges a kernel that writes nothing, so that `outValues` is its answer. */

@@ -1,6 +1,6 @@
 import { formatScalar, isFloat, type NumberType, READ, type Scalar, SIZE_OF, viewOf } from '../base/scalar';
-import type { Check } from '../host/host';
-import type { Workload } from '../host/workload';
+import type { Check } from '../launch/host';
+import type { Workload } from '../launch/workload';
 import type { BufferContents } from '../simulator/simulate';
 import type { CheckResult } from './finding';
 import { exactProduct, exactSum, extreme, type Values } from './result/exact';

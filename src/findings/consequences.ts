@@ -1,6 +1,6 @@
+import { between, outlineOf } from '../ir/analysis/outline';
 import type { Statement } from '../ir/ir';
 import type { Cause, CausedFinding, Divergence, Race, Sighting, Touch, UnwrittenUse } from './cause';
-import { between, outlineOf } from './outline';
 import { bufferOf, type Subject } from './words';
 
 /** Folds each finding that follows from another into that one, and puts the rest in the order of the code. */

@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
-import { loadCases } from '../../e2e/case-files';
-import { examineKernel, smallKernel, told, tree } from '../../e2e/small-kernel';
-import { bind } from '../host/bind';
-import { compile } from '../ir/compile';
+import { compile } from '../languages/opencl/compile';
+import { bind } from '../launch/bind';
+import { loadCases } from '../testing/case-files';
+import { examineKernel, smallKernel, told, tree } from '../testing/small-kernel';
 import { barrierNeeds } from './barrier-needs';
 import { examine } from './examine';
 

@@ -1,5 +1,5 @@
 import { UserError } from '../base/diagnostic';
-import type { Workload } from '../host/workload';
+import type { Workload } from '../launch/workload';
 import { WHOLE_GROUP } from '../simulator/lockstep';
 import { type Simulation, type SimulationOptions, simulate } from '../simulator/simulate';
 import { watchForAdvice } from './advice';

@@ -1,8 +1,8 @@
 import type { Span } from '../base/diagnostic';
+import { outlineOf } from '../ir/analysis/outline';
 import type { Access, Machine } from '../simulator/observer';
 import type { Sighting, Touch } from './cause';
 import type { MarkedCell, Place } from './finding';
-import { outlineOf } from './outline';
 import { strideAt } from './stride';
 
 export function sight(machine: Machine, lane: number): Sighting {

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { smallKernel } from '../../e2e/small-kernel';
 import { simulate } from '../simulator/simulate';
+import { smallKernel } from '../testing/small-kernel';
 import { nameStride, strideAt } from './stride';
 
 function labelsOfStores(body, helpers) {

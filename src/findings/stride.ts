@@ -1,8 +1,8 @@
+import { distancesOf } from '../ir/analysis/distance';
+import { outlineOf, perKernel } from '../ir/analysis/outline';
 import type { Expression, Kernel, Statement, StatementOf, Variable } from '../ir/ir';
 import { allExpressions, allStatements, childrenOf } from '../ir/walk';
 import type { Machine } from '../simulator/observer';
-import { distancesOf } from './distance';
-import { outlineOf, perKernel } from './outline';
 
 /** Where a statement stands in its loop or tree. */
 export interface Stride {

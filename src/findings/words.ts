@@ -1,7 +1,7 @@
 /** The phrases that findings are made of, in the user's own names. */
 import type { Span } from '../base/diagnostic';
-import { type BoundBuffer, coordinatesOf, type Launch, type Triple, type Workload } from '../host/workload';
 import type { Memory, Statement } from '../ir/ir';
+import { type BoundBuffer, coordinatesOf, type Launch, type Triple, type Workload } from '../launch/workload';
 import type { Sighting, Touch } from './cause';
 import type { Finding } from './finding';
 import { nameStride } from './stride';

@@ -1,7 +1,7 @@
 import type { TextEdit } from '../base/diagnostic';
 import { isFloat } from '../base/scalar';
 import type { Race } from '../findings/cause';
-import type { CExpression, CStatement } from '../opencl/tree';
+import type { CExpression, CStatement } from '../languages/c/tree';
 import type { Candidate, Scene } from './candidate';
 import { bare, bodyOf, insert, type Range, replace, type SourceCode } from './code';
 import type { Lines, Typist } from './typist';

@@ -1,9 +1,9 @@
 import type { TextEdit } from '../base/diagnostic';
 import type { Race, Touch } from '../findings/cause';
-import { outlineOf } from '../findings/outline';
 import { spellingOf } from '../findings/words';
-import type { CStatement } from '../opencl/tree';
-import { typeName } from '../opencl/types';
+import { outlineOf } from '../ir/analysis/outline';
+import type { CStatement } from '../languages/c/tree';
+import { typeName } from '../languages/c/types';
 import { compareMoments } from '../simulator/observer';
 import type { Candidate, Scene } from './candidate';
 import { bare, bodyOf, isBuiltinCall, replace, type SourceCode } from './code';

@@ -1,7 +1,7 @@
 import type { TextEdit } from '../base/diagnostic';
 import type { FindingKind } from '../findings/finding';
-import type { Host } from '../host/host';
-import type { Workload } from '../host/workload';
+import type { Host } from '../launch/host';
+import type { Workload } from '../launch/workload';
 import type { SourceCode } from './code';
 import type { Typist } from './typist';
 

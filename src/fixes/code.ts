@@ -6,8 +6,8 @@ import type {
   Declarator,
   FunctionDefinition,
   TranslationUnit,
-} from '../opencl/tree';
-import { childrenOf, expressionsIn, operandsOf, statementsIn } from '../opencl/walk';
+} from '../languages/c/tree';
+import { childrenOf, expressionsIn, operandsOf, statementsIn } from '../languages/c/walk';
 
 export type Range = Pick<Span, 'start' | 'end'>;
 

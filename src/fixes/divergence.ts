@@ -1,7 +1,7 @@
 import { applyEdits } from '../base/diagnostic';
 import type { Divergence } from '../findings/cause';
-import type { CExpression, CStatement, CStatementOf } from '../opencl/tree';
-import { childrenOf, expressionsIn, statementsIn, subexpressionsOf } from '../opencl/walk';
+import type { CExpression, CStatement, CStatementOf } from '../languages/c/tree';
+import { childrenOf, expressionsIn, statementsIn, subexpressionsOf } from '../languages/c/walk';
 import type { Candidate, Scene } from './candidate';
 import { bare, bodyOf, insert, isBuiltinCall, isUsed, replace, type SourceCode } from './code';
 import { GLOBAL_ID, usesOf } from './ids';

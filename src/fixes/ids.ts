@@ -1,8 +1,8 @@
 /** The user's names for work-item ids, and edits that put one id in the place of another. */
 import type { TextEdit } from '../base/diagnostic';
-import { constantValue } from '../opencl/constants';
-import type { CExpression, Declarator } from '../opencl/tree';
-import { statementsIn, subexpressionsOf } from '../opencl/walk';
+import { constantValue } from '../languages/c/constants';
+import type { CExpression, Declarator } from '../languages/c/tree';
+import { statementsIn, subexpressionsOf } from '../languages/c/walk';
 import { type Range, replace, type SourceCode } from './code';
 
 export const LOCAL_ID = 'get_local_id(0)';

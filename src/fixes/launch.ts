@@ -3,8 +3,8 @@ import { SIZE_OF } from '../base/scalar';
 import { overstatedLength } from '../findings/bounds/tell';
 import type { Overrun, WrongResultCause } from '../findings/cause';
 import { argumentOf, counted, indexOf, listed } from '../findings/words';
-import type { Host, HostArgument } from '../host/host';
-import { volume, type Workload } from '../host/workload';
+import type { Host, HostArgument } from '../launch/host';
+import { volume, type Workload } from '../launch/workload';
 import type { Candidate, Scene } from './candidate';
 
 export function withLaunch(host: Host, index: number, change: Partial<Host['launches'][number]>): Host {

@@ -1,7 +1,7 @@
 /** Edits to a macro's body, which mend all its uses at once. */
 import type { Span, TextEdit } from '../base/diagnostic';
 import type { Divergence, Race } from '../findings/cause';
-import { outlineOf } from '../findings/outline';
+import { outlineOf } from '../ir/analysis/outline';
 import { barrierFor } from './barriers';
 import type { Candidate, Scene } from './candidate';
 import { insert, replace } from './code';

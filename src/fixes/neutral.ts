@@ -1,11 +1,11 @@
 import { isFloat, isSigned, rangeOf, type ScalarType, SIZE_OF } from '../base/scalar';
-import { flowOf } from '../experiment/launch/flow';
-import { choicesAround, directionOf } from '../experiment/launch/selection';
-import type { CheckOperation, Host, HostNumber } from '../host/host';
-import { toHostNumber } from '../host/numbers';
-import type { Workload } from '../host/workload';
+import { flowOf } from '../ir/analysis/flow';
+import { choicesAround, directionOf } from '../ir/analysis/selection';
 import type { Expression, Kernel, Statement, Variable } from '../ir/ir';
 import { allExpressions, allStatements, expressionsOf, operandsOf } from '../ir/walk';
+import type { CheckOperation, Host, HostNumber } from '../launch/host';
+import { toHostNumber } from '../launch/numbers';
+import type { Workload } from '../launch/workload';
 
 type PaddedOperation = 'sum' | 'product' | 'min' | 'max';
 

@@ -1,4 +1,4 @@
-import type { CStatement } from '../opencl/tree';
+import type { CStatement } from '../languages/c/tree';
 import { bodyOf, type SourceCode } from './code';
 import type { Lines, Typist } from './typist';
 

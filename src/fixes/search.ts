@@ -3,7 +3,7 @@ import type { Experiment, Fix } from '../experiment/experiment';
 import { type Prepared, prepare } from '../experiment/prepare';
 import type { Cause, CausedFinding } from '../findings/cause';
 import { type Examination, examine } from '../findings/examine';
-import { workItemsOf } from '../host/workload';
+import { workItemsOf } from '../launch/workload';
 import { simulate } from '../simulator/simulate';
 import type { Candidate } from './candidate';
 import { candidatesFor } from './candidates';

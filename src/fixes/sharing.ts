@@ -1,10 +1,10 @@
 import type { TextEdit } from '../base/diagnostic';
 import type { Race, Touch } from '../findings/cause';
-import type { Host, HostArgument } from '../host/host';
-import { toHostNumber } from '../host/numbers';
-import { volume } from '../host/workload';
 import type { Kernel } from '../ir/ir';
-import { subexpressionsOf } from '../opencl/walk';
+import { subexpressionsOf } from '../languages/c/walk';
+import type { Host, HostArgument } from '../launch/host';
+import { toHostNumber } from '../launch/numbers';
+import { volume } from '../launch/workload';
 import type { Candidate, Scene } from './candidate';
 import { bodyOf, insert, replace } from './code';
 import { GROUP_ID, LOCAL_ID, nameFor, usesOf } from './ids';

@@ -2,11 +2,11 @@
 import type { Overrun, Race, WrongResultCause } from '../findings/cause';
 import { intrudes } from '../findings/race/causes';
 import { spanInKernel } from '../findings/sighting';
-import { volume } from '../host/workload';
-import { constantValue } from '../opencl/constants';
-import type { CExpression, CExpressionOf, CStatement } from '../opencl/tree';
-import { typeName } from '../opencl/types';
-import { expressionsIn, expressionsOf, subexpressionsOf } from '../opencl/walk';
+import { constantValue } from '../languages/c/constants';
+import type { CExpression, CExpressionOf, CStatement } from '../languages/c/tree';
+import { typeName } from '../languages/c/types';
+import { expressionsIn, expressionsOf, subexpressionsOf } from '../languages/c/walk';
+import { volume } from '../launch/workload';
 import type { Candidate, Scene } from './candidate';
 import { bare, insert, type Range, replace, type SourceCode } from './code';
 import { GLOBAL_ID, GROUP_ID, LOCAL_ID, nameFor, startOf, swapId, usesOf } from './ids';

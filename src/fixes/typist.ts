@@ -1,5 +1,5 @@
 import type { TextEdit } from '../base/diagnostic';
-import type { CStatement } from '../opencl/tree';
+import type { CStatement } from '../languages/c/tree';
 import { insert, type Range, replace, type SourceCode } from './code';
 
 /** Lines of code, indented relative to the first. */

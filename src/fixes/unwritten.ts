@@ -1,7 +1,7 @@
 import type { Span, TextEdit } from '../base/diagnostic';
 import type { Setter, UnwrittenCell, UnwrittenUse } from '../findings/cause';
 import { listed } from '../findings/words';
-import { isArithmetic } from '../opencl/types';
+import { isArithmetic } from '../languages/c/types';
 import type { Candidate, Scene } from './candidate';
 import { bare, bodyOf, insert } from './code';
 import { LOCAL_ID, nameFor } from './ids';

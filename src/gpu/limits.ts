@@ -1,4 +1,4 @@
-import { volume } from '../host/workload';
+import { volume } from '../launch/workload';
 import type { GpuPlan } from '../wgsl/gpu-plan';
 import { GpuRefusal } from '../wgsl/refusal';
 import { paddedSize } from './buffers';

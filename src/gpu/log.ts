@@ -1,7 +1,7 @@
 import { LIMITS } from '../base/limits';
 import { READ, SIZE_OF, viewOf } from '../base/scalar';
-import { formatPrintf, parseFormat } from '../builtins/printf';
-import type { Snapshot } from '../host/workload';
+import { formatPrintf, parseFormat } from '../ir/builtins/printf';
+import type { Snapshot } from '../launch/workload';
 import { type Dispatch, LOG, PRINT_WORDS, printsStart, type TraceLayout } from '../wgsl/gpu-plan';
 import { GpuRefusal } from '../wgsl/refusal';
 

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { create } from 'webgpu';
-import { around } from '../../e2e/both-engines';
-import { nodeGpu, testSession } from '../../e2e/node-gpu';
+import { around } from '../testing/both-engines';
+import { nodeGpu, testSession } from '../testing/node-gpu';
 import type { GpuPlan } from '../wgsl/gpu-plan';
 import { planRun } from '../wgsl/plan';
 import { GpuRefusal } from '../wgsl/refusal';

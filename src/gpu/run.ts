@@ -1,4 +1,4 @@
-import type { Snapshot } from '../host/workload';
+import type { Snapshot } from '../launch/workload';
 import type { GpuPlan } from '../wgsl/gpu-plan';
 import { prepareDispatch, submit } from './dispatch';
 import { withDevice } from './faults';

@@ -1,8 +1,8 @@
 /** These need an adapter whose sub-groups are 32 wide: point VK_ICD_FILENAMES at its driver. */
 import { describe, expect, test } from 'vitest';
-import { workloadOf } from '../../e2e/both-engines';
-import { testSession } from '../../e2e/node-gpu';
 import { simulate } from '../simulator/simulate';
+import { workloadOf } from '../testing/both-engines';
+import { testSession } from '../testing/node-gpu';
 import { planRun } from '../wgsl/plan';
 import { runPlan } from './run';
 

@@ -15,7 +15,7 @@ import type {
   Scope,
   UnaryOperator,
   WorkItemQuery,
-} from '../builtins/builtin';
+} from './builtins/builtin';
 
 export interface Program {
   readonly kernels: readonly Kernel[];

@@ -1,6 +1,6 @@
 /** Checks the promises that ir.ts makes. Tests run it over everything that they compile. */
 import { isBigInt, isFloat, SIZE_OF } from '../base/scalar';
-import { isComparison } from '../builtins/operators';
+import { isComparison } from './builtins/operators';
 import type { Address, Expression, Kernel, Label, Statement, Variable } from './ir';
 import { allExpressions, allStatements, expressionsOf, targetsOf } from './walk';
 

@@ -1,6 +1,5 @@
 import { readdirSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { testSession } from '../../e2e/node-gpu';
 import type { Experiment, View } from '../experiment/experiment';
 import { readLink, writeLink } from '../experiment/link';
 import { prepare } from '../experiment/prepare';
@@ -8,7 +7,8 @@ import { experimentSchema } from '../experiment/schema';
 import { drawPicture } from '../picture/draw';
 import type { Report } from '../report/report';
 import { runExperiment } from '../report/run';
-import { stress } from '../stress/stress';
+import { testSession } from '../testing/node-gpu';
+import { stress } from '../verdict/stress/stress';
 import { findLesson, LESSONS, nameOf, solutionOf, variantOf } from './catalogue';
 import type { Expectation } from './lesson';
 import { STEP_LABEL, textOf } from './text';

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { bind } from '../host/bind';
-import { compile } from '../ir/compile';
+import { compile } from '../languages/opencl/compile';
+import { bind } from '../launch/bind';
 import { simulate } from '../simulator/simulate';
 import { recordLineage } from './record';
 

@@ -1,6 +1,6 @@
 /** Which private values deserve a place in the picture: those that gather data, and not those that only carry it. */
-import { outlineOf, perKernel } from '../findings/outline';
-import type { Expression, ExpressionOf, Holder, Kernel, Memory, Statement, Variable } from '../ir/ir';
+import { outlineOf, perKernel } from '../ir/analysis/outline';
+import type { Expression, ExpressionOf, Holder, Kernel, Statement } from '../ir/ir';
 import { allStatements, childrenOf, expressionsOf, indicesOf, operandsOf, targetsOf } from '../ir/walk';
 
 const MOST_ACCUMULATORS = 4;

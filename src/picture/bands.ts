@@ -1,8 +1,8 @@
 /** Decides in which band, if any, each variable and each byte of memory is drawn. */
 import { type ScalarType, SIZE_OF } from '../base/scalar';
-import { outlineOf } from '../findings/outline';
-import { type Launch, volume } from '../host/workload';
+import { outlineOf } from '../ir/analysis/outline';
 import type { Holder, Memory, StatementOf, Variable } from '../ir/ir';
+import { type Launch, volume } from '../launch/workload';
 import type { Origin } from '../lineage/origin';
 import { accumulatorsOf } from './accumulators';
 import type { Band } from './picture';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { cellsOf, drawBody, SUM, whereIs } from '../../e2e/pictures';
+import { cellsOf, drawBody, SUM, whereIs } from '../testing/pictures';
 import { cellsOfPlace, describeCell, describeFlow, flowInto } from './cells';
 
 const picture = drawBody(SUM, { groups: 2, group: 1 });

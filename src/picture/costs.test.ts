@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { BARRIER, drawBody, LOAD, STORE, SUM } from '../../e2e/pictures';
+import { BARRIER, drawBody, LOAD, STORE, SUM } from '../testing/pictures';
 
 const rising = (stride) => `${LOAD} for (int s = 1; s < get_local_size(0); s *= 2) { ${stride} ${BARRIER} } ${STORE}`;
 const INTERLEAVED = rising('if (id % (2 * s) == 0) tile[id] += tile[id + s];');

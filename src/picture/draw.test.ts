@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { loadCases } from '../../e2e/case-files';
+import { loadCases } from '../testing/case-files';
 import {
   BARRIER,
   cellsOf,
@@ -13,7 +13,7 @@ import {
   TREE,
   valuesOf,
   whereIs,
-} from '../../e2e/pictures';
+} from '../testing/pictures';
 import { cellAt } from './cells';
 import { MARK } from './picture';
 

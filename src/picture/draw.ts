@@ -1,6 +1,6 @@
 import type { Touch } from '../findings/cause';
 import { watchRaces } from '../findings/race/watch';
-import { volume, type Workload } from '../host/workload';
+import { volume, type Workload } from '../launch/workload';
 import type { Lockstep } from '../simulator/lockstep';
 import type { Watcher } from '../simulator/observer';
 import { simulate } from '../simulator/simulate';

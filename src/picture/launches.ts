@@ -1,6 +1,6 @@
 /** Which stretch of each buffer the first groups of every launch read and write. */
 import { formatScalar, READ, SIZE_OF } from '../base/scalar';
-import { volume, type Workload } from '../host/workload';
+import { volume, type Workload } from '../launch/workload';
 import type { Storage, Watcher } from '../simulator/observer';
 import type { LaunchSummary, Stretch } from './picture';
 

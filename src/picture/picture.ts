@@ -3,8 +3,8 @@
  * worker. Its texts are plain, with the user's code in `backticks`.
  */
 import type { Scalar, ScalarType } from '../base/scalar';
-import type { Watch } from '../host/workload';
 import type { Space } from '../ir/ir';
+import type { Watch } from '../launch/workload';
 import type { Moment } from '../simulator/observer';
 
 export type Granularity = 'barrier' | 'statement';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { BARRIER, drawBody, SUM, valuesOf } from '../../e2e/pictures';
+import { BARRIER, drawBody, SUM, valuesOf } from '../testing/pictures';
 import { withSnapshots } from './snapshots';
 
 const bytesOf = (Type, values) => new Uint8Array(Type.from(values).buffer);

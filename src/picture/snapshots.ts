@@ -1,7 +1,7 @@
 /** Asks the GPU for the cells in the picture, and puts its values in place of the simulator's. */
 import { LIMITS } from '../base/limits';
 import { formatScalar, isFloat, READ, type Scalar, SIZE_OF, viewOf } from '../base/scalar';
-import type { Snapshot, Watch } from '../host/workload';
+import type { Snapshot, Watch } from '../launch/workload';
 import { cellAt, cellName, hasValue } from './cells';
 import type { Band, Picture, Strip } from './picture';
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { BARRIER, drawBody, LOAD, SUM } from '../../e2e/pictures';
+import { BARRIER, drawBody, LOAD, SUM } from '../testing/pictures';
 import { stepAt } from './step-at';
 
 test('a step has its lines, its hints and one sentence', () => {

@@ -2,7 +2,7 @@
 
 import type { Span } from '../base/diagnostic';
 import { formatScalar } from '../base/scalar';
-import { outlineOf } from '../findings/outline';
+import { outlineOf } from '../ir/analysis/outline';
 import type { Kernel } from '../ir/ir';
 import type { Step } from './picture';
 import type { Round } from './rounds';

@@ -1,7 +1,7 @@
 /** Records what one group does, statement by statement, in an order that does not depend on the lockstep width. */
 import { READ, type Scalar, type ScalarType, SIZE_OF } from '../base/scalar';
-import { outlineOf, perKernel } from '../findings/outline';
 import { type LoopVariable, loopVariableOf, type Stride, strideAt } from '../findings/stride';
+import { outlineOf, perKernel } from '../ir/analysis/outline';
 import type { Address, Expression, Statement, StatementOf, Variable } from '../ir/ir';
 import { allStatements, childrenOf } from '../ir/walk';
 import type { Origin, Written } from '../lineage/origin';

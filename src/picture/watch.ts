@@ -1,6 +1,6 @@
 import { LIMITS } from '../base/limits';
 import { SIZE_OF } from '../base/scalar';
-import type { Watch } from '../host/workload';
+import type { Watch } from '../launch/workload';
 import { type CellUsage, isOutside } from './ledger';
 import type { Band, Row, Strip } from './picture';
 

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { testSession } from '../../e2e/node-gpu';
-import { bind } from '../host/bind';
-import { compile } from '../ir/compile';
+import { compile } from '../languages/opencl/compile';
+import { bind } from '../launch/bind';
 import { simulate } from '../simulator/simulate';
+import { testSession } from '../testing/node-gpu';
 import { compareEngines } from './agreement';
 import { runExperiment } from './run';
 

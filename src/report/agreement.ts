@@ -1,8 +1,8 @@
 import { formatScalar, isFloat, READ, type Scalar, type ScalarType, SIZE_OF, viewOf } from '../base/scalar';
 import type { GpuRun } from '../gpu/run';
-import type { Workload } from '../host/workload';
 import type { Layout } from '../ir/ir';
 import { allStatements } from '../ir/walk';
+import type { Workload } from '../launch/workload';
 import type { BufferContents, Simulation } from '../simulator/simulate';
 
 export interface Agreement {

@@ -2,7 +2,7 @@ import type { Diagnostic } from '../base/diagnostic';
 import type { Fix } from '../experiment/experiment';
 import type { Sizing } from '../experiment/prepare';
 import type { Advice, CheckResult, Finding } from '../findings/finding';
-import type { Host } from '../host/host';
+import type { Host } from '../launch/host';
 import type { BufferContents } from '../simulator/simulate';
 import type { Agreement } from './agreement';
 

@@ -1,7 +1,7 @@
 /** Offers to define what the host program would have: unknown macros and types, and placeholders. */
 import type { Diagnostic } from '../base/diagnostic';
 import type { Experiment } from '../experiment/experiment';
-import { quote } from '../opencl/log';
+import { quote } from '../languages/c/log';
 import type { Offer, Revision, Revisions } from './draft';
 import { type Guess, guessesFor } from './guesses';
 import { nameThePlaceholder } from './placeholders';

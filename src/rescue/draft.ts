@@ -1,6 +1,6 @@
 import type { Diagnostic } from '../base/diagnostic';
 import type { Experiment } from '../experiment/experiment';
-import { analyseSource, type SourceAnalysis } from '../opencl/front-end';
+import { analyseSource, type SourceAnalysis } from '../languages/c/front-end';
 
 /** An experiment, and what the compiler makes of it. */
 export interface Revision extends SourceAnalysis {

@@ -1,9 +1,9 @@
 /** Set FUZZ_INPUTS for a longer run, and FUZZ_SEED for another. */
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { loadCases } from '../../e2e/case-files';
-import { compile } from '../ir/compile';
-import { KEYWORDS, TYPE_NAMES } from '../opencl/vocabulary';
+import { compile } from '../languages/opencl/compile';
+import { KEYWORDS, TYPE_NAMES } from '../languages/opencl/vocabulary';
+import { loadCases } from '../testing/case-files';
 import { rescuesFor } from './rescues';
 
 const INPUTS = Number(process.env.FUZZ_INPUTS ?? 500);

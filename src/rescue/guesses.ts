@@ -1,6 +1,6 @@
 /** Values for a macro that the host would have defined, judged by its name and by how it is used. */
-import { kernelTypeFor } from '../opencl/foreign-names';
-import { TYPE_NAMES } from '../opencl/vocabulary';
+import { kernelTypeFor } from '../languages/opencl/foreign-names';
+import { TYPE_NAMES } from '../languages/opencl/vocabulary';
 import { definesOf, type Revision } from './draft';
 import { arityOf, beginsStatement, type NameUse, usesOf } from './uses';
 

@@ -1,7 +1,7 @@
 /** What a helper's own code says about how it must be called. */
-import { constantValue } from '../opencl/constants';
-import type { CExpression, CStatement, FunctionDefinition, TranslationUnit } from '../opencl/tree';
-import { expressionsIn, expressionsOf, statementsIn } from '../opencl/walk';
+import { constantValue } from '../languages/c/constants';
+import type { CExpression, CStatement, FunctionDefinition, TranslationUnit } from '../languages/c/tree';
+import { expressionsIn, expressionsOf, statementsIn } from '../languages/c/walk';
 
 export interface HelperNeeds {
   readonly groupSize: number;

@@ -1,10 +1,10 @@
 /** Writes a kernel that feeds a lone helper and stores what it gives. */
 import { applyEdits } from '../base/diagnostic';
-import { isInteger } from '../opencl/check/conversions';
-import { quote } from '../opencl/log';
-import type { CVariable, FunctionDefinition, TranslationUnit } from '../opencl/tree';
-import { sameType, type Type, type TypeOf, typeName } from '../opencl/types';
-import { expressionsIn } from '../opencl/walk';
+import { isInteger } from '../languages/c/check/conversions';
+import { quote } from '../languages/c/log';
+import type { CVariable, FunctionDefinition, TranslationUnit } from '../languages/c/tree';
+import { sameType, type Type, type TypeOf, typeName } from '../languages/c/types';
+import { expressionsIn } from '../languages/c/walk';
 import type { Offer, Revision } from './draft';
 import { type HelperNeeds, needsOf } from './helper-needs';
 

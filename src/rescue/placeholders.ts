@@ -1,6 +1,6 @@
 import { applyEdits, type Span, type TextEdit } from '../base/diagnostic';
-import { type Token, tokenize } from '../opencl/lexer';
-import { isPlaceholder, isPositional, joinPlaceholders } from '../opencl/strays';
+import { type Token, tokenize } from '../languages/c/lexer';
+import { isPlaceholder, isPositional, joinPlaceholders } from '../languages/c/strays';
 
 /** Puts a new macro's name where the placeholder at `span` stands, and wherever else it is repeated. */
 export function nameThePlaceholder(source: string, span: Span): { source: string; name: string } {

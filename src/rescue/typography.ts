@@ -1,4 +1,4 @@
-import { TYPOGRAPHY } from '../opencl/strays';
+import { TYPOGRAPHY } from '../languages/c/strays';
 
 /** Comments and strings are matched so that they can be left as they are. */
 const PROSE = /(\/\/[^\r\n\u0085\u2028\u2029]*|\/\*[\s\S]*?(?:\*\/|$)|"(?:[^"\\\r\n“”]|\\.)*")/;

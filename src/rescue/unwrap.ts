@@ -1,5 +1,5 @@
 /** Takes a kernel out of the host program or the post that it was copied with. */
-import { unquote } from '../opencl/literals';
+import { unquote } from '../languages/c/literals';
 
 interface Wrapping {
   readonly name: string;

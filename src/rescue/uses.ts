@@ -1,4 +1,4 @@
-import type { Token } from '../opencl/lexer';
+import type { Token } from '../languages/c/lexer';
 
 const REACH = 24;
 

@@ -8,8 +8,8 @@ import {
   SUB_GROUP_SIZE,
   zeroOf,
 } from '../base/scalar';
-import type { Combiner } from '../builtins/builtin';
-import { binaryOperation, conversion } from '../builtins/operators';
+import type { Combiner } from '../ir/builtins/builtin';
+import { binaryOperation, conversion } from '../ir/builtins/operators';
 import type { StatementOf } from '../ir/ir';
 import type { Column, Lanes } from './observer';
 import type { Pass } from './passes';

@@ -1,8 +1,8 @@
 import { type NumberType, READ, type Scalar, type ScalarType, SIZE_OF, WRITE, zeroOf } from '../base/scalar';
-import type { AtomicOperation } from '../builtins/builtin';
-import { combinerFunction } from '../builtins/common';
-import { binaryOperation } from '../builtins/operators';
-import { formatPrintf, parseFormat } from '../builtins/printf';
+import type { AtomicOperation } from '../ir/builtins/builtin';
+import { combinerFunction } from '../ir/builtins/common';
+import { binaryOperation } from '../ir/builtins/operators';
+import { formatPrintf, parseFormat } from '../ir/builtins/printf';
 import type { Statement, StatementOf } from '../ir/ir';
 import { collect } from './collectives';
 import { announce, evaluate, locate, read } from './evaluate';

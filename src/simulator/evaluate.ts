@@ -1,5 +1,5 @@
 import { READ, SIZE_OF, zeroOf } from '../base/scalar';
-import { conversion, reinterpretation, unaryOperation } from '../builtins/operators';
+import { conversion, reinterpretation, unaryOperation } from '../ir/builtins/operators';
 import type { Address, Expression, ExpressionOf } from '../ir/ir';
 import type { GroupState } from './group-state';
 import type { Access, Column } from './observer';

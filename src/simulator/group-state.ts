@@ -1,5 +1,5 @@
-import { coordinatesOf, type Launch, type Triple, volume } from '../host/workload';
 import type { Address, Expression, Memory, Statement, Variable } from '../ir/ir';
+import { coordinatesOf, type Launch, type Triple, volume } from '../launch/workload';
 import type { Access, Column, Machine, Moment, Observer, Storage } from './observer';
 import { Registers } from './registers';
 import { erase, newStorage } from './storage';

@@ -1,6 +1,6 @@
 import type { Scalar } from '../base/scalar';
-import type { Launch } from '../host/workload';
 import type { Address, Expression, Memory, Statement, StatementOf, Variable } from '../ir/ir';
+import type { Launch } from '../launch/workload';
 
 /** The first `count` entries of `ids` are local linear ids, ascending. Valid only during the event. */
 export interface Lanes {

@@ -1,6 +1,6 @@
 import { isFloat, type Scalar, type ScalarType } from '../base/scalar';
-import type { BinaryOperator } from '../builtins/builtin';
-import { binaryOperation } from '../builtins/operators';
+import type { BinaryOperator } from '../ir/builtins/builtin';
+import { binaryOperation } from '../ir/builtins/operators';
 import type { Column, Lanes } from './observer';
 
 /** One operation, done for all the given lanes before the next begins. */

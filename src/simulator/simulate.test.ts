@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
-import { loadCases } from '../../e2e/case-files';
 import { UserError } from '../base/diagnostic';
-import { bind } from '../host/bind';
-import { compile } from '../ir/compile';
+import { compile } from '../languages/opencl/compile';
+import { bind } from '../launch/bind';
+import { loadCases } from '../testing/case-files';
 import { LOCKSTEP_WIDTHS } from './lockstep';
 import { simulate } from './simulate';
 

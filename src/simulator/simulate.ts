@@ -1,7 +1,7 @@
 import { enforceLimit, LIMITS, limitError } from '../base/limits';
 import type { NumberType } from '../base/scalar';
-import { volume, type Workload } from '../host/workload';
 import type { Statement } from '../ir/ir';
+import { volume, type Workload } from '../launch/workload';
 import { GroupState } from './group-state';
 import { flatten } from './instructions';
 import { type Lockstep, WHOLE_GROUP } from './lockstep';

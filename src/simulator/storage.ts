@@ -1,5 +1,5 @@
 import { SIZE_OF, viewOf } from '../base/scalar';
-import type { BoundBuffer } from '../host/workload';
+import type { BoundBuffer } from '../launch/workload';
 import type { Storage } from './observer';
 
 export function newStorage(id: number, size: number, copies = 1, contents?: Uint8Array): Storage {

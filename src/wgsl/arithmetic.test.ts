@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { closeTo, Probes } from '../../e2e/probes';
 import { isFloat, NUMBER_TYPES } from '../base/scalar';
-import type { BinaryOperator } from '../builtins/builtin';
+import type { BinaryOperator } from '../ir/builtins/builtin';
+import { closeTo, Probes } from '../testing/probes';
 import { binary, bitcast, call, convert, literal, logical, primary, unary } from './arithmetic';
 
 const [a, b, c] = ['a', 'b', 'c'].map(primary);

@@ -13,9 +13,9 @@ import {
   type ScalarType,
   SIZE_OF,
 } from '../base/scalar';
-import type { BinaryOperator, LaneFunction, UnaryOperator } from '../builtins/builtin';
-import { binaryOperation, conversion, isComparison, reinterpretation, unaryOperation } from '../builtins/operators';
-import { wgslPrefix } from '../builtins/rows';
+import type { BinaryOperator, LaneFunction, UnaryOperator } from '../ir/builtins/builtin';
+import { binaryOperation, conversion, isComparison, reinterpretation, unaryOperation } from '../ir/builtins/operators';
+import { wgslPrefix } from '../ir/builtins/rows';
 
 /** WGSL's grammar has no ladder of precedence: each operator names the forms that may stand beside it. */
 type Precedence = 'primary' | 'unary' | 'product' | 'sum' | 'shift' | 'comparison' | '&' | '|' | '^' | '&&' | '||';

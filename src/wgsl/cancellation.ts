@@ -2,7 +2,7 @@
  * A shader compiler may rewrite `(sum + y) - sum` as `y`, which turns a compensated sum into a plain one. This finds
  * the float subtractions that must be kept as written.
  */
-import type { Expression, ExpressionOf, Holder, Kernel, Memory, Variable } from '../ir/ir';
+import type { Expression, ExpressionOf, Holder, Kernel } from '../ir/ir';
 import { allExpressions, allStatements, expressionsOf, operandsOf } from '../ir/walk';
 
 /** The subtractions of which an operand may be the result of an addition or of another subtraction. */

@@ -1,5 +1,5 @@
 import { READ, type ScalarType, SIZE_OF, viewOf } from '../base/scalar';
-import type { AtomicOperation } from '../builtins/builtin';
+import type { AtomicOperation } from '../ir/builtins/builtin';
 import { binary, bitcast, call, convert, literal, primary, type WgslCode, wgslType } from './arithmetic';
 import type { Module } from './module';
 import { type AtomicStore, indexOf, type ShaderPlace, type StoreWriter, subscript, unsigned } from './place';

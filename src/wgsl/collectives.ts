@@ -1,8 +1,8 @@
 import { isFloat, type NumberType, SIZE_OF, SUB_GROUP_SIZE } from '../base/scalar';
-import type { Combiner } from '../builtins/builtin';
-import { combinerFunction } from '../builtins/common';
-import { type Launch, volume } from '../host/workload';
+import type { Combiner } from '../ir/builtins/builtin';
+import { combinerFunction } from '../ir/builtins/common';
 import type { Statement, StatementOf } from '../ir/ir';
+import { type Launch, volume } from '../launch/workload';
 import { neutralOf } from '../simulator/collectives';
 import { applied, binary, call, convert, literal, primary, type WgslCode, wgslType } from './arithmetic';
 import type { Module } from './module';

@@ -1,8 +1,8 @@
 /** What the launch and the code settle before a shader runs. */
 import { isFloat, type Scalar } from '../base/scalar';
-import { binaryOperation, conversion } from '../builtins/operators';
-import type { Launch } from '../host/workload';
+import { binaryOperation, conversion } from '../ir/builtins/operators';
 import type { Address, Expression, ExpressionOf, Statement, StatementOf, Variable } from '../ir/ir';
+import type { Launch } from '../launch/workload';
 import { definitionsIn } from './nodes';
 import { MOST_ROUNDS } from './uniformity';
 

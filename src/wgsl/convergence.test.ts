@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { around, expectAgreement, simulateWatched } from '../../e2e/both-engines';
+import { around, expectAgreement, simulateWatched } from '../testing/both-engines';
 import { writeShader } from './shader';
 
 /** Passes values round the group, so that a missing or misplaced barrier changes them. */

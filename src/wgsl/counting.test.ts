@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { around } from '../../e2e/both-engines';
-import { testSession } from '../../e2e/node-gpu';
 import { runPlan } from '../gpu/run';
 import { simulate } from '../simulator/simulate';
+import { around } from '../testing/both-engines';
+import { testSession } from '../testing/node-gpu';
 import { planRun } from './plan';
 
 const tree = 'if (me < s) work[me] += work[me + s]; barrier(CLK_LOCAL_MEM_FENCE);';

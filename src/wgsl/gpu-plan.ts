@@ -1,6 +1,6 @@
 /** What a GPU needs to play a workload, as plain data that can cross from a worker. */
 import { type ScalarType, SIZE_OF } from '../base/scalar';
-import type { Triple } from '../host/workload';
+import type { Triple } from '../launch/workload';
 
 export interface GpuPlan {
   readonly buffers: readonly PlannedBuffer[];

@@ -1,13 +1,13 @@
 import { describe, expect, test } from 'vitest';
-import { closeTo, Probes, SimulatorOnly } from '../../e2e/probes';
 import { INTEGER_TYPES, type NumberType, SIZE_OF } from '../base/scalar';
-import type { Builtin } from '../builtins/builtin';
-import { COMMON } from '../builtins/common';
-import { INTEGER } from '../builtins/integer';
-import { MATHS } from '../builtins/maths';
-import { RELATIONAL } from '../builtins/relational';
-import { integerOfSize } from '../builtins/rows';
-import { findBuiltin } from '../builtins/table';
+import type { Builtin } from '../ir/builtins/builtin';
+import { COMMON } from '../ir/builtins/common';
+import { INTEGER } from '../ir/builtins/integer';
+import { MATHS } from '../ir/builtins/maths';
+import { RELATIONAL } from '../ir/builtins/relational';
+import { integerOfSize } from '../ir/builtins/rows';
+import { findBuiltin } from '../ir/builtins/table';
+import { closeTo, Probes, SimulatorOnly } from '../testing/probes';
 import { LIBRARY_NAMES, libraryFor } from './library';
 
 test('a shader carries only what it calls', () => {

@@ -1,6 +1,6 @@
 import { SIZE_OF } from '../base/scalar';
-import { coordinatesOf, type Launch, volume, type Watch } from '../host/workload';
 import type { StatementOf } from '../ir/ir';
+import { coordinatesOf, type Launch, volume, type Watch } from '../launch/workload';
 import { binary, bitcast, call, convert, logical, primary, type WgslCode } from './arithmetic';
 import { barriers } from './collectives';
 import { LOG, PRINT_WORDS, type PrintSite, printsStart, snapshotWords, type TraceLayout, wordsOf } from './gpu-plan';

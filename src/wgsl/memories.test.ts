@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { around, expectAgreement, workloadOf } from '../../e2e/both-engines';
-import { testSession } from '../../e2e/node-gpu';
 import { runPlan } from '../gpu/run';
+import { around, expectAgreement, workloadOf } from '../testing/both-engines';
+import { testSession } from '../testing/node-gpu';
 import { planRun } from './plan';
 import { writeShader } from './shader';
 

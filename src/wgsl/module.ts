@@ -1,6 +1,6 @@
 import { type Scalar, type ScalarType, SIZE_OF, viewOf, WRITE } from '../base/scalar';
-import { conversion } from '../builtins/operators';
-import type { Launch } from '../host/workload';
+import { conversion } from '../ir/builtins/operators';
+import type { Launch } from '../launch/workload';
 import { convert, primary, type WgslCode, wgslType } from './arithmetic';
 import type { Binding } from './gpu-plan';
 import { Namer } from './namer';

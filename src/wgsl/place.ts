@@ -1,5 +1,5 @@
 import type { ScalarType } from '../base/scalar';
-import type { AtomicOperation } from '../builtins/builtin';
+import type { AtomicOperation } from '../ir/builtins/builtin';
 import { binary, convert, literal, opaque, type WgslCode } from './arithmetic';
 
 /** An address whose indices are written out. */

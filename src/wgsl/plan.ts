@@ -1,5 +1,5 @@
 import { SIZE_OF } from '../base/scalar';
-import type { Watch, Workload } from '../host/workload';
+import type { Watch, Workload } from '../launch/workload';
 import type { Dispatch, GpuPlan } from './gpu-plan';
 import { inlinedSize } from './inlined-size';
 import { GpuRefusal } from './refusal';

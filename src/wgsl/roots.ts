@@ -1,6 +1,6 @@
-import type { Launch } from '../host/workload';
 import type { Address, Memory, Statement } from '../ir/ir';
 import { accessesOf, allStatements } from '../ir/walk';
+import type { Launch } from '../launch/workload';
 import type { Module } from './module';
 
 export interface RootUse {

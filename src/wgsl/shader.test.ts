@@ -1,9 +1,9 @@
 import { describe, expect, test } from 'vitest';
-import { around, expectAgreement, workloadOf } from '../../e2e/both-engines';
-import { loadCases } from '../../e2e/case-files';
-import { testSession } from '../../e2e/node-gpu';
 import { pipelineFor } from '../gpu/pipelines';
 import { runPlan } from '../gpu/run';
+import { around, expectAgreement, workloadOf } from '../testing/both-engines';
+import { loadCases } from '../testing/case-files';
+import { testSession } from '../testing/node-gpu';
 import { planRun } from './plan';
 import { GpuRefusal } from './refusal';
 import { writeShader } from './shader';

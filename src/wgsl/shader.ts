@@ -1,6 +1,6 @@
-import type { Launch, Watch } from '../host/workload';
 import type { Kernel, Statement } from '../ir/ir';
 import { allStatements } from '../ir/walk';
+import type { Launch, Watch } from '../launch/workload';
 import { cancellingSubtractions } from './cancellation';
 import { Collectives } from './collectives';
 import { Constants } from './constants';

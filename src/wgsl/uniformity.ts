@@ -2,9 +2,10 @@
  * What WGSL's uniformity analysis will make of the code that we write. It errs towards "varying": a value called
  * uniform here is one that the browser can prove to be the same for the whole group.
  */
-import type { Launch } from '../host/workload';
+
 import type { Expression, Label, Memory, Statement, Variable } from '../ir/ir';
 import { childrenOf, expressionsOf, operandsOf, targetsOf } from '../ir/walk';
+import type { Launch } from '../launch/workload';
 import { isJump } from './nodes';
 
 /** Each round of an analysis may learn about one more variable only. After this many, it assumes the worst. */

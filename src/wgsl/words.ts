@@ -1,5 +1,5 @@
 import { isSigned, type ScalarType, SIZE_OF } from '../base/scalar';
-import type { AtomicOperation } from '../builtins/builtin';
+import type { AtomicOperation } from '../ir/builtins/builtin';
 import { binary, bitcast, call, convert, primary, type WgslCode } from './arithmetic';
 import { Cells } from './cells';
 import type { Module } from './module';

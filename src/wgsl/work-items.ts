@@ -1,5 +1,5 @@
-import type { WorkItemQuery } from '../builtins/builtin';
-import { type Launch, type Triple, volume } from '../host/workload';
+import type { WorkItemQuery } from '../ir/builtins/builtin';
+import { type Launch, type Triple, volume } from '../launch/workload';
 import { binary, primary, type WgslCode } from './arithmetic';
 import type { Module } from './module';
 import { unsigned } from './place';

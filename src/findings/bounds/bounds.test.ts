@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { examineKernel, told, tree } from '../../../e2e/small-kernel';
+import { examineKernel, told, tree } from '../../testing/small-kernel';
 
 describe('finds and tells', () => {
   test('a range rounded up', () => {

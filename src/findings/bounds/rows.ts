@@ -1,7 +1,7 @@
+import { outlineOf } from '../../ir/analysis/outline';
 import type { Address } from '../../ir/ir';
 import type { Watcher } from '../../simulator/observer';
 import type { Advice } from '../finding';
-import { outlineOf } from '../outline';
 import { cellName, quote, spellingOf, textOf } from '../words';
 
 /**

@@ -1,11 +1,11 @@
-import { isComparison } from '../../builtins/operators';
-import { flowOf } from '../../experiment/launch/flow';
-import { coordinatesOf, volume, type Workload } from '../../host/workload';
+import { flowOf } from '../../ir/analysis/flow';
+import { outlineOf } from '../../ir/analysis/outline';
+import { isComparison } from '../../ir/builtins/operators';
 import type { Statement, StatementOf, Variable } from '../../ir/ir';
 import { expressionsOf, indicesOf } from '../../ir/walk';
+import { coordinatesOf, volume, type Workload } from '../../launch/workload';
 import type { BoundsCause, CausedFinding, Overrun } from '../cause';
 import { cluster } from '../cluster';
-import { outlineOf } from '../outline';
 import { markOf, placeOf } from '../sighting';
 import { variablesIn } from '../stride';
 import {

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { told, tree } from '../../../e2e/small-kernel';
+import { told, tree } from '../../testing/small-kernel';
 
 describe('finds and tells', () => {
   test('a barrier for work-item 0 alone', () => {

@@ -1,8 +1,8 @@
 import { SUB_GROUP_SIZE } from '../../base/scalar';
+import { innermost, outlineOf, perKernel } from '../../ir/analysis/outline';
 import type { Kernel, Statement, StatementOf } from '../../ir/ir';
 import type { Lanes, Machine, Watcher } from '../../simulator/observer';
 import type { Divergence } from '../cause';
-import { innermost, outlineOf, perKernel } from '../outline';
 import { sight } from '../sighting';
 
 type Meeting = Divergence['statement'];

@@ -1,10 +1,10 @@
 import { SUB_GROUP_SIZE } from '../../base/scalar';
-import { volume } from '../../host/workload';
+import { innermost, outlineOf } from '../../ir/analysis/outline';
 import type { Expression } from '../../ir/ir';
 import { targetsOf } from '../../ir/walk';
+import { volume } from '../../launch/workload';
 import type { Race, RaceCause, RacePattern, Touch } from '../cause';
 import { cluster } from '../cluster';
-import { innermost, outlineOf } from '../outline';
 import { variablesIn } from '../stride';
 import { bufferOf, type Subject, spellingOf, textOf } from '../words';
 import { subGroupOf } from './ordering';

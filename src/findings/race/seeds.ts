@@ -1,6 +1,6 @@
+import { innermost, outlineOf, perKernel } from '../../ir/analysis/outline';
 import type { Address, Expression, Memory, Statement, Variable } from '../../ir/ir';
 import { allExpressions } from '../../ir/walk';
-import { innermost, outlineOf, perKernel } from '../outline';
 
 /** Plain reads that give the expected value of a compare-and-exchange in a retry loop, where a stale value is harmless. */
 export const seedsOf = perKernel((kernel): ReadonlySet<Address> => {

@@ -1,6 +1,6 @@
 import { SIZE_OF } from '../../base/scalar';
+import type { Site } from '../../ir/analysis/outline';
 import type { Access } from '../../simulator/observer';
-import type { Site } from '../outline';
 import { ORDERED, type Ordering } from './ordering';
 
 /**

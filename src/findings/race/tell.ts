@@ -1,7 +1,7 @@
 import { SUB_GROUP_SIZE } from '../../base/scalar';
+import { between, innermost, outlineOf } from '../../ir/analysis/outline';
 import type { Statement } from '../../ir/ir';
 import type { CausedFinding, Race, RaceCause, Touch } from '../cause';
-import { between, innermost, outlineOf } from '../outline';
 import { markOf, placeOf } from '../sighting';
 import {
   callName,

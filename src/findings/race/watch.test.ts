@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { examineKernel } from '../../../e2e/small-kernel';
+import { examineKernel } from '../../testing/small-kernel';
 
 const SIZE = 64;
 const GROUPS = 2;

@@ -1,9 +1,9 @@
 import { SIZE_OF, viewOf, WRITE } from '../../base/scalar';
-import { volume } from '../../host/workload';
+import { outlineOf, type Site } from '../../ir/analysis/outline';
 import type { Address, Statement, StatementOf } from '../../ir/ir';
+import { volume } from '../../launch/workload';
 import type { Access, Lanes, Machine, Moment, Observer, Watcher } from '../../simulator/observer';
 import type { Race, Touch } from '../cause';
-import { outlineOf, type Site } from '../outline';
 import { touch } from '../sighting';
 import { type Stride, strideAt } from '../stride';
 import { COPYING, LANE_MASK, ORDERED, Ordering, SITE_SHIFT } from './ordering';

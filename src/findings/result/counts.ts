@@ -1,8 +1,9 @@
 /** Explains a wrong result by the inputs that it leaves out or counts more than once. */
-import { volume } from '../../host/workload';
+
+import { innermost, outlineOf } from '../../ir/analysis/outline';
 import { accessesOf } from '../../ir/walk';
+import { volume } from '../../launch/workload';
 import type { Origin, Written } from '../../lineage/origin';
-import { innermost, outlineOf } from '../outline';
 import { loopVariableOf, nameStride } from '../stride';
 import { argumentOf, bufferOf, counted, fullName, numbered, quote, sentences } from '../words';
 import { type Evidence, type Explanation, marksOn, targetName, whereWritten } from './explanation';

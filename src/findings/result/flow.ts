@@ -1,8 +1,8 @@
 import { SIZE_OF } from '../../base/scalar';
-import type { Check } from '../../host/host';
-import type { Workload } from '../../host/workload';
 import type { Expression } from '../../ir/ir';
 import { allExpressions } from '../../ir/walk';
+import type { Check } from '../../launch/host';
+import type { Workload } from '../../launch/workload';
 import type { Initial, Origin, Written } from '../../lineage/origin';
 import { type Lineage, MOST_ORIGINS, recordLineage } from '../../lineage/record';
 import type { Access, Lanes, Machine, Moment, Watcher } from '../../simulator/observer';

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { told, tree } from '../../../e2e/small-kernel';
+import { told, tree } from '../../testing/small-kernel';
 
 describe('explains', () => {
   test('a stride that rounds down', () => {

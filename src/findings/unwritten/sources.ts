@@ -1,10 +1,10 @@
 import type { Span } from '../../base/diagnostic';
 import { SIZE_OF } from '../../base/scalar';
+import { outlineOf } from '../../ir/analysis/outline';
 import type { Address, Kernel, Memory, Statement, StatementOf, Variable } from '../../ir/ir';
 import { accessesOf, allStatements, childrenOf, expressionsOf, targetsOf } from '../../ir/walk';
 import type { Access, Machine, Storage } from '../../simulator/observer';
 import type { Setter, Touch, UnwrittenCell, UnwrittenVariable, Waypoint } from '../cause';
-import { outlineOf } from '../outline';
 import { touch } from '../sighting';
 import { variablesIn } from '../stride';
 

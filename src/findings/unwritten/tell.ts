@@ -1,9 +1,9 @@
 import type { Span } from '../../base/diagnostic';
-import { volume } from '../../host/workload';
+import { between, outlineOf } from '../../ir/analysis/outline';
 import { expressionsOf } from '../../ir/walk';
+import { volume } from '../../launch/workload';
 import type { CausedFinding, Setter, UnwrittenCause, UnwrittenCell, UnwrittenUse, UnwrittenVariable } from '../cause';
 import { cluster } from '../cluster';
-import { between, outlineOf } from '../outline';
 import { markOf, placeOf } from '../sighting';
 import { variablesIn } from '../stride';
 import {

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { told } from '../../../e2e/small-kernel';
+import { told } from '../../testing/small-kernel';
 
 describe('finds and tells', () => {
   test('an accumulator with no first value', () => {

@@ -3,7 +3,7 @@ import { SUB_GROUP_SIZE } from '../../base/scalar';
 import type { BenchOptions } from '../../bench/benchmark';
 import type { Progress } from '../../bench/results';
 import type { Experiment } from '../../experiment/experiment';
-import { product } from '../../experiment/launch/stage';
+import { product } from '../../launch/guess/stage';
 import { type Channel, openChannel } from '../run/channel';
 import { experiment } from '../state/work';
 

@@ -1,6 +1,6 @@
-import type { Builtin } from '../../builtins/builtin';
-import { BUILTINS, findBuiltin } from '../../builtins/table';
-import { CONSTANT_NAMES, KEYWORDS as RESERVED_WORDS, TYPE_NAMES } from '../../opencl/vocabulary';
+import type { Builtin } from '../../ir/builtins/builtin';
+import { BUILTINS, findBuiltin } from '../../ir/builtins/table';
+import { CONSTANT_NAMES, KEYWORDS as RESERVED_WORDS, TYPE_NAMES } from '../../languages/opencl/vocabulary';
 import { KEYWORDS, NUMBER } from './highlight';
 import { monaco } from './monaco';
 

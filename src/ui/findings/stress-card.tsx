@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
-import type { StressOutcome, StressProgress } from '../../stress/stress';
+import type { StressOutcome, StressProgress } from '../../verdict/stress/stress';
 import { isAnswering } from '../lessons/chosen';
 import { ExerciseVerdict } from '../lessons/exercise-verdict';
 import { currentRun } from '../state/run';

@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
-import { formatHost } from '../../host/schema';
+import { formatHost } from '../../launch/schema';
 import { embedCode } from '../classroom/embed-code';
 import { navigate, withAddress } from '../state/address';
 import { type Draft, readDrafts } from '../state/draft-format';

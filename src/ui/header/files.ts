@@ -1,6 +1,6 @@
 import { UserError } from '../../base/diagnostic';
 import { enforceLimit } from '../../base/limits';
-import type { Host } from '../../host/host';
+import type { Host } from '../../launch/host';
 import { withHost } from '../launch/with-host';
 import { navigate } from '../state/address';
 import { dismissRefusals, notifyFailedDownload, notifyRefusal } from '../state/notices';
@@ -49,7 +49,7 @@ async function readKernel(file: File): Promise<string> {
 
 async function readHost(file: File): Promise<Host> {
   enforceLimit('bufferBytes', file.size);
-  const { parseHost } = await import('../../host/schema');
+  const { parseHost } = await import('../../launch/schema');
   return parseHost(await file.text());
 }
 

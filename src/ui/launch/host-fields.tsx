@@ -1,7 +1,6 @@
 import type { JSX } from 'preact';
 import { UserError } from '../../base/diagnostic';
 import { NUMBER_TYPES } from '../../base/scalar';
-import { parseNumbers } from '../../experiment/numbers';
 import {
   CHECK_OPERATIONS,
   type Check,
@@ -9,7 +8,8 @@ import {
   type HostArgument,
   type HostBuffer,
   type HostLaunch,
-} from '../../host/host';
+} from '../../launch/host';
+import { parseNumbers } from '../../paste/numbers';
 import { runner } from '../state/run';
 import { Field } from '../widgets/field';
 import { plainOptions, Select } from '../widgets/select';

@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
-import { formatDefines, parseDefines } from '../../experiment/defines';
-import type { Host } from '../../host/host';
-import { formatHost, parseHost } from '../../host/schema';
+import { formatDefines, parseDefines } from '../../launch/build-options';
+import type { Host } from '../../launch/host';
+import { formatHost, parseHost } from '../../launch/schema';
 import { currentRun, runner } from '../state/run';
 import { adjust, applyFix, experiment } from '../state/work';
 import { Field } from '../widgets/field';

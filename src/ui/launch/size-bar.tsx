@@ -1,8 +1,8 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { UserError } from '../../base/diagnostic';
-import type { Input } from '../../experiment/experiment';
-import type { Dial, Sizing } from '../../experiment/sizing';
+import type { Input } from '../../launch/inputs';
+import type { Dial, Sizing } from '../../launch/sizing';
 import { notify } from '../state/notices';
 import { currentRun, runner } from '../state/run';
 import { attempt, tryToBreakIt } from '../state/stress';

@@ -1,5 +1,5 @@
 import type { Experiment } from '../../experiment/experiment';
-import type { Host } from '../../host/host';
+import type { Host } from '../../launch/host';
 
 /** The experiment played by exactly this host, or by an inferred one, with nothing left to override it. */
 export function withHost({ source, title, lockstep }: Experiment, host: Host | undefined): Experiment {

@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import type { StressOutcome } from '../../stress/stress';
+import type { StressOutcome } from '../../verdict/stress/stress';
 import { Prose } from '../widgets/prose';
 import { chosen, linkTo, neighbourOf } from './chosen';
 

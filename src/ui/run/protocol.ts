@@ -3,10 +3,10 @@ import type { BenchOptions } from '../../bench/benchmark';
 import type { Progress } from '../../bench/results';
 import type { Experiment } from '../../experiment/experiment';
 import type { GpuRun } from '../../gpu/run';
-import type { Host } from '../../host/host';
+import type { Host } from '../../launch/host';
 import type { Picture } from '../../picture/picture';
 import type { Report } from '../../report/report';
-import type { StressOutcome, StressProgress } from '../../stress/stress';
+import type { StressOutcome, StressProgress } from '../../verdict/stress/stress';
 import type { GpuPlan } from '../../wgsl/gpu-plan';
 
 export interface Focus {

@@ -1,6 +1,6 @@
 import { batch, computed, signal } from '@preact/signals';
 import type { Experiment } from '../../experiment/experiment';
-import type { Host } from '../../host/host';
+import type { Host } from '../../launch/host';
 import type { Picture } from '../../picture/picture';
 import type { GpuOutcome, Report } from '../../report/report';
 import type { GpuPlan } from '../../wgsl/gpu-plan';

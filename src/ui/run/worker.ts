@@ -1,8 +1,8 @@
 import { UserError } from '../../base/diagnostic';
 import type { Experiment } from '../../experiment/experiment';
-import { bind } from '../../host/bind';
-import { type Workload, workItemsOf } from '../../host/workload';
-import { compile } from '../../ir/compile';
+import { compile } from '../../languages/opencl/compile';
+import { bind } from '../../launch/bind';
+import { type Workload, workItemsOf } from '../../launch/workload';
 import { drawPicture } from '../../picture/draw';
 import type { Picture } from '../../picture/picture';
 import type { Analysis } from '../../report/analysis';
@@ -104,7 +104,7 @@ async function compare({ gpuRun, adapter }: Asked<'compare'>, reply: Reply): Pro
 }
 
 async function tryToBreak({ experiment, answer }: Asked<'stress'>, reply: Reply): Promise<void> {
-  const { stress } = await download(import('../../stress/stress'));
+  const { stress } = await download(import('../../verdict/stress/stress'));
   const progress = sparingly(reply);
   const search = stress(experiment, answer);
   let next = search.next();

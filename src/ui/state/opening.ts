@@ -1,5 +1,5 @@
 import type { Experiment } from '../../experiment/experiment';
-import type { Host } from '../../host/host';
+import type { Host } from '../../launch/host';
 import source from './opening.cl?raw';
 
 export const OPENING_EXAMPLE: Experiment = {

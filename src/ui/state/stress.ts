@@ -1,7 +1,7 @@
 import { signal } from '@preact/signals';
 import type { Experiment } from '../../experiment/experiment';
 import type { LessonName } from '../../experiment/link';
-import type { StressOutcome, StressProgress } from '../../stress/stress';
+import type { StressOutcome, StressProgress } from '../../verdict/stress/stress';
 import { type Channel, openChannel } from '../run/channel';
 import { notifyFailedDownload } from './notices';
 import { applyFix, experiment, isSameExperiment, lesson, source } from './work';

@@ -1,0 +1,234 @@
+import { isFloat } from '../../base/scalar';
+import type { Address, Expression, Kernel, Memory, Statement, Variable } from '../ir';
+import { accessesOf, allExpressions, ancestry, expressionsOf, operandsOf, targetsOf } from '../walk';
+
+/** What a value is made from: an argument, a variable that a loop changes, a buffer's data, or an id. */
+export type Source = Variable | Memory | `${'item' | 'group'}${number}`;
+export type Sources = ReadonlySet<Source>;
+
+export interface StaticTouch {
+  readonly statement: Statement;
+  readonly address: Address;
+  readonly writes: boolean;
+}
+
+/** Deep enough for any index that a person writes, and it keeps comparing two of them quick. */
+const COMPARED_DEPTH = 8;
+const MOST_MODELS = 32;
+
+/** What flows where in one kernel, without regard to the order of its statements. */
+export class Flow {
+  readonly around: ReadonlyMap<Statement, readonly Statement[]>;
+  readonly statements: readonly Statement[];
+  readonly expressions: readonly Expression[];
+  readonly touches: readonly StaticTouch[];
+  readonly #touchesByMemory: StaticTouch[][];
+  readonly #definitions = new Map<Variable, Statement[]>();
+  readonly #sources = new Map<Variable | Memory, Set<Source>>();
+
+  constructor(readonly kernel: Kernel) {
+    this.around = ancestry(kernel.body);
+    this.statements = [...this.around.keys()];
+    this.expressions = allExpressions(this.statements.flatMap(expressionsOf));
+    this.touches = this.statements.flatMap((statement) =>
+      accessesOf(statement).map((access) => ({ statement, ...access })),
+    );
+    this.#touchesByMemory = kernel.memories.map(() => []);
+    for (const touch of this.touches) this.#touchesByMemory[touch.address.memory.id].push(touch);
+    for (const statement of this.statements) {
+      if (statement.kind === 'declare' && !statement.value) continue;
+      for (const target of targetsOf(statement)) {
+        if (!this.#definitions.has(target)) this.#definitions.set(target, []);
+        this.#definitions.get(target)?.push(statement);
+      }
+    }
+    this.#propagate();
+  }
+
+  definitionsOf(variable: Variable): readonly Statement[] {
+    return this.#definitions.get(variable) ?? [];
+  }
+
+  touchesOf(memory: Memory): readonly StaticTouch[] {
+    return this.#touchesByMemory[memory.id];
+  }
+
+  /** The first few ways in which a memory is indexed. Unrolled code repeats itself, and comparing all of it is slow. */
+  modelAddressesOf(memory: Memory): Address[] {
+    const indexed = this.touchesOf(memory)
+      .slice(0, MOST_MODELS)
+      .map(({ address }) => address);
+    return indexed.filter(({ terms }) => terms.length > 0);
+  }
+
+  /** A load's value comes from its memory and not from its index, and a `?:`'s from its arms. */
+  sourcesOf(expression: Expression, into: Set<Source> = new Set()): Set<Source> {
+    if (expression.kind === 'variable') this.#addHeld(expression.variable, into);
+    else if (expression.kind === 'load') this.#addHeld(expression.address.memory, into);
+    else if (expression.kind === 'workItem') {
+      const { query, dimension } = expression;
+      if (query === 'localId' || query === 'globalId' || query === 'localLinearId') into.add(`item${dimension}`);
+      if (query === 'groupId' || query === 'globalId') into.add(`group${dimension}`);
+    } else {
+      for (const operand of operandsOf(expression).slice(expression.kind === 'choose' ? 1 : 0))
+        this.sourcesOf(operand, into);
+    }
+    return into;
+  }
+
+  indexSources(touches: readonly StaticTouch[]): Sources {
+    const sources = new Set<Source>();
+    for (const { address } of touches) for (const { index } of address.terms) this.sourcesOf(index, sources);
+    return sources;
+  }
+
+  /** The expressions that go into the roots, through variables too, but not into one that `passes` turns down. */
+  partsOf(roots: readonly Expression[], passes: (part: Expression) => boolean = () => true): Set<Expression> {
+    const parts = new Set(roots);
+    const seen = new Set<Variable>();
+    for (const part of parts) {
+      if (!passes(part)) continue;
+      for (const operand of operandsOf(part)) parts.add(operand);
+      if (part.kind !== 'variable' || seen.has(part.variable)) continue;
+      seen.add(part.variable);
+      for (const value of this.definitionsOf(part.variable).flatMap(expressionsOf)) parts.add(value);
+    }
+    return parts;
+  }
+
+  hasData(expression: Expression): boolean {
+    return has(this.sourcesOf(expression), isBuffer);
+  }
+
+  /** Looks through casts that keep the kind of number, and through variables that are set once. */
+  resolve(expression: Expression): Expression {
+    let current = expression;
+    for (let hops = 0; hops < 32; hops++) {
+      const next = this.#behind(current);
+      if (!next) break;
+      current = next;
+    }
+    return current;
+  }
+
+  constantOf(expression: Expression): number | undefined {
+    const resolved = this.resolve(expression);
+    return resolved.kind === 'constant' ? Number(resolved.value) : undefined;
+  }
+
+  /** Whether two expressions spell one value. */
+  same(first: Expression, second: Expression, depth = COMPARED_DEPTH): boolean {
+    const [a, b] = [this.resolve(first), this.resolve(second)];
+    if (a === b) return true;
+    if (depth === 0 || labelOf(a) !== labelOf(b)) return false;
+    const others = operandsOf(b);
+    return operandsOf(a).every((operand, i) => this.same(operand, others[i], depth - 1));
+  }
+
+  sameIndex({ terms: a }: Address, { terms: b }: Address): boolean {
+    return a.length === b.length && a.every(({ index }, i) => this.same(index, b[i].index));
+  }
+
+  #behind(expression: Expression): Expression | undefined {
+    if (expression.kind === 'convert') {
+      const { type, operand } = expression;
+      return type !== 'bool' && (isFloat(type) || !isFloat(operand.type)) ? operand : undefined;
+    }
+    if (expression.kind !== 'variable') return undefined;
+    const [only, another] = this.definitionsOf(expression.variable);
+    return !another && (only?.kind === 'declare' || only?.kind === 'assign') ? only.value : undefined;
+  }
+
+  #addHeld(holder: Variable | Memory, into: Set<Source>): void {
+    for (const source of this.#held(holder)) into.add(source);
+  }
+
+  #held(holder: Variable | Memory): Set<Source> {
+    let sources = this.#sources.get(holder);
+    if (!sources) {
+      sources = new Set(isBuffer(holder) || isArgument(holder) ? [holder] : []);
+      this.#sources.set(holder, sources);
+    }
+    return sources;
+  }
+
+  #propagate(): void {
+    for (const statement of this.statements) {
+      const isInLoop = this.around.get(statement)?.some(({ kind }) => kind === 'loop');
+      if (statement.kind === 'assign' && isInLoop && this.definitionsOf(statement.variable).length > 1)
+        this.#held(statement.variable).add(statement.variable);
+    }
+    // Each pass carries values once more round every loop. Few kernels need three.
+    for (let pass = 0, grew = true; grew && pass < 8; pass++) {
+      grew = false;
+      for (const statement of this.statements) {
+        const holders: (Variable | Memory)[] = [...targetsOf(statement)];
+        const stores = statement.kind === 'store' || statement.kind === 'atomic';
+        if (stores && !isBuffer(statement.address.memory)) holders.push(statement.address.memory);
+        for (const sources of holders.map((holder) => this.#held(holder))) {
+          const before = sources.size;
+          if ('value' in statement && statement.value) this.sourcesOf(statement.value, sources);
+          if ('address' in statement) this.#addHeld(statement.address.memory, sources);
+          grew ||= sources.size > before;
+        }
+      }
+    }
+  }
+}
+
+function labelOf(expression: Expression): string {
+  switch (expression.kind) {
+    case 'constant':
+      return String(expression.value);
+    case 'variable':
+      return `variable ${expression.variable.id}`;
+    case 'load': {
+      const { memory, offset, terms } = expression.address;
+      return `load ${memory.id} ${offset} ${terms.map(({ stride }) => stride)}`;
+    }
+    case 'workItem':
+      return `${expression.query} ${expression.dimension}`;
+    case 'apply':
+      return `apply ${expression.function.name}`;
+    default:
+      return 'operator' in expression ? `${expression.kind} ${expression.operator}` : expression.kind;
+  }
+}
+
+/** Memory that the host supplies. */
+export function isBuffer(source: Source): boolean {
+  return typeof source === 'object' && 'space' in source && source.space !== 'local' && !source.shape;
+}
+
+export function isArgument(source: Source): boolean {
+  return typeof source === 'object' && 'role' in source && source.role === 'argument';
+}
+
+export function isCounter(source: Source): boolean {
+  return typeof source === 'object' && 'role' in source && source.role !== 'argument';
+}
+
+export function isId(source: Source): boolean {
+  return typeof source === 'string';
+}
+
+export function isGroupId(source: Source): boolean {
+  return typeof source === 'string' && source.startsWith('group');
+}
+
+export function isItemId(source: Source): boolean {
+  return typeof source === 'string' && source.startsWith('item');
+}
+
+export function has(sources: Sources, test: (source: Source) => boolean): boolean {
+  for (const source of sources) if (test(source)) return true;
+  return false;
+}
+
+const flows = new WeakMap<Kernel, Flow>();
+
+export function flowOf(kernel: Kernel): Flow {
+  const flow = flows.get(kernel) ?? new Flow(kernel);
+  flows.set(kernel, flow);
+  return flow;
+}

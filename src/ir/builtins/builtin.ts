@@ -1,0 +1,84 @@
+import type { NumberType, Scalar, ScalarType } from '../../base/scalar';
+
+/** One row of the table: a built-in function's types, hover text, simulation and WGSL. */
+export interface Builtin {
+  readonly name: string;
+  /** One or two sentences for the editor's hover. */
+  readonly summary: string;
+  /**
+   * Overloads in C's own form, such as `T clamp(T x, S low, S high)` or `T atomic_add(T *cell, T value)`. Besides
+   * concrete types (`uint`, `size_t`, `float4`, `event_t`, `void`) they use these letters:
+   *
+   * - `T`: one of `types`, at one of `widths`. `S`: the scalar of `T`.
+   * - `U`, `I`: the unsigned and signed integer of `T`'s size and width. `W`: `T` with lanes twice the size.
+   * - `N`: `int` at `T`'s width. `B`: a truth value: `int` for a scalar `T`, otherwise `I`.
+   * - `S2` to `S16`: vectors of `S`. `const` before a pointer's target allows a read-only one.
+   *
+   * Empty where the notation cannot say it (`printf`, `convert_*`, `as_*`, `shuffle`): the checker goes by `meaning`.
+   */
+  readonly signatures: readonly string[];
+  readonly types: readonly NumberType[];
+  readonly widths: readonly number[];
+  readonly meaning: BuiltinEffect;
+}
+
+export type WorkItemQuery =
+  'localId' | 'groupId' | 'globalId' | 'localSize' | 'groupCount' | 'globalSize' | 'dimensions' | 'localLinearId';
+
+export type AtomicOperation = 'add' | 'sub' | 'min' | 'max' | 'and' | 'or' | 'xor' | 'exchange' | 'compareExchange';
+export type Scope = 'group' | 'subGroup';
+export type CollectiveOperation = 'reduce' | 'scanInclusive' | 'scanExclusive' | 'shuffle';
+export type Combiner = 'add' | 'min' | 'max';
+export type Rounding = 'rte' | 'rtz' | 'rtp' | 'rtn';
+
+export type BuiltinEffect =
+  /** Applied to each lane, with scalar arguments repeated. */
+  | { readonly kind: 'lanewise'; readonly function: LaneFunction }
+  /** Written in terms of other operations: `dot`, `any`, vector `select`, `get_sub_group_id`, `work_group_all`. */
+  | { readonly kind: 'composed'; readonly compose: Composition }
+  /** `operand` is the constant of `atomic_inc` and `atomic_dec`. */
+  | { readonly kind: 'atomic'; readonly operation: AtomicOperation; readonly operand?: number }
+  | { readonly kind: 'barrier'; readonly scope: Scope }
+  | { readonly kind: 'fence' }
+  | { readonly kind: 'vectorLoad' | 'vectorStore'; readonly width: number }
+  | { readonly kind: 'asyncCopy'; readonly strided: boolean }
+  | { readonly kind: 'waitForCopies' | 'printf' | 'shuffle' | 'prefetch' }
+  /** `compose` is given the argument's scalar type. */
+  | { readonly kind: 'convert'; readonly to: NumberType; readonly width: number; readonly compose: Composition }
+  | { readonly kind: 'reinterpret'; readonly to: NumberType; readonly width: number };
+
+/** A pure function of scalars. `type` is the scalar of `T` in the chosen overload. */
+export interface LaneFunction {
+  readonly name: string;
+  /** Whether `evaluate` takes dozens of times as long as most, which the limit on steps must count. */
+  isSlow?(type: NumberType): boolean;
+  evaluate(type: NumberType): (a: Scalar, b: Scalar, c: Scalar) => Scalar;
+  /** A WGSL call or parenthesised expression that uses each argument once; undefined if only the simulator has it. */
+  wgsl(type: NumberType, args: readonly string[]): string | undefined;
+}
+
+export type UnaryOperator = '-' | '~' | '!';
+export type ArithmeticOperator = '+' | '-' | '*' | '/' | '%' | '&' | '|' | '^' | '<<' | '>>';
+export type ComparisonOperator = '==' | '!=' | '<' | '<=' | '>' | '>=';
+export type BinaryOperator = ArithmeticOperator | ComparisonOperator;
+
+/** What a composed built-in is made of. `V` is one scalar, which may be used any number of times. */
+export interface Composer<V> {
+  constant(type: ScalarType, value: Scalar): V;
+  /** Both operands have one type, which is at least 32 bits wide. Comparisons give `bool`. */
+  binary(operator: BinaryOperator, left: V, right: V): V;
+  convert(value: V, to: ScalarType): V;
+  /** Between two types of one size, 32 or 64 bits. */
+  bitcast(value: V, to: ScalarType): V;
+  choose(condition: V, whenTrue: V, whenFalse: V): V;
+  apply(laneFunction: LaneFunction, type: NumberType, result: ScalarType, args: readonly V[]): V;
+  /** Gives a `uint`. */
+  workItem(query: WorkItemQuery, dimension?: V): V;
+  /** `from` is a shuffle's source: a `uint` local linear id, or a lane of the sub-group. */
+  collective(scope: Scope, operation: CollectiveOperation, value: V, detail: { combiner?: Combiner; from?: V }): V;
+  /** Stores through the pointer argument at `position`, for `sincos`, `modf` and their kind. */
+  storeThrough(position: number, lanes: readonly V[]): void;
+}
+
+/** Takes each argument's lanes (none for a pointer) and the scalar of `T`, and gives the result's lanes. */
+export type Composition = <V>(composer: Composer<V>, args: readonly (readonly V[])[], type: NumberType) => V[];

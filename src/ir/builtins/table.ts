@@ -1,0 +1,39 @@
+import { NUMBER_TYPES } from '../../base/scalar';
+import { ATOMICS } from './atomics';
+import type { Builtin } from './builtin';
+import { COLLECTIVES } from './collectives';
+import { COMMON } from './common';
+import { findConversion } from './conversions';
+import { GEOMETRIC } from './geometric';
+import { INTEGER } from './integer';
+import { MATHS } from './maths';
+import { MEMORY } from './memory';
+import { RELATIONAL } from './relational';
+import { WORK_ITEM } from './work-item';
+
+function withoutSignatures(name: string, kind: 'printf' | 'shuffle', summary: string): Builtin {
+  return { name, summary, signatures: [], types: NUMBER_TYPES, widths: [2, 4, 8, 16], meaning: { kind } };
+}
+
+/** Every built-in function, and of the conversions the plain scalar ones. `findBuiltin` knows the rest of those. */
+export const BUILTINS: readonly Builtin[] = [
+  ...WORK_ITEM,
+  ...MEMORY,
+  ...ATOMICS,
+  ...COLLECTIVES,
+  ...COMMON,
+  ...INTEGER,
+  ...MATHS,
+  ...RELATIONAL,
+  ...GEOMETRIC,
+  ...NUMBER_TYPES.flatMap((type) => [`convert_${type}`, `as_${type}`]).flatMap((name) => findConversion(name) ?? []),
+  withoutSignatures('shuffle', 'shuffle', '`shuffle(x, mask)` picks the lanes of `x` that `mask` numbers.'),
+  withoutSignatures('shuffle2', 'shuffle', '`shuffle2(x, y, mask)` picks from the lanes of `x` and then `y`.'),
+  withoutSignatures('printf', 'printf', 'Prints as in C; `%v4hlf` prints a `float4`. Work-items print in any order.'),
+];
+
+const BY_NAME = new Map(BUILTINS.map((builtin) => [builtin.name, builtin]));
+
+export function findBuiltin(name: string): Builtin | undefined {
+  return BY_NAME.get(name) ?? findConversion(name);
+}

@@ -1,0 +1,70 @@
+import { isFloat, SIZE_OF } from '../../../base/scalar';
+import type { BuiltinEffect } from '../../../ir/builtins/builtin';
+import type { Expression, StatementOf } from '../../../ir/ir';
+import type * as tree from '../tree';
+import { load, store, throughPointer } from './access';
+import { binary, bitcast, constant, read } from './build';
+import type { Context } from './context';
+import { leavesOf, UNSIGNED_OF_SIZE } from './layout';
+import type { Pointer } from './pointer';
+import { asPointer, asScalar, type LoweredValue, sharePointer } from './value';
+
+type AtomicStep = Pick<StatementOf<'atomic'>, 'operation' | 'value' | 'expected'>;
+
+export function lowerAtomic(
+  context: Context,
+  call: tree.CExpressionOf<'builtinCall'>,
+  { operation, operand }: BuiltinEffect & { readonly kind: 'atomic' },
+  args: readonly LoweredValue[],
+  used: boolean,
+): LoweredValue {
+  const { out } = context;
+  const { overload, span } = call;
+  // Only an exchange of floats is an operation of its own; the others work on the bits.
+  const onBits = isFloat(overload) && (operation !== 'exchange' || overload === 'double');
+  const type = onBits ? UNSIGNED_OF_SIZE[SIZE_OF[overload]] : overload;
+  const [[cell], first, second] = args;
+  const bitsOf = ([part]: LoweredValue): Expression => bitcast(asScalar(part), type);
+  const perform = (step: Omit<AtomicStep, 'operation'>, wantsOld: boolean): Expression[] =>
+    emitAtomic(context, asPointer(cell), { ...step, operation }, call, wantsOld);
+
+  if (first?.[0].kind !== 'pointer') {
+    const step =
+      operation === 'compareExchange'
+        ? { expected: bitsOf(first), value: bitsOf(second) }
+        : { value: operand === undefined ? bitsOf(first) : constant(type, operand, span) };
+    return perform(step, used && call.type.kind !== 'void').map((old) => bitcast(old, overload));
+  }
+
+  // OpenCL 2.0 passes the expected value by pointer, and stores the old one there.
+  const place = sharePointer(out, first[0]);
+  const leaves = leavesOf({ kind: 'scalar', scalar: overload }, span);
+  const manner = { span: call.args[1].span };
+  const expected = out.save(bitsOf(load(context, place, leaves, manner)), 'expected');
+  const [old] = perform({ expected, value: bitsOf(second) }, true);
+  out.branch(binary('!=', old, expected), () => store(context, place, leaves, [bitcast(old, overload)], manner));
+  return [binary('==', old, expected)];
+}
+
+/** Gives the old value, if it is wanted. */
+function emitAtomic(
+  { out }: Context,
+  given: Pointer,
+  step: AtomicStep,
+  { args: [cell], span }: tree.CExpressionOf<'builtinCall'>,
+  wantsOld: boolean,
+): Expression[] {
+  const { type } = step.value;
+  const several = given.roots.length > 1;
+  const share = (operand: Expression): Expression => (several ? out.share(operand) : operand);
+  const pointer = several ? sharePointer(out, given) : given;
+  const [expected, value] = [step.expected && share(step.expected), share(step.value)];
+  const old = wantsOld ? out.variable('old', type, span) : undefined;
+  if (old && several) out.emit({ kind: 'declare', variable: old });
+  throughPointer(out, pointer, type, { span: cell.span }, (address) => {
+    const result = old && several ? out.variable('old', type, span) : old;
+    out.emit({ kind: 'atomic', operation: step.operation, address, value, expected, result });
+    if (old && result && several) out.emit({ kind: 'assign', variable: old, value: read(result, span) });
+  });
+  return old ? [read(old, span)] : [];
+}

@@ -1,0 +1,73 @@
+import type { Kernel, Parameter } from '../../../ir/ir';
+import type * as tree from '../tree';
+import { InliningBudget } from './budget';
+import { read } from './build';
+import type { Context } from './context';
+import { declareWith, keepsItsValue } from './declarations';
+import { Emitter } from './emitter';
+import { Facts } from './facts';
+import { layoutOf, leavesOf, shapeOf } from './layout';
+import { fixedPlace } from './place';
+import { pointerTo } from './pointer';
+import { lowerStatement } from './statements';
+import { usageIn } from './usage';
+import { type LoweredValue, zeroFor } from './value';
+
+function bind(context: Context, parameter: tree.CVariable, value: LoweredValue): void {
+  if (keepsItsValue(context, parameter)) context.places.set(parameter, fixedPlace(value));
+  else context.out.within(parameter.span, () => declareWith(context, parameter, value));
+}
+
+function lowerParameter(context: Context, parameter: tree.CVariable): Parameter {
+  const { out, facts } = context;
+  const { name, type, span } = parameter;
+  if (type.kind === 'pointer') {
+    const space = type.space === 'generic' ? 'global' : type.space;
+    const root = facts.root(facts.arguments, parameter, () => ({
+      name,
+      space,
+      span,
+      element: layoutOf(shapeOf(type.target).element, span),
+    }));
+    const memory = out.memory(root);
+    bind(context, parameter, [pointerTo(root, span)]);
+    return { kind: 'memory', name, span, memory };
+  }
+  const leaves = leavesOf(type, span);
+  const variables = leaves.map((leaf) => out.variable(name + leaf.path, leaf.type, span, 'argument'));
+  bind(
+    context,
+    parameter,
+    leaves.map((leaf, at) => (leaf.pointer ? zeroFor(leaf, span) : read(variables[at], span))),
+  );
+  return { kind: 'value', name, span, variables };
+}
+
+function lowerKernel(
+  definition: tree.FunctionDefinition,
+  file: Pick<Context, 'usage' | 'globals'>,
+  budget: InliningBudget,
+): Kernel {
+  const { name, span, requiredGroupSize } = definition;
+  const facts = new Facts();
+  for (;;) {
+    facts.learnt = false;
+    budget.beginKernel();
+    const out = new Emitter(budget, span);
+    const context: Context = { ...file, out, facts, instance: facts.kernel, statics: new Map(), places: new Map() };
+    const given = definition.parameters.map((parameter) => lowerParameter(context, parameter));
+    lowerStatement(context, definition.body);
+    const parameters = given.map((each) =>
+      each.kind === 'memory' ? { ...each, buffer: out.bufferIndices.get(each.memory) } : each,
+    );
+    const { memories, variables, statements: body } = out;
+    if (!facts.learnt) return { name, span, parameters, memories, variables, body, requiredGroupSize };
+  }
+}
+
+/** Throws a `UserError` past a limit, or for `__constant` data that is not constant. */
+export function lowerKernels(unit: tree.TranslationUnit): Kernel[] {
+  const file = { usage: usageIn(unit), globals: new Map(unit.globals.map((global) => [global.variable, global])) };
+  const budget = new InliningBudget();
+  return unit.functions.filter(({ isKernel }) => isKernel).map((definition) => lowerKernel(definition, file, budget));
+}

@@ -1,0 +1,118 @@
+/** Finds the object that an expression names. */
+import { SIZE_OF } from '../../../base/scalar';
+import type * as tree from '../tree';
+import { sizeOf, type Type } from '../types';
+import { constant, convert, pick } from './build';
+import type { Context } from './context';
+import { initialiseMemory, placeOfVariable, privateMemory, stringMemory } from './declarations';
+import { lowerPointer, lowerScalar, lowerValue } from './expressions';
+import { fitsVariables, leavesOf } from './layout';
+import { fixedPlace, type ObjectPlace, readPlace, type Slot, writePlace } from './place';
+import { type Pointer, plusBytes, plusIndex } from './pointer';
+import { asPointer, asScalar, discardValue, followedBy, type LoweredValue } from './value';
+
+export function targetSize(type: Type): number {
+  return sizeOf(type.kind === 'pointer' ? type.target : type);
+}
+
+/** `pointer + index`, in elements of `stride` bytes. */
+export function lowerOffset(
+  context: Context,
+  base: tree.CExpression,
+  index: tree.CExpression,
+  stride: number,
+): Pointer {
+  const start = lowerPointer(context, base);
+  const [[pointer], count] = followedBy(context.out, [start], () => lowerScalar(context, index));
+  return plusIndex(asPointer(pointer), count, stride);
+}
+
+function inMemory(pointer: Pointer): ObjectPlace {
+  return { kind: 'memory', pointer };
+}
+
+/** A value that is no object, such as a call's result, gets a place that can only be read. */
+export function placeOf(context: Context, node: tree.CExpression): ObjectPlace {
+  switch (node.kind) {
+    case 'variable':
+      return placeOfVariable(context, node.variable);
+    case 'string':
+      return inMemory(stringMemory(context, node));
+    case 'index':
+      return inMemory(lowerOffset(context, node.pointer, node.index, sizeOf(node.type)));
+    case 'dereference':
+      return inMemory(lowerPointer(context, node.pointer));
+    case 'member':
+      return placeOfMember(context, node);
+    case 'swizzle':
+      return placeOfSwizzle(context, node);
+    case 'lane':
+      return placeOfLane(context, node);
+    case 'compoundLiteral': {
+      const pointer = privateMemory(context, node, 'literal', node.type, node.span);
+      initialiseMemory(context, pointer, node.type, node.initializer, node.span);
+      return inMemory(pointer);
+    }
+    default: {
+      const value = lowerValue(context, node);
+      return fitsVariables(node.type) ? fixedPlace(value) : inMemory(copyToMemory(context, node, value));
+    }
+  }
+}
+
+function copyToMemory(context: Context, node: tree.CExpression, value: LoweredValue): Pointer {
+  const pointer = privateMemory(context, node, 'value', node.type, node.span);
+  writePlace(context, inMemory(pointer), node.type, value, node.span);
+  return pointer;
+}
+
+export function addressOf(context: Context, node: tree.CExpression): Pointer {
+  const place = placeOf(context, node);
+  if (place.kind === 'memory' && !place.lanes) return place.pointer;
+  return copyToMemory(context, node, readPlace(context, place, node.type, node.span));
+}
+
+/** The parts of a value that are left behind must still do their reads. */
+function keepSlots(context: Context, all: readonly Slot[], kept: readonly Slot[]): ObjectPlace {
+  const dropped = all.flatMap((slot) => (slot.kind === 'fixed' && !kept.includes(slot) ? [slot.part] : []));
+  discardValue(context.out, dropped);
+  return { kind: 'slots', slots: kept };
+}
+
+function placeOfMember(context: Context, { record, field, span }: tree.CExpressionOf<'member'>): ObjectPlace {
+  const whole = placeOf(context, record);
+  if (whole.kind === 'memory') return inMemory(plusBytes(whole.pointer, field.offset));
+  const end = field.offset + sizeOf(field.type);
+  const leaves = leavesOf(record.type, span);
+  const slots = whole.slots.filter((_, at) => leaves[at].offset >= field.offset && leaves[at].offset < end);
+  return keepSlots(context, whole.slots, slots);
+}
+
+function placeOfSwizzle(context: Context, { vector, lanes, type, span }: tree.CExpressionOf<'swizzle'>): ObjectPlace {
+  const whole = placeOf(context, vector);
+  const [lane] = leavesOf(type, span);
+  if (whole.kind === 'slots') {
+    const fourthOfThree: Slot = { kind: 'fixed', part: constant(lane.type, 0, span) };
+    return keepSlots(
+      context,
+      whole.slots,
+      lanes.map((at) => whole.slots[at] ?? fourthOfThree),
+    );
+  }
+  const absolute = lanes.map((at) => whole.lanes?.[at] ?? at);
+  if (absolute.length > 1) return { ...whole, lanes: absolute };
+  return inMemory(plusBytes(whole.pointer, absolute[0] * SIZE_OF[lane.type]));
+}
+
+function placeOfLane(context: Context, { vector, index, type, span }: tree.CExpressionOf<'lane'>): ObjectPlace {
+  const { out } = context;
+  const position = [convert(lowerScalar(context, index), 'int')];
+  const [[kept], whole] = followedBy(out, position, () => placeOf(context, vector));
+  const lane = asScalar(kept);
+  if (whole.kind === 'slots') {
+    const options = readPlace(context, whole, vector.type, span).map((part) => out.loadNow(asScalar(part)));
+    return fixedPlace([pick(out.share(lane, 'lane'), options)]);
+  }
+  const swizzled = whole.lanes?.map((at) => constant('int', at, span));
+  return inMemory(plusIndex(whole.pointer, swizzled ? pick(out.share(lane, 'lane'), swizzled) : lane, sizeOf(type)));
+}

@@ -1,0 +1,203 @@
+import type { Span } from '../../../base/diagnostic';
+import type { Scalar } from '../../../base/scalar';
+import type { ArithmeticOperator, BinaryOperator } from '../../../ir/builtins/builtin';
+import { refusalOf } from '../../opencl/foreign-names';
+import { standardConstant } from '../../opencl/vocabulary';
+import { dereference, indexed, member } from '../check/access';
+import { asInteger, cast, promote, vectorOf } from '../check/conversions';
+import { addressOf, decayed } from '../check/objects';
+import * as check from '../check/operators';
+import { constantValue } from '../constants';
+import type { Token } from '../lexer';
+import { CompileError } from '../log';
+import { PRECEDENCE } from '../precedence';
+import type { CExpression } from '../tree';
+import { alignmentOf, INT, isArithmetic, sizeOf, type Type, type TypeOf, UINT, widthOf } from '../types';
+import { requireStorable, typeName } from './declarators';
+import { initializer } from './initializers';
+import type { Parser } from './parser';
+import { argumentList, primary } from './primary';
+import { startsType, startsUnknownType } from './specifiers';
+
+const COMPOUND_ASSIGNMENT = /^(?:[-+*/%&|^]|<<|>>)=$/;
+const TYPE_QUERIES: ReadonlyMap<string, (type: Type) => number> = new Map([
+  ['sizeof', sizeOf],
+  ['vec_step', (type) => (widthOf(type) === 3 ? 4 : widthOf(type))],
+  ['_Alignof', alignmentOf],
+  ['__alignof__', alignmentOf],
+]);
+
+/** expression = assignment ("," assignment)* */
+export function expression(parser: Parser): CExpression {
+  const first = parser.peek();
+  let left = assignment(parser);
+  while (parser.accept(',')) {
+    const right = decayed(assignment(parser));
+    if (left.kind === 'constant' || left.kind === 'variable') {
+      const message =
+        'The comma operator throws this value away. A vector needs its type first, as in `(int4)(0, 1, 2, 3)`.';
+      parser.log.warn(message, left.span);
+    }
+    left = parser.measured({ kind: 'comma', left, right, type: right.type, span: parser.spanFrom(first) });
+  }
+  return left;
+}
+
+/** assignment = conditional (("=" | "+=" | ...) assignment)? */
+export function assignment(parser: Parser): CExpression {
+  return parser.nested(() => {
+    const first = parser.peek();
+    const target = conditional(parser);
+    const { text } = parser.peek();
+    if (text !== '=' && !COMPOUND_ASSIGNMENT.test(text)) return parser.measured(target);
+    parser.take();
+    const value = assignment(parser);
+    const span = parser.spanFrom(first);
+    if (text === '=') return check.assign(target, value, span, parser.log);
+    const operator = text.slice(0, -1) as ArithmeticOperator;
+    return check.update({ operator, target, postfix: false, span }, value, parser.log);
+  });
+}
+
+/** constant = conditional. `role` begins a sentence, as in "A case". */
+export function constantInteger(parser: Parser, role: string): { value: Scalar; span: Span } {
+  const parsed = parser.nested(() => asInteger(conditional(parser), role));
+  const value = constantValue(parsed);
+  if (value === undefined) throw new CompileError(`${role} must be a constant.`, parsed.span);
+  return { value, span: parsed.span };
+}
+
+/** conditional = binary ("?" expression ":" conditional)? */
+function conditional(parser: Parser): CExpression {
+  const first = parser.peek();
+  const condition = binary(parser, 1);
+  if (!parser.accept('?')) return condition;
+  if (parser.at(':')) throw new CompileError("GNU's `a ?: b` is not supported. Write `a ? a : b`.", parser.peek().span);
+  const whenTrue = expression(parser);
+  parser.expect(':');
+  const whenFalse = parser.nested(() => conditional(parser));
+  return check.conditional(condition, whenTrue, whenFalse, parser.spanFrom(first));
+}
+
+/** binary = unary (operator unary)*, by precedence */
+function binary(parser: Parser, loosest: number): CExpression {
+  const first = parser.peek();
+  let left = unary(parser);
+  for (;;) {
+    const operator = parser.peek().text;
+    const level = PRECEDENCE.get(operator) ?? 0;
+    if (level < loosest) return left;
+    parser.take();
+    const right = parser.nested(() => binary(parser, level + 1));
+    const span = parser.spanFrom(first);
+    left = parser.measured(
+      operator === '&&' || operator === '||'
+        ? check.logical(operator, left, right, span)
+        : check.binary(operator as BinaryOperator, left, right, span),
+    );
+  }
+}
+
+/** unary = ("+" | "-" | "~" | "!" | "*" | "&" | "++" | "--") unary | type-query | cast | postfix */
+function unary(parser: Parser): CExpression {
+  const first = parser.peek();
+  const { text } = first;
+  const query = TYPE_QUERIES.get(text);
+  if (query) return typeQuery(parser, query);
+  if (atParenthesisedType(parser)) return parser.nested(() => castOrLiteral(parser));
+  if (!/^(?:[-+~!*&]|\+\+|--)$/.test(text)) return postfix(parser, primary(parser), first);
+  parser.take();
+  const operand = parser.nested(() => unary(parser));
+  const span = parser.spanFrom(first);
+  if (text === '*') return dereference(operand, span, parser.log);
+  if (text === '&') return addressOf(operand, span, parser.log);
+  if (text === '++' || text === '--') return step(parser, text, operand, false, span);
+  return check.unary(text as '+' | '-' | '~' | '!', operand, span);
+}
+
+function step(parser: Parser, text: '++' | '--', target: CExpression, postfix: boolean, span: Span): CExpression {
+  return check.update({ operator: text === '++' ? '+' : '-', target, postfix, span }, undefined, parser.log);
+}
+
+/** An undeclared name counts as a type where a value follows its parentheses, as in `(T)0`. */
+function atParenthesisedType(parser: Parser): boolean {
+  if (!parser.at('(')) return false;
+  if (startsType(parser, 1) || startsUnknownType(parser, 1)) return true;
+  const [name, close, next] = [1, 2, 3].map((ahead) => parser.peek(ahead));
+  if (name.kind !== 'name' || close.text !== ')' || parser.scope.find(name.text)) return false;
+  if (standardConstant(name.text, 'float')) return false;
+  return next.kind === 'name' || next.kind === 'number' || next.text === '(' || refusalOf(name.text) !== undefined;
+}
+
+function parenthesisedType(parser: Parser): Type {
+  parser.expect('(');
+  const { type } = typeName(parser);
+  parser.expect(')');
+  return type;
+}
+
+/** type-query = ("sizeof" | "vec_step" | "_Alignof") ("(" type-name ")" | unary) */
+function typeQuery(parser: Parser, query: (type: Type) => number): CExpression {
+  const first = parser.take();
+  const type = parser.nested(() => {
+    if (atParenthesisedType(parser)) return parenthesisedType(parser);
+    const operand = unary(parser);
+    const isTruthValue = ['unary', 'binary', 'logical', 'pointerBinary'].includes(operand.kind);
+    return (isTruthValue ? promote(operand) : operand).type;
+  });
+  const span = parser.spanFrom(first);
+  requireStorable(type, span);
+  return { kind: 'constant', value: query(type), type: first.text === 'vec_step' ? INT : UINT, span };
+}
+
+/** cast = "(" type-name ")" (unary | initializer postfix-tail | "(" arguments ")" postfix-tail) */
+function castOrLiteral(parser: Parser): CExpression {
+  const first = parser.peek();
+  const type = parenthesisedType(parser);
+  if (parser.at('{')) return postfix(parser, compoundLiteral(parser, type, first), first);
+  if (type.kind === 'vector' && parser.at('(') && !atParenthesisedType(parser))
+    return vectorLiteral(parser, type, first);
+  const operand = unary(parser);
+  return cast(operand, type, parser.spanFrom(first));
+}
+
+function compoundLiteral(parser: Parser, declared: Type, first: Token): CExpression {
+  if (declared.kind !== 'array') requireStorable(declared, first.span);
+  const { parts, type } = initializer(parser, declared, 'its place in the literal');
+  const span = parser.spanFrom(first);
+  return type.kind === 'vector'
+    ? { ...parts[0].value, span }
+    : { kind: 'compoundLiteral', initializer: parts, type, span };
+}
+
+function vectorLiteral(parser: Parser, type: TypeOf<'vector'>, first: Token): CExpression {
+  const open = parser.peek();
+  const values = argumentList(parser);
+  if (values.length === 1 && !isArithmetic(values[0].type)) {
+    const operand = postfix(parser, values[0], open);
+    return cast(operand, type, parser.spanFrom(first));
+  }
+  return postfix(parser, vectorOf(type, values, parser.spanFrom(first)), first);
+}
+
+/** postfix = primary ("[" expression "]" | ("." | "->") name | "++" | "--")* */
+function postfix(parser: Parser, operand: CExpression, first: Token): CExpression {
+  for (let result = operand; ; parser.measured(result)) {
+    const operator = parser.peek();
+    if (parser.accept('[')) {
+      const index = expression(parser);
+      parser.expect(']');
+      result = indexed(result, index, parser.spanFrom(first), parser.log);
+    } else if (parser.accept('.') || parser.accept('->')) {
+      const name = parser.expectName("a member's name");
+      result = member(result, operator, name, parser.spanFrom(first), parser.log);
+    } else if (operator.text === '++' || operator.text === '--') {
+      parser.take();
+      result = step(parser, operator.text, result, true, parser.spanFrom(first));
+    } else if (operator.text === '(' && operator.span.line === parser.previous.span.line) {
+      throw new CompileError(`${parser.log.quote(result.span)} is not a function.`, result.span);
+    } else {
+      return result;
+    }
+  }
+}

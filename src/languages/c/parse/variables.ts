@@ -1,0 +1,130 @@
+/** Declarations of variables and typedefs, and the rules on where each address space may be used. */
+import type { Span } from '../../../base/diagnostic';
+import { constantValue, isConstant } from '../constants';
+import type { Token } from '../lexer';
+import { ALREADY_REPORTED, CompileError, quote } from '../log';
+import type { CStatementOf, CVariable, Declarator, Initializer } from '../tree';
+import { attributes } from './attributes';
+import { type Declared, declarator, requireStorable } from './declarators';
+import { assignment } from './expressions';
+import { initializer } from './initializers';
+import type { Parser } from './parser';
+import type { Qualified } from './scope';
+import type { Specifiers } from './specifiers';
+
+/** A declarator that has been read, and its first token. */
+export interface Head extends Declared {
+  readonly first: Token;
+}
+
+export function head(parser: Parser, base: Qualified): Head {
+  return { first: parser.peek(), ...declarator(parser, base) };
+}
+
+/** declaration = specifiers (declarator attributes ("=" initializer)? ("," ...)*)? */
+export function declaration(
+  parser: Parser,
+  base: Specifiers,
+  firstHead?: Head,
+): Omit<CStatementOf<'declaration'>, 'span'> {
+  const declarators: Declarator[] = [];
+  if (firstHead || !parser.at(';')) {
+    for (let next = firstHead ?? head(parser, base); ; next = head(parser, base)) {
+      const { name, qualified, first } = next;
+      if (!name) throw base.broken ? ALREADY_REPORTED : parser.unexpected('a name');
+      if (parser.at('('))
+        throw new CompileError('A function must be declared on its own, outside any other.', name.span);
+      attributes(parser);
+      if (base.isTypedef) typedef(parser, name, qualified);
+      else {
+        const declared = parser.attempt([','], () => variable(parser, name, qualified, base));
+        if (declared) declarators.push({ ...declared, span: parser.spanFrom(first) });
+        else if (!parser.scope.names.has(name.text)) parser.declare(name.text, { kind: 'broken', span: name.span });
+      }
+      if (!parser.accept(',')) break;
+    }
+  }
+  return { kind: 'declaration', specifiers: base.span, declarators };
+}
+
+function typedef(parser: Parser, { text, span }: Token, qualified: Qualified): void {
+  const { type } = qualified;
+  if (type.kind === 'record' && /^(?:struct|union)\b/.test(type.name)) type.name = text;
+  parser.declare(text, { kind: 'type', qualified, span });
+}
+
+function variable(parser: Parser, name: Token, qualified: Qualified, base: Specifiers): Omit<Declarator, 'span'> {
+  if (qualified.broken) {
+    // The initialiser may hold errors of its own, which are worth seeing now.
+    if (parser.accept('=') && !parser.at('{')) assignment(parser);
+    throw ALREADY_REPORTED;
+  }
+  const { type, readOnly } = qualified;
+  const { text, span } = name;
+  const space = spaceOf(parser, name, qualified, base);
+  const initialised = parser.at('=');
+  if (!initialised && type.kind === 'array' && type.length === 0 && space === 'local') {
+    throw new CompileError(
+      `${quote(text)} needs a length. For one that the host chooses, pass a \`__local\` pointer to the kernel.`,
+      span,
+    );
+  }
+  if (!initialised || type.kind !== 'array') requireStorable(type, span);
+  if (!initialised && space === 'constant')
+    throw new CompileError(`${quote(text)} is \`__constant\`, so it needs a value.`, span);
+  const declared: CVariable = {
+    name: text,
+    type,
+    space,
+    readOnly: readOnly || space === 'constant',
+    span,
+    addressTaken: false,
+  };
+  parser.declare(text, { kind: 'variable', variable: declared, span });
+  if (!parser.accept('=')) return { variable: declared };
+  if (space === 'local') {
+    const remedy = 'Have one work-item assign it, and then add a barrier.';
+    throw new CompileError(`${quote(text)} is \`__local\`, so it cannot have an initialiser. ${remedy}`, span);
+  }
+  return { variable: declared, initializer: initialise(parser, declared) };
+}
+
+function initialise(parser: Parser, variable: CVariable): Initializer {
+  const { parts, type } = initializer(parser, variable.type, quote(variable.name));
+  variable.type = type;
+  const varying =
+    variable.space === 'constant' && parts.find(({ value }) => value.type.kind !== 'pointer' && !isConstant(value));
+  if (varying)
+    throw new CompileError(
+      `${quote(variable.name)} is \`__constant\`, so its value must be a constant.`,
+      varying.value.span,
+    );
+  if (variable.readOnly && type.kind === 'scalar' && parts.length === 1) variable.value = constantValue(parts[0].value);
+  return parts;
+}
+
+function isReadOnly({ readOnly, space }: Qualified): boolean {
+  return space === 'constant' || (readOnly && space !== 'local' && space !== 'private');
+}
+
+function spaceOf(parser: Parser, name: Token, qualified: Qualified, base: Specifiers): CVariable['space'] {
+  const { enclosing } = parser;
+  const { space } = qualified;
+  const fail = (problem: string, span: Span = name.span): CompileError =>
+    new CompileError(`${quote(name.text)} ${problem}`, span);
+  if (space === 'local' && !enclosing?.definition.isKernel) {
+    throw fail('is `__local`, which only a kernel can declare. Declare it in the kernel, and pass a pointer to it.');
+  }
+  if (space === 'local' && parser.scope !== enclosing?.scope) {
+    throw fail("is `__local`, so it must be declared in the kernel's outermost block.");
+  }
+  if (space === 'local') return space;
+  if (!enclosing || base.isStatic || space === 'constant') {
+    if (isReadOnly(qualified)) return 'constant';
+    throw fail(
+      `is ${enclosing ? '`static`' : 'outside any function'}, so it must be \`__constant\`. Data that changes belongs in a \`__global\` buffer.`,
+    );
+  }
+  if (space === 'global') throw fail('cannot be `__global`: only buffers that the host passes to the kernel are.');
+  return 'private';
+}

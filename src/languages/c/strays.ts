@@ -1,0 +1,102 @@
+/** Text that is not C at all, and what it probably was before it was pasted. */
+
+import { KEYWORDS, TYPE_NAMES } from '../opencl/vocabulary';
+import type { Token } from './lexer';
+import { type DiagnosticLog, quote } from './log';
+
+/** What word processors and slides make of C's characters, and the characters themselves. */
+export const TYPOGRAPHY: readonly (readonly [RegExp, string])[] = [
+  [/[“”„‟″]/g, '"'],
+  [/[‘’‚‛′]/g, "'"],
+  [/[\u2010-\u2015\u2212]/g, '-'],
+  [/[\u00A0\u1680\u2000-\u200A\u202F\u205F\u3000]/g, ' '],
+  [/[\u00AD\u200B\u200C\u200E\u200F\u2060]|\u200D/g, ''],
+  [/[\u0085\u2028\u2029]/g, '\n'],
+  [/[×∗]/g, '*'],
+  [/≤/g, '<='],
+  [/≥/g, '>='],
+  [/≠/g, '!='],
+  [/…/g, '...'],
+];
+
+/** Where a host program fills in text: `{{ name }}`, `{name}`, `${name}`, `$name`, `%(name)s`, `%d` or `@name@`. */
+const PLACEHOLDER =
+  /\{\{\s*[A-Za-z_][\w.]*\s*(?:\|[\w ]*)?\}\}|\{[A-Za-z_]\w*\}|\$\{\s*[A-Za-z_][\w.]*\s*\}|\$[A-Za-z_]\w*|%(?:\(\w+\))?[sdifu](?!\w)|@\w+@/y;
+
+function describe(text: string): string {
+  if (text.startsWith('"')) return 'This string is not closed on its line.';
+  if (text === "'") return "This `'` does not enclose one character.";
+  if (text === '`') return 'Backticks are not OpenCL C. Was this copied with its Markdown?';
+  const code = `U+${text.codePointAt(0)?.toString(16).toUpperCase().padStart(4, '0')}`;
+  const shown = /[\p{C}\p{Z}]/u.test(text) ? `The invisible character ${code}` : `The character ${quote(text)}`;
+  const plain = TYPOGRAPHY.find(([pattern]) => text.search(pattern) === 0)?.[1];
+  const hint = plain?.trim()
+    ? ` It is probably a typeset ${quote(plain)}.`
+    : plain === ' '
+      ? ' It is not a plain space.'
+      : '';
+  return `${shown} is not OpenCL C.${hint}`;
+}
+
+/** Reports each kind of stray character once. */
+export function reportStrays(tokens: readonly Token[], log: DiagnosticLog): void {
+  const seen = new Set<string>();
+  for (const { kind, text, span } of tokens) {
+    if (kind !== 'stray' || seen.has(text[0])) continue;
+    seen.add(text[0]);
+    log.error(describe(text), span);
+  }
+}
+
+/** Makes one name of the pieces of each. */
+export function joinPlaceholders(tokens: readonly Token[], source: string): Token[] {
+  let joinedUpTo = 0;
+  return tokens.flatMap((token, at): Token[] => {
+    const { start } = token.span;
+    if (start < joinedUpTo) return [];
+    PLACEHOLDER.lastIndex = start;
+    const text = /^[{$%@]$/.test(token.text) && !isInitializer(tokens, at) ? PLACEHOLDER.exec(source)?.[0] : undefined;
+    if (!text || (isPositional(text) && followsValue(tokens, at)) || (/^\{\w/.test(text) && mayOpenBlock(tokens, at)))
+      return [token];
+    joinedUpTo = start + text.length;
+    return [{ ...token, kind: 'name', text, span: { ...token.span, end: joinedUpTo } }];
+  });
+}
+
+export function isPlaceholder({ kind, text }: Token): boolean {
+  return kind === 'name' && /^[{$%@]/.test(text);
+}
+
+export function reportPlaceholders(tokens: readonly Token[], log: DiagnosticLog): void {
+  const seen = new Set<string>();
+  for (const { text, span } of tokens.filter(isPlaceholder)) {
+    if (seen.has(text) && !isPositional(text)) continue;
+    seen.add(text);
+    const message = `${quote(text)} is a placeholder that the host program fills in. Give it a value.`;
+    log.error(message, span.macro?.spelling ?? span, { subject: { kind: 'placeholder' } });
+  }
+}
+
+/** Such as `%d`: each stands for a value of its own. */
+export function isPositional(placeholder: string): boolean {
+  return /^%\w$/.test(placeholder);
+}
+
+/** In `n %d`, the sign is C's remainder. */
+function followsValue(tokens: readonly Token[], at: number): boolean {
+  const before = tokens[at - 1];
+  if (!before || KEYWORDS.includes(before.text) || tokens[at - 2]?.text === 'define') return false;
+  return before.kind !== 'punctuator' || [')', ']', '++', '--'].includes(before.text);
+}
+
+/** C has a `{` anywhere but after an operator or an opening bracket. */
+function mayOpenBlock(tokens: readonly Token[], at: number): boolean {
+  return tokens[at - 1]?.kind !== 'punctuator' || /^[=,{});:]$/.test(tokens[at - 1].text);
+}
+
+/** `int a[1][1] = {{ x }}` and `Box box = {{x}}` are C. */
+function isInitializer(tokens: readonly Token[], at: number): boolean {
+  if (tokens[at].text !== '{' || tokens[at - 1]?.text !== '=') return false;
+  const type = tokens[at - 3];
+  return tokens[at - 2]?.text === ']' || (type?.kind === 'name' && !TYPE_NAMES.includes(type.text));
+}

@@ -1,0 +1,113 @@
+import { isFloat, type NumberType, SIZE_OF } from '../../base/scalar';
+import { type Flow, has, isBuffer, type StaticTouch } from '../../ir/analysis/flow';
+import type { Memory } from '../../ir/ir';
+import { accessesOf, indicesOf } from '../../ir/walk';
+import type { CheckOperation, HostNumber } from '../host';
+import { inputValues, variedValues } from '../inputs';
+import { hostTypeOf } from './stage';
+
+/** A prime number, so that no two groups get the same ones. */
+const RECORDS = 31;
+
+export function buffersOf(flow: Flow): Memory[] {
+  return flow.kernel.parameters.flatMap((p) => (p.kind === 'memory' && isBuffer(p.memory) ? [p.memory] : []));
+}
+
+/** The type that the host should give a buffer. Raw bytes take the type that they are read as. */
+export function typeOf(flow: Flow, memory: Memory): NumberType {
+  const { fields, size } = memory.element;
+  const accessed = new Set(flow.touchesOf(memory).map(({ address }) => address.type));
+  if (size <= 1 && accessed.size === 1) return hostTypeOf([...accessed][0]);
+  const types = fields.map(({ type }) => hostTypeOf(type));
+  return types.find(isFloat) ?? types.toSorted((a, b) => SIZE_OF[a] - SIZE_OF[b])[0] ?? 'uchar';
+}
+
+/** Whether data decides which of its cells are touched, as in a histogram. */
+export function isIndexedByData(flow: Flow, memory: Memory): boolean {
+  return has(flow.indexSources(flow.touchesOf(memory)), isBuffer);
+}
+
+/** Whether data decides any branch, so that other data may touch other cells. */
+export function picksByData(flow: Flow): boolean {
+  return [...flow.statements, ...flow.expressions].some(
+    (node) => 'condition' in node && node.condition !== undefined && flow.hasData(node.condition),
+  );
+}
+
+/** As in `total[k] += x`: the statement that reads the cell also writes it. */
+export function isUpdate(flow: Flow, { statement, address, writes }: StaticTouch): boolean {
+  return accessesOf(statement).some(
+    (other) =>
+      other.writes !== writes &&
+      other.address.memory === address.memory &&
+      other.address.offset === address.offset &&
+      flow.sameIndex(other.address, address),
+  );
+}
+
+/**
+ * For a buffer whose numbers must ascend, by how much: it says where each run of other data starts, or where each
+ * result goes. Digits there would make runs overlap and results collide.
+ */
+export function ascentOf(flow: Flow, memory: Memory): number | undefined {
+  if (isFloat(typeOf(flow, memory))) return undefined;
+  const steers = (touches: readonly StaticTouch[]): boolean =>
+    [
+      ...flow.partsOf(
+        touches.flatMap(({ address }) => indicesOf(address)),
+        (part) => part.type !== 'bool',
+      ),
+    ].some((part) => part.kind === 'load' && part.address.memory === memory);
+  const inBuffers = flow.touches.filter(({ address }) => isBuffer(address.memory));
+  if (!steers(inBuffers)) return undefined;
+  const endsLoop = flow.statements.some(
+    (statement) => statement.kind === 'loop' && statement.condition && flow.sourcesOf(statement.condition).has(memory),
+  );
+  if (endsLoop) return 5;
+  const scatters = inBuffers.filter(
+    (touch) => touch.writes && touch.statement.kind === 'store' && !isUpdate(flow, touch),
+  );
+  return steers(scatters) ? 1 : undefined;
+}
+
+/** Numbers that are safe to start an input with. Where they serve as indices, they must fit the array. */
+export function startingValues(
+  flow: Flow,
+  memory: Memory,
+  length: number,
+  position: number,
+  operation?: CheckOperation,
+): HostNumber[] {
+  const type = typeOf(flow, memory);
+  const ascent = ascentOf(flow, memory);
+  if (ascent && flow.touchesOf(memory).every(({ writes }) => !writes)) return ascending(length, ascent, type);
+  if (type === 'float' && memory.element.size > 1 && memory.element.fields.some((field) => !isFloat(field.type)))
+    return records(memory, position, operation);
+  const indexed = flow.touches.filter(({ address }) =>
+    indicesOf(address).some((index) => {
+      const value = flow.resolve(index);
+      return value.kind === 'load' && value.address.memory === memory;
+    }),
+  );
+  if (indexed.length === 0) return variedValues({ type, length }, position, operation);
+  const bins = indexed.reduce((least, { address }) => Math.min(least, ...(address.memory.shape ?? [])), Infinity);
+  return inputValues({ kind: 'digits' }, memory.name, { type, length }, position).map(
+    (digit) => Number(digit) % Math.max(1, bins),
+  );
+}
+
+/** A buffer of floats gives a struct's integers their bits. The smallest floats are the integers 0 to 3. */
+function records({ element: { fields, size } }: Memory, position: number, operation?: CheckOperation): HostNumber[] {
+  const cells = Math.floor(size / 4);
+  const values = variedValues({ type: 'float', length: RECORDS * cells }, position, operation);
+  return Array.from({ length: RECORDS * cells }, (_, cell) => {
+    const value = Number(values[cell % values.length]);
+    const isOfFloat = fields.some(({ offset, type }) => offset === (cell % cells) * 4 && type === 'float');
+    return isOfFloat ? value : (value & 3) * 2 ** -149;
+  });
+}
+
+function ascending(length: number, ascent: number, type: NumberType): HostNumber[] {
+  const period = 2 ** (SIZE_OF[type] * 8 - 1);
+  return Array.from({ length }, (_, cell) => (cell * ascent) % period);
+}

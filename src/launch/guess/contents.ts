@@ -1,0 +1,81 @@
+import { type NumberType, SIZE_OF } from '../../base/scalar';
+import type { Memory } from '../../ir/ir';
+import type { CheckOperation, HostBuffer, HostNumber } from '../host';
+import type { Input } from '../inputs';
+import { inputValues } from '../inputs';
+import { neutralOf } from '../neutral';
+import { startingValues, typeOf } from './buffers';
+import { foldsOf } from './fold';
+import { type Plan, type PlanStep, writes } from './plan';
+
+export interface Filling {
+  readonly input?: Input;
+  readonly operation?: CheckOperation;
+  /** The user pasted these very numbers, so cells past them must leave the result alone. */
+  readonly padded: boolean;
+}
+
+/** The buffers that hold the user's data, with the main one first. */
+export function inputsOf({ steps, given }: Plan): string[] {
+  const names = steps.flatMap((step, index) => {
+    const { uses, main } = step.coverage;
+    return [...step.names]
+      .sort(([a], [b]) => Number(b === main) - Number(a === main))
+      .filter(([memory, name]) => uses.get(memory) === 'input' && !steps.slice(0, index).some((s) => writes(s, name)))
+      .map(([, name]) => name);
+  });
+  return [...new Set(names)].filter((name) => !given || given.buffers[name].values);
+}
+
+/** A buffer as the host first makes it, for the step that first uses it. */
+export function bufferFor(plan: Plan, step: PlanStep, memory: Memory, length: number, filling: Filling): HostBuffer {
+  const name = step.names.get(memory) ?? memory.name;
+  const given = plan.given?.buffers[name];
+  const buffer = { ...(given ?? { type: typeOf(step.stage.flow, memory) }), length };
+  const position = inputsOf(plan).indexOf(name);
+  if (position >= 0 && filling.input) return filled(name, buffer, position, filling);
+  const values = given ? given.values : inferredValues(step, memory, buffer, position, filling.operation);
+  return values ? { ...buffer, values: values.slice(0, Math.max(1, length)) } : buffer;
+}
+
+export function filled(
+  name: string,
+  buffer: HostBuffer,
+  position: number,
+  { input, operation, padded }: Filling,
+): HostBuffer {
+  if (!input) return buffer;
+  const values = inputValues(input, name, buffer, position).slice(0, Math.max(1, buffer.length));
+  const padding = operation === 'product' ? 1 : operation === 'sum' || operation === 'dot' ? 0 : undefined;
+  if (!padded || padding === undefined) return { ...buffer, values };
+  return { ...buffer, values: Array.from({ length: buffer.length }, (_, cell) => values[cell] ?? padding) };
+}
+
+function inferredValues(
+  step: PlanStep,
+  memory: Memory,
+  { type, length }: HostBuffer,
+  position: number,
+  operation?: CheckOperation,
+): HostNumber[] | undefined {
+  switch (step.coverage.uses.get(memory)) {
+    case 'input':
+    case 'table':
+      return startingValues(step.stage.flow, memory, length, Math.max(0, position), operation);
+    case 'accumulator':
+      return neutralValues(step, memory, type, length);
+    default:
+      return undefined;
+  }
+}
+
+/** One buffer may gather a minimum, a maximum and a count, so each cell goes by what the trial run did to it. */
+function neutralValues(step: PlanStep, memory: Memory, type: NumberType, length: number): HostNumber[] {
+  const { atomics } = step.coverage.trial.footprintOf(memory);
+  const anyAtomic = step.stage.flow.touchesOf(memory).find(({ statement }) => statement.kind === 'atomic')?.statement;
+  const usual =
+    foldsOf([step]).find(({ output }) => output === memory)?.op ??
+    (anyAtomic?.kind === 'atomic' ? anyAtomic.operation : '');
+  if (new Set(atomics.values()).size < 2) return [neutralOf(usual, type)];
+  return Array.from({ length }, (_, cell) => neutralOf(atomics.get(cell * SIZE_OF[type]) ?? usual, type));
+}

@@ -1,0 +1,226 @@
+import { SIZE_OF } from '../../base/scalar';
+import { type Flow, has, isArgument, isCounter, type Sources } from '../../ir/analysis/flow';
+import type { Memory } from '../../ir/ir';
+import { ascentOf, buffersOf, isIndexedByData, isUpdate, typeOf } from './buffers';
+import { type Probe, probe } from './probe';
+import { type ConstantBound, constantBoundOf, loopsOver } from './roles';
+import {
+  axisOf,
+  groupCounts,
+  hasRows,
+  isWalkedByEach,
+  product,
+  type Stage,
+  type StageSize,
+  usesGroups,
+  withRole,
+} from './stage';
+
+/** An `accumulator` is added into, and must start at a neutral element. A `table` steers the kernel through its data. */
+export type BufferUse = 'input' | 'table' | 'accumulator' | 'output';
+
+/** How a stage's work-items share out its data, as measured by trial runs. */
+export interface Coverage {
+  /**
+   * What stops the kernel at the end of its data: an argument, a constant, or only the size of the range. With
+   * `nothing`, it touches the same cells however it is launched.
+   */
+  readonly bound: 'argument' | 'constant' | 'range' | 'nothing';
+  /** Undefined where a loop lets any number of groups cover any length. */
+  readonly unitsPerGroup?: number;
+  /** The buffer whose cells the length counts. */
+  readonly main?: Memory;
+  readonly cellsPerUnit: number;
+  /** A launch with no ragged end, or the only launch that there can be, and its run. */
+  readonly round: StageSize;
+  readonly trial: Probe;
+  readonly uses: ReadonlyMap<Memory, BufferUse>;
+  /** Bytes for each unit, in the buffers that are as long as the length, whatever the kernel then touches. */
+  readonly proportional: ReadonlyMap<Memory, number>;
+}
+
+const FAR = 2 ** 20;
+/** A loop that goes round more often than this at a far length goes round as often as it takes. */
+const MOST_PER_ITEM = 130;
+
+export function coverageOf(stage: Stage): Coverage {
+  const groups = usesGroups(stage, axisOf(stage)) ? 2 : 1;
+  if (withRole(stage, 'length').length > 0) return coverByArgument(stage, groups);
+  const bound = constantBoundOf(stage.flow);
+  return (bound && groups > 1 && coverByConstant(stage, bound)) || coverByRange(stage, groups);
+}
+
+function itemsAlong(stage: Stage): number {
+  return stage.group[axisOf(stage)];
+}
+
+function coverByArgument(stage: Stage, groups: number): Coverage {
+  const { flow } = stage;
+  const unitsPerGroup = unitsPerGroupOf(stage, groups);
+  const round = {
+    groups,
+    units: groups * (unitsPerGroup ?? (hasRows(stage) || isWalkedByEach(stage) ? 8 : 4 * itemsAlong(stage))),
+  };
+  const { trial, uses, main } = survey(stage, round);
+  const cells = main ? cellsTouched(flow, main, trial) : 0;
+  // `in[2 * i]` stops a cell short of twice the length, and `in[i + 1]` runs a cell past it.
+  const most = Math.ceil(cells / round.units);
+  const cellsPerUnit = Math.max(1, most * round.units - cells < most ? most : most - 1);
+  const isWindow = (sources: Sources): boolean => has(sources, isCounter) && withRole(stage, 'plain').length > 0;
+  const isShifted = (memory: Memory): boolean => {
+    const sources = flow.indexSources(flow.touchesOf(memory));
+    return has(sources, isArgument) || isWindow(sources) || uses.get(memory) === 'table';
+  };
+  const follows = main && (cells === cellsPerUnit * round.units || (uses.get(main) !== 'output' && !isShifted(main)));
+  const proportional = follows
+    ? alongside(flow, main, cellsPerUnit * SIZE_OF[typeOf(flow, main)], uses, trial)
+    : new Map();
+  return { bound: 'argument', unitsPerGroup, main, cellsPerUnit, round, trial, uses, proportional };
+}
+
+/** Compares what groups touch when nothing holds them back with what a short length lets them touch. */
+function unitsPerGroupOf(stage: Stage, groups: number): number | undefined {
+  const items = itemsAlong(stage);
+  const mayLoop = loopsOver(stage.flow, withRole(stage, 'length'));
+  const { trial, main } = survey(stage, { units: FAR, groups }, mayLoop ? MOST_PER_ITEM : undefined);
+  if (mayLoop && !trial.finished) return undefined;
+  if (!main || (stage.group.length > 1 && !isUsed(stage))) return items;
+  const touchedIn = ({ footprintOf }: Probe): number => footprintOf(main).taken.size || footprintOf(main).written.size;
+  const all = touchedIn(trial);
+  let perUnit = Math.max(1, main.element.size / SIZE_OF[typeOf(stage.flow, main)]);
+  for (const units of new Set([Math.ceil(all / 2), Math.ceil((items * groups) / 2), 1])) {
+    const some = touchedIn(probe(stage, { units, groups }));
+    if (some === 0 || some >= all) continue;
+    perUnit = some / units;
+    break;
+  }
+  const units = all / perUnit / groups;
+  const isPartialResult = trial.footprintOf(main).taken.size === 0 && all < items;
+  if (isPartialResult) return items;
+  return units < 0.75 * items ? Math.max(1, Math.round(units)) : items * Math.max(1, Math.floor(units / items + 0.25));
+}
+
+function isUsed(stage: Stage): boolean {
+  const lengths = withRole(stage, 'length');
+  return stage.flow.expressions.some((e) => e.kind === 'variable' && lengths.includes(e.variable));
+}
+
+/** Undefined if groups far past the constant still touch the data, so that it is no length. */
+function coverByConstant(stage: Stage, { value: units, index, endsLoop }: ConstantBound): Coverage | undefined {
+  const { flow } = stage;
+  const items = itemsAlong(stage);
+  const first = survey(stage, { units, groups: 1 }, endsLoop ? MOST_PER_ITEM : undefined);
+  const { main } = first;
+  if (!main) return undefined;
+  const past = { units, groups: Math.ceil(units / items) + 2 };
+  const last = probe(stage, past, { groups: [product(groupCounts(stage, past)) - 1] });
+  if (first.uses.get(main) !== 'output' && last.footprintOf(main).taken.size > 0) return undefined;
+  if (first.uses.get(main) === 'output' && last.footprintOf(main).end > units * main.element.size) return undefined;
+
+  const term = flow
+    .touchesOf(main)
+    .flatMap(({ address }) => address.terms)
+    .find((candidate) => flow.same(candidate.index, index));
+  const cellSize = SIZE_OF[typeOf(flow, main)];
+  const unitSize = Math.max(cellSize, term?.stride ?? main.element.size);
+  const perItem = term ? Math.ceil(first.trial.footprintOf(main).end / unitSize / items) : 1;
+  return {
+    ...first,
+    bound: 'constant',
+    unitsPerGroup: endsLoop ? undefined : items * Math.max(1, perItem),
+    cellsPerUnit: unitSize / cellSize,
+    round: { units, groups: 1 },
+    proportional: term ? alongside(flow, main, unitSize, first.uses, first.trial) : new Map(),
+  };
+}
+
+function coverByRange(stage: Stage, groups: number): Coverage {
+  const items = itemsAlong(stage);
+  const { trial, uses, main } = survey(stage, { units: groups * items, groups });
+  const cells = main && uses.get(main) !== 'output' ? cellsTouched(stage.flow, main, trial) : undefined;
+  const inTwiceAsMany = (memory: Memory): number =>
+    cellsTouched(
+      stage.flow,
+      memory,
+      probe(stage, { units: 2 * groups * items, groups: 2 * groups }, { endsOnly: true }),
+    );
+  const growth = groups === 1 ? 0 : main && cells ? Math.round((inTwiceAsMany(main) - cells) / groups) : items;
+  const grows = growth > 0;
+  return {
+    bound: grows ? 'range' : 'nothing',
+    unitsPerGroup: grows ? growth : undefined,
+    main: cells ? main : undefined,
+    cellsPerUnit: 1,
+    round: { groups, units: cells || groups * (grows ? items : product(stage.group)) },
+    trial,
+    uses,
+    proportional: new Map(),
+  };
+}
+
+function cellsTouched(flow: Flow, memory: Memory, { footprintOf }: Probe): number {
+  const elementSize = Math.max(1, memory.element.size);
+  const bytes = Math.ceil(footprintOf(memory).end / elementSize) * elementSize;
+  return Math.ceil(bytes / SIZE_OF[typeOf(flow, memory)]);
+}
+
+function survey(stage: Stage, size: StageSize, passes?: number): Pick<Coverage, 'trial' | 'uses' | 'main'> {
+  const { flow } = stage;
+  const trial = probe(stage, size, { passes });
+  const groups = product(groupCounts(stage, size));
+  const uses = new Map(buffersOf(flow).map((memory) => [memory, useOf(flow, memory, trial, groups)]));
+  const isAlongAxis = (memory: Memory): boolean => {
+    const sources = flow.indexSources(flow.touchesOf(memory));
+    return isWalkedByEach(stage) ? has(sources, isCounter) : sources.has(`group${axisOf(stage)}`);
+  };
+  const largest = (...wanted: BufferUse[]): Memory | undefined =>
+    [...uses]
+      .filter(([memory, use]) => wanted.includes(use) && !isIndexedByData(flow, memory))
+      .map(([memory]) => ({ memory, elements: trial.footprintOf(memory).end / Math.max(1, memory.element.size) }))
+      .filter(({ elements }) => elements > 0)
+      .sort((a, b) => Number(isAlongAxis(b.memory)) - Number(isAlongAxis(a.memory)) || b.elements - a.elements)[0]
+      ?.memory;
+  return { trial, uses, main: largest('input') ?? largest('table') ?? largest('output') };
+}
+
+function useOf(flow: Flow, memory: Memory, trial: Probe, groups: number): BufferUse {
+  const isWritten = (buffer: Memory): boolean => flow.touchesOf(buffer).some(({ writes }) => writes);
+  const touches = flow.touchesOf(memory);
+  if (touches.length === 0) return memory === buffersOf(flow)[0] ? 'input' : 'output';
+  if (!isWritten(memory)) return ascentOf(flow, memory) ? 'table' : 'input';
+  if (touches.some(({ statement, writes }) => writes && statement.kind === 'atomic')) return 'accumulator';
+
+  const { taken, end } = trial.footprintOf(memory);
+  const reads = touches.filter(({ writes }) => !writes);
+  if (reads.length === 0 || (taken.size === 0 && end > 0)) return 'output';
+  const hasOtherData = buffersOf(flow).some((other) => flow.touchesOf(other).length > 0 && !isWritten(other));
+  const holdsTotals = end <= (groups + 1) * Math.max(1, memory.element.size);
+  return holdsTotals || (hasOtherData && reads.every((read) => isUpdate(flow, read))) ? 'accumulator' : 'input';
+}
+
+/** The main buffer and those indexed just as it is, other than scratch space, which a host would pad. */
+function alongside(
+  flow: Flow,
+  main: Memory,
+  bytesPerUnit: number,
+  uses: ReadonlyMap<Memory, BufferUse>,
+  trial: Probe,
+): Map<Memory, number> {
+  const proportional = new Map([[main, bytesPerUnit]]);
+  const models = flow.modelAddressesOf(main);
+  for (const [memory, use] of uses) {
+    const isScratch = use === 'output' && trial.footprintOf(memory).read.size > 0;
+    if (memory === main || isScratch || use === 'table') continue;
+    const scales = flow.touchesOf(memory).map(({ address }) => {
+      const model = models.find((candidate) => flow.sameIndex(candidate, address));
+      return model && address.terms[0].stride / model.terms[0].stride;
+    });
+    const [scale] = scales;
+    if (!scale || !scales.every((other) => other === scale)) continue;
+    // `out[i]` beside `in[i] + in[i + size]` has the same index, and half the cells.
+    const reach = trial.footprintOf(memory).end / (scale * trial.footprintOf(main).end);
+    const isFiltered = use === 'output' && models.every((model) => flow.sameIndex(model, models[0]));
+    if (reach === 1 || (reach < 1 && isFiltered)) proportional.set(memory, bytesPerUnit * scale);
+  }
+  return proportional;
+}

@@ -1,0 +1,68 @@
+import { has, isBuffer, isGroupId } from '../../ir/analysis/flow';
+import type { Memory } from '../../ir/ir';
+import type { HostBuffer } from '../host';
+import { isIndexedByData, picksByData } from './buffers';
+import type { PlanStep } from './plan';
+import { outerGroups, probe } from './probe';
+import { groupCounts, product, type StageSize } from './stage';
+
+const MOST_ITEMS_RUN_WHOLE = 4096;
+const FEWEST_BINS = 16;
+
+/**
+ * The bytes that each pointer argument needs in one launch. `contentsOf` gives the real inputs, for a kernel whose
+ * data decides where it reads or writes.
+ */
+export function extentsOf(
+  { stage, coverage }: PlanStep,
+  size: StageSize,
+  contentsOf: (memory: Memory) => HostBuffer | undefined,
+): Map<Memory, number> {
+  const { flow, group } = stage;
+  const isWhole = product(groupCounts(stage, size)) * product(group) <= MOST_ITEMS_RUN_WHOLE;
+  const options = { endsOnly: true, groups: isWhole ? undefined : outerGroups(stage, size), contentsOf };
+  const trial = probe(stage, size, options);
+  // Results are written last. If a long loop used up the trial, the same range over no data gets that far.
+  const idle = trial.finished ? trial : probe(stage, { ...size, units: 1 }, options);
+
+  function bytesOf(memory: Memory): number {
+    const element = Math.max(1, memory.element.size);
+    const [now, before] = [trial.footprintOf(memory), coverage.trial.footprintOf(memory)];
+    // A cell for each work-item, so that a read past what was written is the kernel's fault and not ours.
+    if (!isBuffer(memory)) {
+      // A host sizes it for one group, even if the kernel indexes it by the global id.
+      const isByGroup = has(flow.indexSources(flow.touchesOf(memory)), isGroupId) && !isIndexedByData(flow, memory);
+      const runs = isByGroup ? [probe(stage, size, { ...options, groups: [0] }).footprintOf(memory)] : [now, before];
+      return roundUp(Math.max(1, ...runs.map(({ writtenEnd }) => writtenEnd)), element * product(group));
+    }
+    const perUnit = coverage.proportional.get(memory);
+    if (perUnit) return perUnit * size.units;
+    if (flow.touchesOf(memory).length === 0 && coverage.uses.get(memory) === 'input') return element * size.units;
+
+    const guess = Math.max(
+      idle.footprintOf(memory).end,
+      before.end,
+      idle.finished ? 0 : element * product(groupCounts(stage, size)) * product(group),
+    );
+    // The few groups that were run may not have had the data that makes a group write.
+    const skipped =
+      isWhole || !picksByData(flow) || !has(flow.indexSources(flow.touchesOf(memory)), isGroupId)
+        ? 0
+        : (before.end * size.groups) / coverage.round.groups;
+    const elements = Math.ceil(
+      Math.max(1, now.end, trial.finished ? 0 : guess, coverage.uses.get(memory) === 'input' ? 0 : skipped) / element,
+    );
+    if (!isIndexedByData(flow, memory)) return element * elements;
+    const unseen = isWhole || coverage.uses.get(memory) === 'accumulator' ? 0 : size.units;
+    return element * 2 ** Math.ceil(Math.log2(Math.max(elements, unseen, FEWEST_BINS)));
+  }
+
+  const pointers = flow.kernel.parameters.flatMap((parameter) =>
+    parameter.kind === 'memory' ? [parameter.memory] : [],
+  );
+  return new Map(pointers.map((memory) => [memory, bytesOf(memory)]));
+}
+
+function roundUp(amount: number, multiple: number): number {
+  return Math.ceil(amount / multiple) * multiple;
+}

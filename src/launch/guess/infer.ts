@@ -1,0 +1,116 @@
+import { flowOf } from '../../ir/analysis/flow';
+import type { Kernel, Memory, Program } from '../../ir/ir';
+import { buffersOf, typeOf } from './buffers';
+import { coverageOf } from './coverage';
+import { foldsOf } from './fold';
+import { chooseGroup } from './group-size';
+import { fitsLike } from './misfit';
+import { mostUnits, type Plan, type PlanStep, usualGroups } from './plan';
+import { product, type Stage, stageOf, usesGroups, withRole } from './stage';
+
+export interface Hints {
+  readonly kernel?: string;
+  readonly group?: readonly number[];
+  /** The values of the host's defines, any of which may be the group size. */
+  readonly definedNumbers: readonly number[];
+}
+
+/** Other kernels beyond these are not tried as a second stage, as each costs several trial runs. */
+const MOST_SEQUELS = 3;
+const MOST_PARTIAL_RESULTS = 256;
+
+/** One kernel's launch, and a second kernel's if that takes up the first's results. */
+export function inferPlan({ kernels }: Program, hints: Hints): Plan {
+  const kernel =
+    kernels.find(({ name }) => name === hints.kernel) ?? kernels.toSorted((a, b) => interestOf(b) - interestOf(a))[0];
+  const stage = hints.group ? stageOf(kernel, hints.group) : chooseGroup(kernel, hints.definedNumbers);
+  const first = stepOf(stage, new Map(buffersOf(stage.flow).map((memory) => [memory, memory.name])));
+  const at = kernels.indexOf(kernel);
+  const sequels = [...kernels.slice(at + 1), ...kernels.slice(0, at)].flatMap((next) => {
+    const names = linkedNames(first, next);
+    return names ? [{ next, names }] : [];
+  });
+  for (const { next, names } of sequels.slice(0, MOST_SEQUELS)) {
+    const steps = chain(first, stepOf(sequelStage(next, hints), names));
+    if (steps) return { steps };
+  }
+  return { steps: [first] };
+}
+
+/** A second stage that is told its length grows with a chosen group, as it does in a given host. */
+function sequelStage(kernel: Kernel, { group, definedNumbers }: Hints): Stage {
+  const own = chooseGroup(kernel, definedNumbers);
+  if (!group || group.length !== own.group.length || product(group) <= product(own.group)) return own;
+  return withRole(own, 'length').length > 0 && fitsLike(own)({ ...own, group }) ? { ...own, group } : own;
+}
+
+function stepOf(stage: Stage, names: ReadonlyMap<Memory, string>): PlanStep {
+  return { stage, coverage: coverageOf(stage), names };
+}
+
+/** A reduction's first stage has work-items that work together, and groups. A kernel that fills a buffer has less. */
+function interestOf(kernel: Kernel): number {
+  const { statements } = flowOf(kernel);
+  const cooperates = statements.some(({ kind }) => kind === 'barrier' || kind === 'collective' || kind === 'atomic');
+  const loops = statements.some(({ kind }) => kind === 'loop');
+  return 2 * Number(usesGroups(stageOf(kernel, [1]), 0)) + Number(cooperates) + 2 * Number(cooperates || loops);
+}
+
+/**
+ * Names the next kernel's buffers, if it reads the first's outputs: under the same names or, where it runs as one
+ * group and so can only be a last stage, in the same order.
+ */
+function linkedNames(first: PlanStep, next: Kernel): Map<Memory, string> | undefined {
+  const flow = flowOf(next);
+  const outputs = [...first.coverage.uses].flatMap(([memory, use]) => (use === 'output' ? [memory] : []));
+  const isLast = usesGroups(first.stage, 0) && !usesGroups(stageOf(next, [1]), 0);
+  const links = new Map<Memory, string>();
+  for (const input of buffersOf(flow).filter((memory) => flow.touchesOf(memory).some(({ writes }) => !writes))) {
+    const free = outputs.filter(
+      (output) =>
+        output.element.size === input.element.size &&
+        typeOf(first.stage.flow, output) === typeOf(flow, input) &&
+        ![...links.values()].includes(output.name),
+    );
+    const isReadOnly = flow.touchesOf(input).every(({ writes }) => !writes);
+    const namesake = free.find(({ name }) => name === input.name && (isLast || isReadOnly));
+    const output = namesake ?? (isLast && (isReadOnly || links.size === 0) ? free[0] : undefined);
+    if (output) links.set(input, output.name);
+  }
+  if (links.size === 0) return undefined;
+  const taken = new Set(first.names.values());
+  const ownName = ({ name }: Memory): string => (taken.has(name) ? `${next.name}_${name}` : name);
+  return new Map(buffersOf(flow).map((memory) => [memory, links.get(memory) ?? ownName(memory)]));
+}
+
+function chain(first: PlanStep, second: PlanStep): PlanStep[] | undefined {
+  const { main, bound } = second.coverage;
+  const source = main && buffersOf(first.stage.flow).find(({ name }) => name === second.names.get(main));
+  if (!main || !source || foldDifferently(first, second)) return undefined;
+  const { trial, round } = first.coverage;
+  const resultsPerGroup = trial.footprintOf(source).end / source.element.size / round.groups;
+  const cellsPerResult = main.element.fields.length;
+  const groupsFor = (cells: number): number => cells / cellsPerResult / resultsPerGroup;
+
+  if (bound === 'argument') {
+    const groups = Math.floor(groupsFor(mostUnits(second) * second.coverage.cellsPerUnit));
+    const last = second.coverage.unitsPerGroup ? second : { ...second, groupLimit: { groups: 1, exactly: true } };
+    return groups >= 1 ? [{ ...first, groupLimit: { groups, exactly: false } }, last] : undefined;
+  }
+  // It is told no length, so the first stage must give just what one of its groups takes.
+  const results = usualGroups(first.stage) * resultsPerGroup;
+  const shrunk = { ...second.stage, group: [results] };
+  const canShrink = Number.isInteger(results) && second.stage.group.length === 1 && fitsLike(second.stage)(shrunk);
+  const last = canShrink ? stepOf(shrunk, second.names) : second;
+  const groups = groupsFor(last.coverage.round.units / last.coverage.round.groups);
+  if (!Number.isInteger(groups) || groups > MOST_PARTIAL_RESULTS) return undefined;
+  return [{ ...first, groupLimit: { groups, exactly: true } }, last];
+}
+
+/** One file often holds both stages of a sum and both of a maximum. */
+function foldDifferently(first: PlanStep, second: PlanStep): boolean {
+  const [ours, theirs] = [first, second].map((step) =>
+    foldsOf([step]).map(({ op }) => (op === 'dot' ? 'sum' : op.replace('arg', ''))),
+  );
+  return ours.length > 0 && theirs.length > 0 && !ours.some((op) => theirs.includes(op));
+}

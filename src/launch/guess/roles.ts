@@ -1,0 +1,330 @@
+import { isFloat } from '../../base/scalar';
+import {
+  type Flow,
+  has,
+  isArgument,
+  isBuffer,
+  isCounter,
+  isGroupId,
+  isId,
+  isItemId,
+  type Source,
+  type Sources,
+} from '../../ir/analysis/flow';
+import { isComparison } from '../../ir/builtins/operators';
+import type { Expression, Variable } from '../../ir/ir';
+import { allExpressions, expressionsOf, indicesOf, operandsOf } from '../../ir/walk';
+
+/** What a scalar argument means, judged by how the kernel uses it. */
+export type ArgumentRole =
+  /** The kernel keeps its indices below it, or up to it if `inclusive`. */
+  | { readonly kind: 'length'; readonly dimension?: number; readonly inclusive?: boolean }
+  /** A row's width, or a group's share. It is `guarded` if ids are tested against it, so that it may be ragged. */
+  | { readonly kind: 'side'; readonly dimension: number; readonly guarded: boolean }
+  /**
+   * `count` is a length that guards nothing, as a mean's divisor. `range` is the number of work-items. `one` is a
+   * switch, or the step between elements.
+   */
+  | { readonly kind: 'count' | 'range' | 'groupCount' | 'groupSize' | 'offset' | 'one' | 'plain' };
+
+/** A comparison, or a `min`, of integers that owe nothing to a buffer's data. */
+interface IndexTest {
+  readonly sides: readonly Sources[];
+  readonly all: Sources;
+  readonly isEquality: boolean;
+}
+
+interface Product {
+  readonly factor: Variable;
+  readonly other: Sources;
+  readonly inAddress: boolean;
+}
+
+/** `counter += step`, in a loop. */
+interface Increment {
+  readonly counter: Variable;
+  readonly sources: Sources;
+  readonly step: Expression;
+}
+
+interface Uses {
+  readonly flow: Flow;
+  readonly dimensions: number;
+  readonly tests: readonly IndexTest[];
+  readonly products: readonly Product[];
+  readonly increments: readonly Increment[];
+  readonly inBufferIndex: Sources;
+  readonly inLocalIndex: Sources;
+}
+
+export function dimensionsOf({ kernel, expressions }: Flow): number {
+  const ids = expressions.flatMap((e) => (e.kind === 'workItem' && e.query.endsWith('Id') ? [e] : []));
+  // One call that asks for all three, as `get_global_linear_id` does, suits any number of dimensions.
+  const flat = new Set(ids.flatMap(({ dimension, span }) => (dimension === 0 && !span.macro ? [span.start] : [])));
+  const required = kernel.requiredGroupSize?.findLastIndex((size) => size > 1) ?? 0;
+  return (
+    1 + ids.reduce((most, id) => (flat.has(id.span.start) ? most : Math.max(most, id.dimension)), Math.max(0, required))
+  );
+}
+
+export function rolesOf(flow: Flow): Map<Variable, ArgumentRole> {
+  const uses: Uses = {
+    flow,
+    dimensions: dimensionsOf(flow),
+    tests: testsOf(flow),
+    products: productsOf(flow),
+    increments: incrementsOf(flow),
+    inBufferIndex: flow.indexSources(flow.touches.filter(({ address }) => isBuffer(address.memory))),
+    inLocalIndex: flow.indexSources(flow.touches.filter(({ address }) => address.memory.space === 'local')),
+  };
+  const integers = flow.kernel.variables.filter((variable) => isArgument(variable) && !isFloat(variable.type));
+  const roles = new Map(integers.map((argument) => [argument, structuralRole(argument, uses)]));
+  const open = integers.filter((argument) => !roles.get(argument));
+  for (const [argument, role] of boundsAmong(open, uses)) roles.set(argument, role);
+  return new Map(integers.map((argument) => [argument, roles.get(argument) ?? lesserRole(argument, uses)]));
+}
+
+/** Whether a loop runs longer as the length grows, so that any number of work-items may cover it. */
+export function loopsOver(flow: Flow, lengths: readonly Variable[]): boolean {
+  const hasLength = (sources: Sources): boolean => lengths.some((length) => sources.has(length));
+  return (
+    flow.statements.some(
+      (loop) => loop.kind === 'loop' && loop.condition && hasLength(flow.sourcesOf(loop.condition)),
+    ) || testsOf(flow).some(({ all }) => has(all, isCounter) && hasLength(all))
+  );
+}
+
+function testsOf(flow: Flow): IndexTest[] {
+  return flow.expressions.flatMap((expression) => {
+    const operator = expression.kind === 'binary' && isComparison(expression.operator) && expression.operator;
+    const isLimit = expression.kind === 'apply' && ['min', 'clamp'].includes(expression.function.name);
+    if (!operator && !isLimit && !(expression.kind === 'convert' && expression.type === 'bool')) return [];
+    const sides = operandsOf(expression).map((operand) => flow.sourcesOf(operand));
+    const all = new Set(sides.flatMap((side) => [...side]));
+    const isOfFloats = isFloat(operandsOf(expression)[0].type);
+    return isOfFloats || has(all, isBuffer) ? [] : [{ sides, all, isEquality: operator === '==' || operator === '!=' }];
+  });
+}
+
+/** Arguments that multiply something. One in `id * n / size` shares out a length, and does not count. */
+function productsOf(flow: Flow): Product[] {
+  const inAddress = flow.partsOf(flow.touches.flatMap(({ address }) => indicesOf(address)));
+  const divided = new Set(
+    flow.expressions.map((e) => e.kind === 'binary' && e.operator === '/' && flow.resolve(e.left)),
+  );
+  return flow.expressions.flatMap((expression) => {
+    const multiplies =
+      (expression.kind === 'binary' && expression.operator === '*') ||
+      (expression.kind === 'apply' && ['mul24', 'mad24'].includes(expression.function.name));
+    if (!multiplies || isFloat(expression.type) || divided.has(expression)) return [];
+    const pair = operandsOf(expression).slice(0, 2);
+    return pair.flatMap((operand, i) =>
+      argumentsIn(flow, operand).map((factor) => ({
+        factor,
+        other: flow.sourcesOf(pair[1 - i]),
+        inAddress: inAddress.has(expression),
+      })),
+    );
+  });
+}
+
+/** The arguments that a value is a multiple of. */
+function argumentsIn(flow: Flow, expression: Expression): Variable[] {
+  const scales = (e: Expression): boolean =>
+    e.kind === 'convert' || e.kind === 'variable' || (e.kind === 'binary' && e.operator === '*');
+  return [...flow.partsOf([expression], scales)].flatMap((e) =>
+    e.kind === 'variable' && isArgument(e.variable) ? [e.variable] : [],
+  );
+}
+
+/** The roles that no length can have: a loop's step, a row's width and the size of a tree. */
+function structuralRole(argument: Variable, uses: Uses): ArgumentRole | undefined {
+  const { tests, inBufferIndex, inLocalIndex } = uses;
+  const mine = tests.filter(({ all, isEquality }) => all.has(argument) && !isEquality);
+  const stepped = uses.increments.find(({ step }) => step.kind === 'variable' && step.variable === argument)?.sources;
+  if (stepped && has(stepped, isItemId)) return { kind: has(stepped, isGroupId) ? 'range' : 'groupSize' };
+
+  const pitch = pitchRole(argument, uses);
+  if (pitch) return pitch;
+
+  const counts = (index: Sources): boolean => mine.some(({ all }) => has(all, (s) => isCounter(s) && index.has(s)));
+  const spansGroups = mine.some(({ all }) => has(all, isGroupId));
+  if (!spansGroups && !counts(inBufferIndex) && (inLocalIndex.has(argument) || counts(inLocalIndex)))
+    return { kind: 'groupSize' };
+
+  // `for (stride = n / 2; ...) if (id < stride)`: a tree over the whole range.
+  const onlyStartsStrides = mine.every(({ sides }) =>
+    sides.every((side) => !side.has(argument) || (has(side, isCounter) && !has(side, isId))),
+  );
+  return onlyStartsStrides && mine.some(({ all }) => has(all, isId)) ? { kind: 'range' } : undefined;
+}
+
+function incrementsOf(flow: Flow): Increment[] {
+  return flow.statements.flatMap((statement) => {
+    if (statement.kind !== 'assign' || !flow.around.get(statement)?.some(({ kind }) => kind === 'loop')) return [];
+    const sum = flow.resolve(statement.value);
+    if (sum.kind !== 'binary' || sum.operator !== '+') return [];
+    const before = flow.resolve(sum.left);
+    if (before.kind !== 'variable' || before.variable !== statement.variable) return [];
+    return [{ counter: statement.variable, sources: flow.sourcesOf(before), step: flow.resolve(sum.right) }];
+  });
+}
+
+/** The number of work-items that a loop from the global id takes for granted, where its step is a constant. */
+export function constantRangeOf(flow: Flow): number | undefined {
+  const startsAtGlobalId = (counter: Variable): boolean =>
+    flow.definitionsOf(counter).some((statement) => {
+      const start = 'value' in statement && statement.value && flow.resolve(statement.value);
+      return start && start.kind === 'workItem' && start.query === 'globalId';
+    });
+  const step = incrementsOf(flow).find(({ counter }) => startsAtGlobalId(counter))?.step;
+  return step && flow.constantOf(step);
+}
+
+function pitchRole(argument: Variable, uses: Uses): ArgumentRole | undefined {
+  const bounding = uses.tests.filter((test) => !test.isEquality && standsAlone(argument, test));
+  const guard = bounding.find(({ all }) => has(all, isId));
+  const products = uses.products.filter(({ factor }) => factor === argument);
+  const others = products
+    .filter(({ other, inAddress }) => (inAddress || !guard) && (has(other, isId) || has(other, isCounter)))
+    .map(({ other }) => other);
+  if (others.length === 0) return isWidthOfArea(argument, uses) ? { kind: 'plain' } : undefined;
+  if (guard || uses.dimensions > 1) return { kind: 'side', dimension: dimensionOf(guard) ?? 0, guarded: !!guard };
+  const isTested = uses.tests.some(({ all }) => all.has(argument));
+  if (others.some((other) => has(other, isItemId))) return { kind: isTested ? 'plain' : 'one' };
+  const countsByOne = uses.increments.some(
+    ({ counter, step }) => uses.flow.constantOf(step) === 1 && bounding.some(({ all }) => all.has(counter)),
+  );
+  if (bounding.length > 0) return countsByOne ? { kind: 'plain' } : { kind: 'side', dimension: 0, guarded: false };
+  return { kind: others.some((other) => has(other, isGroupId)) ? 'groupSize' : 'range' };
+}
+
+/** Of the two in `id < width * height`, only one can be the length. */
+function isWidthOfArea(argument: Variable, uses: Uses): boolean {
+  const multipliesIndex = (factor: Source): boolean =>
+    uses.products.some((product) => product.factor === factor && has(product.other, isId));
+  const isLater = (source: Source): boolean => isArgument(source) && (source as Variable).id > argument.id;
+  return uses.products.some(
+    ({ factor, other }) => factor === argument && has(other, (source) => isLater(source) && !multipliesIndex(source)),
+  );
+}
+
+/** The argument is on a side that is the same for all work-items and passes, and the other side is not. */
+function standsAlone(argument: Variable, { sides }: IndexTest): boolean {
+  const varies = (side: Sources): boolean => has(side, isId) || has(side, isCounter);
+  return sides.some((side) => side.has(argument) && !varies(side)) && sides.some(varies);
+}
+
+function dimensionOf(test: IndexTest | undefined): number | undefined {
+  const dimensions = [...(test?.all ?? [])].filter(isId).map((id) => Number(String(id).at(-1)));
+  return dimensions.length > 0 ? Math.max(...dimensions) : undefined;
+}
+
+/** Picks the lengths by the best evidence that any argument has. */
+function boundsAmong(open: readonly Variable[], uses: Uses): [Variable, ArgumentRole][] {
+  const { flow, tests, inBufferIndex } = uses;
+  const ofIds = ({ all }: IndexTest): boolean => has(all, isId);
+  const ofIndex = ({ all }: IndexTest): boolean => has(all, (source) => isCounter(source) && inBufferIndex.has(source));
+  const evidence: ((argument: Variable, test: IndexTest) => boolean)[] = [
+    (argument, test) => !test.isEquality && ofIds(test) && standsAlone(argument, test) && !inBufferIndex.has(argument),
+    (argument, test) => !test.isEquality && ofIds(test) && standsAlone(argument, test),
+    (argument, test) => !test.isEquality && ofIds(test) && test.all.has(argument),
+    (argument, test) => ofIndex(test) && standsAlone(argument, test),
+    (argument, test) => ofIndex(test) && test.all.has(argument),
+    (argument, test) => has(test.all, isCounter) && test.all.has(argument) && isSharedOut(argument, flow),
+  ];
+  for (const shows of evidence) {
+    const bounds = open.flatMap((argument) => {
+      const shown = tests.filter((test) => shows(argument, test));
+      const spansGroups = shown.some(({ all }) => has(all, isGroupId));
+      const dimension = dimensionOf(shown[0]) ?? (isSharedOut(argument, flow) ? 0 : undefined);
+      return shown.length > 0 ? [{ argument, dimension, spansGroups }] : [];
+    });
+    if (bounds.length === 0) continue;
+    // The length runs across groups, and along the outermost dimension. Another bound is a width or a number of bins.
+    const rank = ({ dimension = 0, spansGroups }: (typeof bounds)[number]): number => dimension + (spansGroups ? 3 : 0);
+    const highest = Math.max(...bounds.map(rank));
+    return bounds.map((bound) => [
+      bound.argument,
+      rank(bound) < highest
+        ? { kind: 'side', dimension: bound.dimension ?? 0, guarded: true }
+        : { kind: 'length', dimension: bound.dimension, inclusive: isLastIndex(bound.argument, flow) },
+    ]);
+  }
+  // A length that the kernel takes and forgets to use is the commonest way to run past the end.
+  const used = new Set(flow.expressions.map((expression) => expression.kind === 'variable' && expression.variable));
+  const unused = open.find((argument) => !used.has(argument));
+  // A single group that loops to a constant needs none.
+  const isSelfContained = has(inBufferIndex, isCounter) && !has(inBufferIndex, isGroupId);
+  return unused && !isSelfContained ? [[unused, { kind: 'length', dimension: uses.dimensions - 1 }]] : [];
+}
+
+/** As in `passes = n / get_global_size(0)`. */
+function isSharedOut(argument: Variable, flow: Flow): boolean {
+  return flow.expressions.some((e) => {
+    const divisor =
+      e.kind === 'binary' && e.operator === '/' && flow.sourcesOf(e.left).has(argument) && flow.resolve(e.right);
+    return divisor && divisor.kind === 'workItem' && divisor.query === 'globalSize';
+  });
+}
+
+/** `k <= last` alone is an error by one. Beside `k == last`, it shows that `last` is an index. */
+function isLastIndex(argument: Variable, flow: Flow): boolean {
+  const comparedBy = (operator: string): boolean =>
+    flow.expressions.some((expression) => {
+      if (expression.kind !== 'binary' || expression.operator !== operator) return false;
+      const right = flow.resolve(expression.right);
+      return right.kind === 'variable' && right.variable === argument;
+    });
+  return comparedBy('<=') && comparedBy('==');
+}
+
+function lesserRole(argument: Variable, { flow, tests, increments, inBufferIndex }: Uses): ArgumentRole {
+  const divides = (isWanted: (source: Source) => boolean): boolean =>
+    flow.expressions.some(
+      (e) =>
+        e.kind === 'binary' &&
+        (e.operator === '/' || e.operator === '%') &&
+        flow.sourcesOf(e.right).has(argument) &&
+        has(flow.sourcesOf(e.left), isWanted),
+    );
+  const mine = tests.filter(({ all }) => all.has(argument));
+  if (divides(isId) || mine.some(({ all }) => has(all, isCounter) && !inBufferIndex.has(argument)))
+    return { kind: 'plain' };
+  // `id += groups * SIZE`, where an offset of 0 would never end the loop.
+  if (increments.some(({ step }) => argumentsIn(flow, step).includes(argument))) return { kind: 'groupCount' };
+  if (inBufferIndex.has(argument)) return { kind: isDistanceToPartner(argument, flow) ? 'range' : 'offset' };
+  if (divides(isBuffer)) return { kind: 'count' };
+  return { kind: mine.length > 0 ? 'one' : 'plain' };
+}
+
+/** In `x[i] + x[i + reach]`, one buffer is read both with the argument and without. */
+function isDistanceToPartner(argument: Variable, flow: Flow): boolean {
+  return flow.kernel.memories.filter(isBuffer).some((memory) => {
+    const reads = flow.touchesOf(memory).filter(({ writes }) => !writes);
+    return new Set(reads.map((read) => flow.indexSources([read]).has(argument))).size > 1;
+  });
+}
+
+/** A test of an index against a number in the code or a define, which may be the length. */
+export interface ConstantBound {
+  readonly value: number;
+  readonly index: Expression;
+  readonly endsLoop: boolean;
+}
+
+/** The largest one. Only a run can tell whether it guards the data. */
+export function constantBoundOf(flow: Flow): ConstantBound | undefined {
+  const bounds = flow.statements.flatMap((statement) =>
+    allExpressions(expressionsOf(statement)).flatMap((test) => {
+      if (test.kind !== 'binary' || !['<', '<=', '>', '>='].includes(test.operator)) return [];
+      return [test.left, test.right].flatMap((index) => {
+        const value = flow.constantOf(index === test.left ? test.right : test.left);
+        const sources = flow.sourcesOf(index);
+        const isBound = value !== undefined && value > 0 && has(sources, isGroupId) && !has(sources, isBuffer);
+        return isBound && !isFloat(index.type) ? [{ value, index, endsLoop: statement.kind === 'loop' }] : [];
+      });
+    }),
+  );
+  return bounds.toSorted((a, b) => b.value - a.value)[0];
+}

@@ -1,0 +1,166 @@
+import { isFloat, type NumberType, rangeOf, type ScalarType } from '../../base/scalar';
+import { type Flow, flowOf, has, isBuffer, isGroupId, type StaticTouch } from '../../ir/analysis/flow';
+import type { Expression, Kernel, Memory, Parameter, Variable } from '../../ir/ir';
+import type { HostArgument, HostLaunch } from '../host';
+import { type ArgumentRole, rolesOf } from './roles';
+
+/** One kernel to be launched, at any length. */
+export interface Stage {
+  readonly flow: Flow;
+  readonly roles: ReadonlyMap<Variable, ArgumentRole>;
+  readonly group: readonly number[];
+  /** The host's own launch, from which all that does not follow the length or the group is kept. */
+  readonly given?: HostLaunch;
+}
+
+/** How large one launch of a stage is. */
+export interface StageSize {
+  /** What the length argument counts: elements, vectors or rows. */
+  readonly units: number;
+  /** Along the axis. */
+  readonly groups: number;
+}
+
+/** Neither 0 nor 1, which hide a wrong use, and among the digits that inputs are made of. */
+const PLAIN = { integer: 4, float: 2 };
+/** In each dimension that the length does not run along. */
+export const GROUPS_ACROSS = 2;
+
+export function stageOf(kernel: Kernel, group: readonly number[], given?: HostLaunch): Stage {
+  const flow = flowOf(kernel);
+  return { flow, roles: rolesOf(flow), group, given };
+}
+
+export function product(sizes: readonly number[]): number {
+  return sizes.reduce((a, b) => a * b, 1);
+}
+
+export function withRole({ roles }: Stage, ...kinds: ArgumentRole['kind'][]): Variable[] {
+  return [...roles].flatMap(([argument, { kind }]) => (kinds.includes(kind) ? [argument] : []));
+}
+
+/** Each unit of the length is then a whole row, and a few are plenty. */
+export function hasRows(stage: Stage): boolean {
+  const inIndex = stage.flow.indexSources(stage.flow.touches);
+  return withRole(stage, 'side').some((side) => inIndex.has(side));
+}
+
+/** Each work-item loops over the whole length, as down a column, so their number has nothing to do with it. */
+export function isWalkedByEach({ roles }: Stage): boolean {
+  return [...roles.values()].some((role) => role.kind === 'length' && role.dimension === undefined);
+}
+
+/** It writes the cell of local memory that its global id names, and knows no other id. */
+export function isForOneGroup(flow: Flow): boolean {
+  const queryOf = (e: Expression): string => (e.kind === 'workItem' ? e.query : '');
+  const isByGlobalId = ({ address, writes }: StaticTouch): boolean =>
+    writes &&
+    address.memory.space === 'local' &&
+    address.terms.some(({ index }) => queryOf(flow.resolve(index)) === 'globalId');
+  return flow.touches.some(isByGlobalId) && !flow.expressions.some((e) => /^(local|group).*Id$/.test(queryOf(e)));
+}
+
+export function usesGroups({ flow, given }: Stage, dimension: number): boolean {
+  const asks = flow.expressions.some(
+    (e) => e.kind === 'workItem' && e.dimension === dimension && (e.query === 'groupId' || e.query === 'globalId'),
+  );
+  if (!asks || given) return asks;
+  if (isForOneGroup(flow)) return false;
+  // Results that are told apart along another dimension alone show that this one is meant to be a single group.
+  const stores = flow.touches.filter(({ writes, address }) => writes && isBuffer(address.memory));
+  const places = flow.indexSources(stores);
+  return (
+    places.has(`group${dimension}`) ||
+    !has(places, isGroupId) ||
+    stores.some(({ statement }) => statement.kind === 'atomic')
+  );
+}
+
+/** The dimension along which the length runs. */
+export function axisOf(stage: Stage): number {
+  const role = [...stage.roles.values()].find(({ kind }) => kind === 'length');
+  const outermost = stage.group.findLastIndex((_, dimension) => usesGroups(stage, dimension));
+  const axis = (role?.kind === 'length' ? role.dimension : undefined) ?? Math.max(0, outermost);
+  return Math.min(axis, stage.group.length - 1);
+}
+
+export function groupCounts(stage: Stage, { groups }: StageSize): number[] {
+  const axis = axisOf(stage);
+  return stage.group.map((size, dimension) => {
+    if (dimension === axis) return groups;
+    if (!usesGroups(stage, dimension)) return 1;
+    return stage.given ? Math.ceil((stage.given.global[dimension] ?? 1) / size) : GROUPS_ACROSS;
+  });
+}
+
+export function launchOf(stage: Stage, size: StageSize, argumentFor: (memory: Memory) => HostArgument): HostLaunch {
+  const global = groupCounts(stage, size).map((groups, dimension) => groups * stage.group[dimension]);
+  const args = stage.flow.kernel.parameters.map((parameter, index) => {
+    if (parameter.kind === 'memory') return argumentFor(parameter.memory);
+    return keptArgument(stage, parameter, index) ?? valueArgument(parameter, (v) => numberFor(v, stage, size, global));
+  });
+  return { kernel: stage.flow.kernel.name, global, local: stage.group, args };
+}
+
+export function givenNumber({ flow, given }: Stage, argument: Variable): number {
+  const index = flow.kernel.parameters.findIndex((p) => p.kind === 'value' && p.variables.includes(argument));
+  return Number(Object.values(given?.args[index] ?? {})[0]);
+}
+
+function keptArgument(stage: Stage, parameter: Parameter & { kind: 'value' }, index: number): HostArgument | undefined {
+  const { given, roles } = stage;
+  if (!given) return undefined;
+  const [argument] = parameter.variables;
+  const kind = roles.get(argument)?.kind;
+  const [length] = withRole(stage, 'length').concat(withRole(stage, 'count'));
+  const follows =
+    ((kind === 'length' || kind === 'count') && givenNumber(stage, argument) === givenNumber(stage, length)) ||
+    (kind === 'groupSize' && givenNumber(stage, argument) === product(given.local)) ||
+    (kind === 'groupCount' && givenNumber(stage, argument) === product(given.global) / product(given.local)) ||
+    (kind === 'range' && givenNumber(stage, argument) === product(given.global));
+  return follows ? undefined : given.args[index];
+}
+
+function valueArgument({ variables }: Parameter & { kind: 'value' }, numberOf: (v: Variable) => number): HostArgument {
+  const fields = variables.map((variable) => Math.min(numberOf(variable), largestOf(variable.type)));
+  return fields.length === 1 ? ({ [hostTypeOf(variables[0].type)]: fields[0] } as HostArgument) : { fields };
+}
+
+export function hostTypeOf(type: ScalarType): NumberType {
+  return type === 'bool' ? 'uchar' : type;
+}
+
+export function largestOf(type: ScalarType): number {
+  return type === 'bool' ? 1 : isFloat(type) ? Infinity : Number(rangeOf(type).max);
+}
+
+function numberFor(
+  argument: Variable,
+  { roles, group }: Stage,
+  { units }: StageSize,
+  global: readonly number[],
+): number {
+  const role = roles.get(argument);
+  switch (role?.kind) {
+    case 'length':
+      return role.inclusive ? units - 1 : units;
+    case 'count':
+      return units;
+    case 'side': {
+      const size = group[role.dimension] ?? 1;
+      return GROUPS_ACROSS * size - (role.guarded ? Math.min(3, size - 1) : 0);
+    }
+    case 'range':
+      return product(global);
+    case 'groupCount':
+      return product(global) / product(group);
+    case 'groupSize':
+      return product(group);
+    case 'offset':
+      return 0;
+    case 'one':
+      return 1;
+    default:
+      return isFloat(argument.type) ? PLAIN.float : PLAIN.integer;
+  }
+}

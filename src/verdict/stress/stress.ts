@@ -1,0 +1,53 @@
+import type { Experiment } from '../../experiment/experiment';
+import { prepare } from '../../experiment/prepare';
+import type { Finding } from '../../findings/finding';
+import { attempt, type Failure } from './attempt';
+import { shrink } from './shrink';
+import { describeTrial, summarise, type Trial, trialsFor } from './trials';
+
+export interface StressProgress {
+  readonly phase: 'searching' | 'shrinking';
+  readonly done: number;
+  readonly total: number;
+  readonly trying: string;
+}
+
+export interface StressOutcome {
+  readonly runs: number;
+  /** Phrases such as "lengths 1, 15 and 17". */
+  readonly tried: readonly string[];
+  readonly failure?: {
+    /** As small as it could be made while it still fails in the same way. */
+    readonly experiment: Experiment;
+    /** What sets it apart, to follow "It breaks with". */
+    readonly description: string;
+    readonly finding: Finding;
+  };
+}
+
+/**
+ * "Try to break it". It yields before each run, and is cancelled by not being resumed. A kernel is tried only on what
+ * its own text allows. An `answer` is another text, which stands in for the experiment's on each of those launches.
+ */
+export function* stress(experiment: Experiment, answer?: string): Generator<StressProgress, StressOutcome> {
+  const { prepared } = prepare(experiment);
+  if (!prepared) return { runs: 0, tried: [] };
+  const trials = trialsFor(prepared);
+  const run: Trial[] = [];
+  for (const [done, trial] of trials.entries()) {
+    yield { phase: 'searching', done, total: trials.length, trying: describeTrial(trial) };
+    const result = attempt(experiment, prepared, trial, answer);
+    if (!result) continue;
+    run.push(result.trial);
+    if (!result.finding) continue;
+    // The experiment as it stands needs no shrinking: the user is looking at it.
+    const smallest = done === 0 ? (result as Failure) : yield* shrink(experiment, prepared, result as Failure, answer);
+    const failure = {
+      experiment: smallest.experiment,
+      description: describeTrial(smallest.trial),
+      finding: smallest.finding,
+    };
+    return { runs: run.length, tried: summarise(run, prepared), failure };
+  }
+  return { runs: run.length, tried: summarise(run, prepared) };
+}
