@@ -1,7 +1,7 @@
 import { UserError } from '../base/diagnostic';
 import type { NumberType } from '../base/scalar';
 import type { Program, Statement } from '../ir/ir';
-import { compile } from '../languages/opencl/compile';
+import { compile } from '../languages/compile';
 import { bindBuffer, bindLaunch } from '../launch/bind';
 import type { HostArgument, HostLaunch } from '../launch/host';
 import type { BoundBuffer, Launch } from '../launch/workload';

@@ -4,7 +4,7 @@ import { enforceLimit } from '../base/limits';
 import { flowOf } from '../ir/analysis/flow';
 import type { Program } from '../ir/ir';
 import type { TranslationUnit } from '../languages/c/tree';
-import { compile } from '../languages/opencl/compile';
+import { compile } from '../languages/compile';
 import { bind } from '../launch/bind';
 import { formatDefines } from '../launch/build-options';
 import { assemble } from '../launch/guess/assemble';

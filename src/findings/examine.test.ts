@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { compile } from '../languages/opencl/compile';
+import { compile } from '../languages/compile';
 import { bind } from '../launch/bind';
 import { loadCases } from '../testing/case-files';
 import { examineKernel, smallKernel, told, tree } from '../testing/small-kernel';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { compile } from '../languages/opencl/compile';
+import { compile } from '../languages/compile';
 import { bind } from './bind';
 
 const { program } = compile('kernel void k(global int *data, local int *tile, uint n) {}');

@@ -1,7 +1,7 @@
 /** Set FUZZ_INPUTS for a longer run, and FUZZ_SEED for another. */
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { compile } from '../languages/opencl/compile';
+import { compile } from '../languages/compile';
 import { KEYWORDS, TYPE_NAMES } from '../languages/opencl/vocabulary';
 import { loadCases } from '../testing/case-files';
 import { rescuesFor } from './rescues';

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { UserError } from '../base/diagnostic';
-import { compile } from '../languages/opencl/compile';
+import { compile } from '../languages/compile';
 import { bind } from '../launch/bind';
 import { loadCases } from '../testing/case-files';
 import { LOCKSTEP_WIDTHS } from './lockstep';

@@ -2,7 +2,7 @@
 import { expect } from 'vitest';
 import { SUB_GROUP_SIZE } from '../base/scalar';
 import { runPlan } from '../gpu/run';
-import { compile } from '../languages/opencl/compile';
+import { compile } from '../languages/compile';
 import { bind } from '../launch/bind';
 import type { Host } from '../launch/host';
 import { volume, type Watch, type Workload } from '../launch/workload';

@@ -1,4 +1,4 @@
-import { compile } from '../languages/opencl/compile';
+import { compile } from '../languages/compile';
 import { bind } from '../launch/bind';
 import type { Host } from '../launch/host';
 import { cellAt, elementName, valueText } from '../picture/cells';

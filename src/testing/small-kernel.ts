@@ -1,5 +1,5 @@
 import { type ExaminationOptions, examine } from '../findings/examine';
-import { compile } from '../languages/opencl/compile';
+import { compile } from '../languages/compile';
 import { bind } from '../launch/bind';
 import type { Check, Host, HostNumber } from '../launch/host';
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { compile } from '../languages/opencl/compile';
+import { compile } from '../languages/compile';
 import { cancellingSubtractions } from './cancellation';
 
 test.each([

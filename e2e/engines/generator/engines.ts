@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { isDeepStrictEqual } from 'node:util';
 import { runPlan } from '../../../src/gpu/run';
 import { violationsIn } from '../../../src/ir/validate';
-import { compile } from '../../../src/languages/opencl/compile';
+import { compile } from '../../../src/languages/compile';
 import { bind } from '../../../src/launch/bind';
 import type { Workload } from '../../../src/launch/workload';
 import { simulate } from '../../../src/simulator/simulate';

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { runPlan } from '../../gpu/run';
-import { compile } from '../../languages/opencl/compile';
+import { compile } from '../../languages/compile';
 import { bind } from '../../launch/bind';
 import { simulate } from '../../simulator/simulate';
 import { testSession } from '../../testing/node-gpu';

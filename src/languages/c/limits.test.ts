@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { LIMITS } from '../../base/limits';
-import { compile } from '../opencl/compile';
+import { compile } from '../compile';
 
 const kernel = (body) => `kernel void k(global int *p, int x) {\n${body}\n}`;
 const numbered = (count, line) => Array.from({ length: count }, (_, at) => line(at + 1, at)).join('\n');

@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { violationsIn } from '../../ir/validate';
 import { accessesOf, allStatements } from '../../ir/walk';
 import { loadCases } from '../../testing/case-files';
-import { compile } from './compile';
+import { compile } from '../compile';
 
 function kernelOf(source) {
   const { program, diagnostics } = compile(source);

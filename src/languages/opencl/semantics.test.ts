@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { violationsIn } from '../../ir/validate';
 import { bind } from '../../launch/bind';
 import { simulate } from '../../simulator/simulate';
-import { compile } from './compile';
+import { compile } from '../compile';
 
 const PRELUDE = `
   #define PUT(x) (out[cursor++] = (x))

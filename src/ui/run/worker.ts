@@ -1,6 +1,6 @@
 import { UserError } from '../../base/diagnostic';
 import type { Experiment } from '../../experiment/experiment';
-import { compile } from '../../languages/opencl/compile';
+import { compile } from '../../languages/compile';
 import { bind } from '../../launch/bind';
 import { type Workload, workItemsOf } from '../../launch/workload';
 import { drawPicture } from '../../picture/draw';

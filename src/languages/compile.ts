@@ -1,0 +1,25 @@
+import type { Defines } from '../base/defines';
+import type { Compilation } from './language';
+import { OPENCL_FRONT_END } from './opencl/front-end';
+
+/** Enough for a search for fixes, which keeps coming back to the source that it began with. */
+const MOST_KEPT = 64;
+const MOST_CHARACTERS_KEPT = 500_000;
+
+/** The least recently used comes first. */
+const kept = new Map<string, Compilation>();
+
+/** Compiles a source once for each set of defines, however many stages and trial runs ask. */
+export function compile(source: string, defines: Defines = {}): Compilation {
+  const key = JSON.stringify(Object.entries(defines)) + source;
+  const compilation = kept.get(key) ?? OPENCL_FRONT_END.compile(source, defines);
+  kept.delete(key);
+  let characters = [...kept.keys()].reduce((sum, { length }) => sum + length, key.length);
+  for (const oldest of kept.keys()) {
+    if (kept.size < MOST_KEPT && characters <= MOST_CHARACTERS_KEPT) break;
+    kept.delete(oldest);
+    characters -= oldest.length;
+  }
+  kept.set(key, compilation);
+  return compilation;
+}

@@ -1,0 +1,18 @@
+import type { Defines } from '../../base/defines';
+import { UserError } from '../../base/diagnostic';
+import { analyseSource } from '../c/front-end';
+import { lowerKernels } from '../c/lower/kernel';
+import type { Compilation, FrontEnd } from '../language';
+
+export const OPENCL_FRONT_END: FrontEnd = { id: 'opencl', compile };
+
+function compile(source: string, defines: Defines): Compilation {
+  const { unit, diagnostics } = analyseSource(source, defines);
+  if (!unit || diagnostics.some(({ severity }) => severity === 'error')) return { unit, diagnostics };
+  try {
+    return { program: { kernels: lowerKernels(unit) }, unit, diagnostics };
+  } catch (error) {
+    if (error instanceof UserError) return { unit, diagnostics: [...diagnostics, error.diagnostic] };
+    throw error;
+  }
+}

@@ -1,0 +1,4 @@
+import type { Language } from '../language';
+import { OPENCL_FRONT_END } from './front-end';
+
+export const OPENCL: Language = { ...OPENCL_FRONT_END };
