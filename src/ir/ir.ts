@@ -4,8 +4,10 @@
  *
  * The IR is a tree: a node object stands in one place only, so that it can be a key in a map.
  */
+
 import type { Span } from '../base/diagnostic';
 import type { NumberType, Scalar, ScalarType } from '../base/scalar';
+import type { Terms } from '../base/terms';
 import type {
   AtomicOperation,
   BinaryOperator,
@@ -30,6 +32,8 @@ export interface Kernel {
   readonly variables: readonly Variable[];
   readonly body: readonly Statement[];
   readonly requiredGroupSize?: readonly [number, number, number];
+  /** The words of the language that it is written in. */
+  readonly terms: Terms;
 }
 
 export type Parameter =

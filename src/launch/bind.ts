@@ -16,7 +16,7 @@ export function bind(program: Program, host: Host): Workload {
   if (host.check) validateCheck(host.check, buffers);
   const launches = host.launches.map((launch, index) => bindLaunch(program, buffers, launch, `launches[${index}]`));
   for (const { localSize, groupCount } of launches) enforceLimit('workItems', volume(localSize) * volume(groupCount));
-  return { host, buffers, launches };
+  return { host, terms: program.kernels[0].terms, buffers, launches };
 }
 
 function fieldError(field: string, problem: string, span = START_OF_FILE): UserError {

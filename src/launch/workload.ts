@@ -1,4 +1,5 @@
 import type { NumberType, Scalar } from '../base/scalar';
+import type { Terms } from '../base/terms';
 import type { Kernel, Variable } from '../ir/ir';
 import type { Host } from './host';
 
@@ -7,6 +8,7 @@ export type Triple = readonly [number, number, number];
 /** A host file matched to a program, and checked against it and the limits: what either engine plays. */
 export interface Workload {
   readonly host: Host;
+  readonly terms: Terms;
   readonly buffers: readonly BoundBuffer[];
   readonly launches: readonly Launch[];
 }
@@ -52,5 +54,5 @@ export interface Watch {
   readonly most: number;
 }
 
-/** The bytes of each of a watch's windows, in OpenCL's layout. */
+/** The bytes of each of a watch's windows, laid out as the kernel sees them. */
 export type Snapshot = readonly Uint8Array[];

@@ -61,6 +61,7 @@ export function drawPicture(workload: Workload, source: string, options: DrawOpt
   return {
     ...sheet,
     ...watchFor({ launch, group }, { ...sheet, rows }, usages),
+    terms: kernel.terms,
     kernel: kernel.name,
     launch,
     group,

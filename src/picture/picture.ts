@@ -2,7 +2,9 @@
  * One group of one launch, as rows of cells with arrows between them. It is plain data, so that it can cross from a
  * worker. Its texts are plain, with the user's code in `backticks`.
  */
+
 import type { Scalar, ScalarType } from '../base/scalar';
+import type { Terms } from '../base/terms';
 import type { Space } from '../ir/ir';
 import type { Watch } from '../launch/workload';
 import type { Moment } from '../simulator/observer';
@@ -10,6 +12,7 @@ import type { Moment } from '../simulator/observer';
 export type Granularity = 'barrier' | 'statement';
 
 export interface Picture {
+  readonly terms: Terms;
   readonly kernel: string;
   readonly launch: number;
   readonly group: number;

@@ -25,6 +25,7 @@ export function analyse(experiment: Experiment, onProgress?: (fraction: number) 
     advice: bySeverity('warning').map(({ span, message }) => ({ span, message })),
     findings: [],
     host: prepared?.workload.host,
+    terms: prepared?.workload.terms,
     engine: 'simulator',
     buffers: [],
     printed: '',

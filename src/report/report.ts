@@ -1,4 +1,5 @@
 import type { Diagnostic } from '../base/diagnostic';
+import type { Terms } from '../base/terms';
 import type { Fix } from '../experiment/experiment';
 import type { Sizing } from '../experiment/prepare';
 import type { Advice, CheckResult, Finding } from '../findings/finding';
@@ -17,6 +18,7 @@ export interface Report {
   readonly findings: readonly (Finding & { readonly fix?: Fix })[];
   /** What was played, after inference and resizing. */
   readonly host?: Host;
+  readonly terms?: Terms;
   readonly sizing?: Sizing;
   readonly verdict?: CheckResult;
   /** Whose `buffers` and `printed` these are. */

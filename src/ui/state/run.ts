@@ -1,4 +1,5 @@
 import { computed, effect, signal, untracked } from '@preact/signals';
+import { DEFAULT_TERMS } from '../../languages/default-terms';
 import { Runner } from '../run/runner';
 import { OPENING_EXAMPLE, OPENING_HOST } from './opening';
 import { experiment, look, rival, view, work } from './work';
@@ -12,6 +13,9 @@ export const runner = new Runner();
 export const rivalRunner = signal<Runner>();
 
 export const picture = computed(() => runner.drawn.value?.picture);
+
+/** The words of the kernel that was last drawn. */
+export const terms = computed(() => picture.value?.terms ?? DEFAULT_TERMS);
 
 /** The run of the experiment exactly as it is now. Only its spans and fixes may be applied to the text. */
 export const currentRun = computed(() => {

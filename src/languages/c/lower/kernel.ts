@@ -47,7 +47,7 @@ function lowerKernel(
   definition: tree.FunctionDefinition,
   file: Pick<Context, 'usage' | 'globals'>,
   budget: InliningBudget,
-): Kernel {
+): Omit<Kernel, 'terms'> {
   const { name, span, requiredGroupSize } = definition;
   const facts = new Facts();
   for (;;) {
@@ -66,7 +66,7 @@ function lowerKernel(
 }
 
 /** Throws a `UserError` past a limit, or for `__constant` data that is not constant. */
-export function lowerKernels(unit: tree.TranslationUnit): Kernel[] {
+export function lowerKernels(unit: tree.TranslationUnit): Omit<Kernel, 'terms'>[] {
   const file = { usage: usageIn(unit), globals: new Map(unit.globals.map((global) => [global.variable, global])) };
   const budget = new InliningBudget();
   return unit.functions.filter(({ isKernel }) => isKernel).map((definition) => lowerKernel(definition, file, budget));

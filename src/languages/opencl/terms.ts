@@ -1,0 +1,36 @@
+import type { Terms } from '../../base/terms';
+
+export const OPENCL_TERMS: Terms = {
+  language: 'OpenCL',
+  extension: '.cl',
+  workItem: 'work-item',
+  group: 'group',
+  subGroup: 'sub-group',
+  local: 'local',
+  private: 'private',
+  globalId: 'global id',
+  localId: 'local id',
+  groupId: 'group id',
+  code: {
+    local: '__local',
+    constant: '__constant',
+    volatile: 'volatile',
+    barrier: 'barrier',
+    fenceFlags: { local: 'CLK_LOCAL_MEM_FENCE', global: 'CLK_GLOBAL_MEM_FENCE' },
+    copyWait: 'wait_group_events',
+    requiredGroupSize: 'reqd_work_group_size',
+    extremes: {
+      char: { lowest: 'CHAR_MIN', highest: 'CHAR_MAX' },
+      uchar: { lowest: '0', highest: 'UCHAR_MAX' },
+      short: { lowest: 'SHRT_MIN', highest: 'SHRT_MAX' },
+      ushort: { lowest: '0', highest: 'USHRT_MAX' },
+      int: { lowest: 'INT_MIN', highest: 'INT_MAX' },
+      uint: { lowest: '0', highest: 'UINT_MAX' },
+      long: { lowest: 'LONG_MIN', highest: 'LONG_MAX' },
+      ulong: { lowest: '0', highest: 'ULONG_MAX' },
+      float: { lowest: '-INFINITY', highest: 'INFINITY' },
+      double: { lowest: '-INFINITY', highest: 'INFINITY' },
+    },
+    smallestFloat: 'FLT_MIN',
+  },
+};
