@@ -5,7 +5,7 @@ import { prepare } from '../experiment/prepare';
 import { allStatements } from '../ir/walk';
 import { product } from '../launch/guess/stage';
 import type { Check, HostBuffer } from '../launch/host';
-import { neutralOf } from '../launch/neutral';
+import { neutralFor } from '../launch/neutral';
 import { analyse } from '../report/analysis';
 import { gpuObstacle } from '../report/gpu-report';
 import { exactAnswer, inputPattern, type Pattern, weightPattern } from './data';
@@ -95,6 +95,6 @@ function patternFor(name: string, { type, length, values }: HostBuffer, check?: 
   if (name === check?.other) return weightPattern();
   // The largest index lies outside the input, and so stands for none.
   const operation = check?.op.startsWith('arg') ? 'min' : check?.op;
-  const repeated = values ?? [operation && name === check?.output ? neutralOf(operation, type) : 0];
+  const repeated = values ?? [operation && name === check?.output ? neutralFor(operation, type) : 0];
   return { values: repeated, last: repeated[(length - 1) % repeated.length] };
 }

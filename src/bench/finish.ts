@@ -1,6 +1,6 @@
 import type { NumberType } from '../base/scalar';
 import type { CheckOperation } from '../launch/host';
-import { neutralOf } from '../launch/neutral';
+import { neutralFor } from '../launch/neutral';
 import { callOf, GROUP_SIZE, groupsFor, type Job, type JobCall, type JobCode } from './job';
 import FINISH from './kernels/finish.cl?raw';
 
@@ -33,7 +33,7 @@ export function finish(job: Job, calls: JobCall[], { op, buffer, count, input }:
   const { type } = job.buffer(isIndexed ? input : buffer);
   const groups = count <= MOST_FOR_ONE_GROUP ? 1 : groupsFor(count / 4);
   const folded = job.add('folded', type, groups);
-  const neutral = neutralOf(BY_VALUE[op], type);
+  const neutral = neutralFor(BY_VALUE[op], type);
   job.fill(folded, { values: [neutral], last: neutral });
 
   const data = isIndexed ? [{ buffer: input }, { uint: job.buffer(input).length }] : [];
@@ -50,7 +50,7 @@ function codeFor(operation: keyof typeof COMBINE, type: NumberType, index?: Numb
     T: type,
     GROUP_SIZE: String(GROUP_SIZE),
     COMBINE: COMBINE[operation],
-    NEUTRAL: String(neutralOf(operation, type))
+    NEUTRAL: String(neutralFor(operation, type))
       .replace(/\d{19,}/, '$&UL')
       .replace('inf', 'INFINITY'),
     ...(operation !== 'product' && { REDUCE: `work_group_reduce_${operation === 'sum' ? 'add' : operation}` }),

@@ -1,9 +1,8 @@
 import { parseArgs } from 'node:util';
+import { runExperiment, tryToBreak } from '../api';
 import { START_OF_FILE, UserError } from '../base/diagnostic';
 import type { GpuSession } from '../gpu/session';
 import type { Report } from '../report/report';
-import { runExperiment } from '../report/run';
-import { stress } from '../verdict/stress/stress';
 import { type Command, EXIT } from './command';
 import { EXPERIMENT_OPTIONS, type LaunchSettings, readExperiment, settingsOf } from './files';
 import { withGpu } from './gpu';
@@ -60,23 +59,17 @@ async function runFile(
 ): Promise<Outcome> {
   try {
     const experiment = readExperiment(file, settings);
-    const report = await runExperiment(experiment, session);
+    const report = await runExperiment(experiment, { gpu: session });
     const isClean = report.errors.length === 0 && report.findings.length === 0;
     return {
       file,
       source: experiment.source,
       report,
-      stress: stressed && isClean ? finish(stress(experiment)) : undefined,
+      stress: stressed && isClean ? await tryToBreak(experiment) : undefined,
     };
   } catch (error) {
     return { file, source: '', report: reportOfError(error) };
   }
-}
-
-function finish<Result>(generator: Generator<unknown, Result>): Result {
-  let next = generator.next();
-  while (!next.done) next = generator.next();
-  return next.value;
 }
 
 function reportOfError(error: unknown): Report {

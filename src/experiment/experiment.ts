@@ -1,21 +1,9 @@
-import type { Host } from '../launch/host';
-import type { Input } from '../launch/inputs';
+import type { LaunchRequest } from '../launch/request';
 import type { Lockstep } from '../simulator/lockstep';
 
 /** What the user has made. It is plain JSON, and the same experiment always gives the same simulation. */
-export interface Experiment {
-  readonly source: string;
+export interface Experiment extends LaunchRequest {
   readonly title?: string;
-  /** Without one, a launch is inferred from the kernel. */
-  readonly host?: Host;
-  /** The kernel to infer a launch for, when the source has several. */
-  readonly kernel?: string;
-  /** Added to the host's own. */
-  readonly defines?: Readonly<Record<string, string>>;
-  /** Each of these three overrides the given or inferred host, and resizes all that depends on it. */
-  readonly length?: number;
-  readonly groupSize?: readonly number[];
-  readonly input?: Input;
   /** The whole group, in order, unless set. */
   readonly lockstep?: Lockstep;
 }

@@ -7,6 +7,7 @@ export const experimentSchema: v.GenericSchema<unknown, Experiment> = v.object({
   source: v.string(),
   title: v.optional(v.string()),
   host: v.optional(hostSchema),
+  guess: v.optional(hostSchema),
   kernel: v.optional(v.string()),
   defines: v.optional(definesSchema),
   length: v.optional(wholeNumber(1)),

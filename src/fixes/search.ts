@@ -3,6 +3,8 @@ import type { Experiment, Fix } from '../experiment/experiment';
 import { type Prepared, prepare } from '../experiment/prepare';
 import type { Cause, CausedFinding } from '../findings/cause';
 import { type Examination, examine } from '../findings/examine';
+import type { TranslationUnit } from '../languages/c/tree';
+import { compile } from '../languages/compile';
 import { workItemsOf } from '../launch/workload';
 import { simulate } from '../simulator/simulate';
 import type { Candidate } from './candidate';
@@ -33,7 +35,10 @@ export function fixFor(original: Examined, finding: CausedFinding): Fix | undefi
   let trialsLeft = Math.min(MOST_TRIALS, Math.max(3, MOST_WORK_ITEMS / workItems));
 
   function search(from: Examined, target: CausedFinding, taken: readonly Candidate[]): Fix | undefined {
-    const code = new SourceCode(from.experiment.source, from.prepared.unit);
+    const code = new SourceCode(
+      from.experiment.source,
+      compile(from.experiment.source, from.prepared.workload.host.defines).unit as TranslationUnit,
+    );
     const { workload } = from.prepared;
     const isChecked = isSole && workload.host.check !== undefined;
     const scene = { code, typist: new Typist(code), workload, isSole, isChecked };

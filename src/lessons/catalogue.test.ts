@@ -1,12 +1,12 @@
 import { readdirSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import { runExperiment } from '../api';
 import type { Experiment, View } from '../experiment/experiment';
 import { readLink, writeLink } from '../experiment/link';
 import { prepare } from '../experiment/prepare';
 import { experimentSchema } from '../experiment/schema';
 import { drawPicture } from '../picture/draw';
 import type { Report } from '../report/report';
-import { runExperiment } from '../report/run';
 import { testSession } from '../testing/node-gpu';
 import { stress } from '../verdict/stress/stress';
 import { findLesson, LESSONS, nameOf, solutionOf, variantOf } from './catalogue';
@@ -80,7 +80,7 @@ describe.each(LESSONS)('$name', (lesson) => {
     expectValues(simulated, expected);
     if (costs) expect(pictureOf(experiment).costs).toMatchObject(costs);
 
-    const onGpu = await runExperiment(experiment, await testSession());
+    const onGpu = await runExperiment(experiment, { gpu: await testSession() });
     expect(onGpu).toMatchObject({ engine: 'gpu', gpu: { ran: true } });
     // After any other fault, OpenCL leaves the values open.
     if (findings.every((kind) => kind === 'wrong-result')) expectValues(onGpu, expected);

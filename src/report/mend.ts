@@ -4,7 +4,9 @@ import type { Analysis } from './analysis';
 
 /** Adds a fix to each finding that has one, or the rescues for a kernel that does not compile. */
 export function withFixes(analysis: Analysis): Analysis {
-  const { experiment, report, prepared, examination } = analysis;
+  const { report, prepared, examination } = analysis;
+  // A mended kernel gets a launch of its own.
+  const { guess: _, ...experiment } = analysis.experiment;
   if (!prepared || !examination)
     return { ...analysis, report: { ...report, rescues: rescuesFor(experiment, report.errors) } };
   const findings = report.findings.map((finding, index) => ({

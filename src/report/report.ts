@@ -1,9 +1,9 @@
 import type { Diagnostic } from '../base/diagnostic';
 import type { Terms } from '../base/terms';
 import type { Fix } from '../experiment/experiment';
-import type { Sizing } from '../experiment/prepare';
 import type { Advice, CheckResult, Finding } from '../findings/finding';
 import type { Host } from '../launch/host';
+import type { Sizing } from '../launch/sizing';
 import type { BufferContents } from '../simulator/simulate';
 import type { Agreement } from './agreement';
 

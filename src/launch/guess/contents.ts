@@ -3,7 +3,7 @@ import type { Memory } from '../../ir/ir';
 import type { CheckOperation, HostBuffer, HostNumber } from '../host';
 import type { Input } from '../inputs';
 import { inputValues } from '../inputs';
-import { neutralOf } from '../neutral';
+import { neutralFor } from '../neutral';
 import { startingValues, typeOf } from './buffers';
 import { foldsOf } from './fold';
 import { type Plan, type PlanStep, writes } from './plan';
@@ -76,6 +76,6 @@ function neutralValues(step: PlanStep, memory: Memory, type: NumberType, length:
   const usual =
     foldsOf([step]).find(({ output }) => output === memory)?.op ??
     (anyAtomic?.kind === 'atomic' ? anyAtomic.operation : '');
-  if (new Set(atomics.values()).size < 2) return [neutralOf(usual, type)];
-  return Array.from({ length }, (_, cell) => neutralOf(atomics.get(cell * SIZE_OF[type]) ?? usual, type));
+  if (new Set(atomics.values()).size < 2) return [neutralFor(usual, type)];
+  return Array.from({ length }, (_, cell) => neutralFor(atomics.get(cell * SIZE_OF[type]) ?? usual, type));
 }

@@ -1,3 +1,4 @@
+import type { Focus } from '../../api';
 import type { Span } from '../../base/diagnostic';
 import type { BenchOptions } from '../../bench/benchmark';
 import type { Progress } from '../../bench/results';
@@ -8,11 +9,6 @@ import type { Picture } from '../../picture/picture';
 import type { Report } from '../../report/report';
 import type { StressOutcome, StressProgress } from '../../verdict/stress/stress';
 import type { GpuPlan } from '../../wgsl/gpu-plan';
-
-export interface Focus {
-  readonly launch: number;
-  readonly group: number;
-}
 
 /** The plain shader of the launch in view. `lines` gives the kernel line behind each of its lines. */
 export type ShaderListing =

@@ -1,4 +1,5 @@
 import { batch, computed, signal } from '@preact/signals';
+import type { Focus } from '../../api';
 import type { Experiment } from '../../experiment/experiment';
 import type { Host } from '../../launch/host';
 import type { Picture } from '../../picture/picture';
@@ -6,7 +7,7 @@ import type { GpuOutcome, Report } from '../../report/report';
 import type { GpuPlan } from '../../wgsl/gpu-plan';
 import { type Channel, openChannel } from './channel';
 import { gpuAbsence, gpuSession, runInTurn } from './gpu';
-import type { Answer, Focus, Numbered, Parameters, ShaderListing, Summary } from './protocol';
+import type { Answer, Numbered, Parameters, ShaderListing, Summary } from './protocol';
 
 /** What is known of one run so far. It grows as the worker and the GPU answer. */
 export interface Run {

@@ -1,8 +1,5 @@
-import { UserError } from '../../base/diagnostic';
+import { loaded, preview, stagesOf, tryToBreak, workloadOf } from '../../api';
 import type { Experiment } from '../../experiment/experiment';
-import { compile } from '../../languages/compile';
-import { bind } from '../../launch/bind';
-import { type Workload, workItemsOf } from '../../launch/workload';
 import { drawPicture } from '../../picture/draw';
 import type { Picture } from '../../picture/picture';
 import type { Analysis } from '../../report/analysis';
@@ -12,10 +9,9 @@ type Asked<Kind> = Numbered<Extract<Question, { kind: Kind }>>;
 type Reply = (answer: Answer) => void;
 
 const PROGRESS_INTERVAL_MS = 80;
-const PREVIEW = { workItems: 16_384, stepLimit: 500_000 };
 
 /** The latest run. A change of group asks for another picture of the same analysis. */
-let kept: { key: string; analysis: Analysis; isMended: boolean; picture?: Picture } | undefined;
+let kept: { key: string; stages: AsyncGenerator<Analysis>; analysis: Analysis; picture?: Picture } | undefined;
 let newestId = 0;
 let queue = Promise.resolve();
 
@@ -35,7 +31,7 @@ function answer(question: Numbered<Question>, reply: Reply): Promise<void> {
     case 'compare':
       return compare(question, reply);
     case 'stress':
-      return tryToBreak(question, reply);
+      return stress(question, reply);
     case 'benchmark':
       return timeKernels(question, reply);
     case 'barriers':
@@ -46,14 +42,16 @@ function answer(question: Numbered<Question>, reply: Reply): Promise<void> {
 async function run(question: Asked<'run'>, reply: Reply): Promise<void> {
   const { id, experiment, focus, hasGpu } = question;
   reply({ kind: 'started' });
-  const early = kept ? undefined : await preview(question);
+  // A new worker draws a short run at once, and only then downloads the code that explains faults.
+  const early = kept
+    ? undefined
+    : await preview(experiment.host ? experiment : { guess: question.inferred, ...experiment }, focus);
   if (early) reply({ kind: 'previewed', picture: early });
-  const { analyse } = await download(import('../../report/analysis'));
   const progress = sparingly(reply);
   const key = JSON.stringify(experiment);
   if (kept?.key !== key) {
-    const analysis = analyse(experiment, (fraction) => progress({ kind: 'progress', fraction }));
-    kept = { key, analysis, isMended: false };
+    const stages = stagesOf(experiment, { onProgress: (fraction) => progress({ kind: 'progress', fraction }) });
+    kept = { key, stages, analysis: (await stages.next()).value };
   }
   const { report, prepared, examination } = kept.analysis;
   const workload = examination && prepared?.workload;
@@ -65,60 +63,41 @@ async function run(question: Asked<'run'>, reply: Reply): Promise<void> {
   reply({ kind: 'simulated', report, picture, parameters });
 
   if (picture) {
-    const { translate } = await download(import('./gpu-side'));
+    const { translate } = await loaded(import('./gpu-side'));
     if (await isOvertaken(id)) return;
     reply({ kind: 'translated', ...translate(kept.analysis, picture, hasGpu) });
   }
-  if (!kept.isMended && (report.errors.length > 0 || report.findings.length > 0)) {
-    const { withFixes } = await download(import('../../report/mend'));
+  for (;;) {
     if (await isOvertaken(id)) return;
-    kept.analysis = withFixes(kept.analysis);
-    kept.isMended = true;
+    const next = await kept.stages.next();
+    if (next.done) break;
+    kept.analysis = next.value;
   }
   const { buffers, ...mended } = kept.analysis.report;
   reply({ kind: 'mended', report: mended });
 }
 
-/** A new worker draws a short run at once, and only then downloads the code that explains faults. */
-async function preview({ experiment, focus, inferred }: Asked<'run'>): Promise<Picture | undefined> {
-  const { source, lockstep } = experiment;
-  const program = inferred && compile(source).program;
-  const workload = program ? bind(program, inferred) : await workloadOf(experiment);
-  if (!workload || workItemsOf(workload.launches) > PREVIEW.workItems) return undefined;
-  try {
-    return drawPicture(workload, source, { ...focus, lockstep, stepLimit: PREVIEW.stepLimit });
-  } catch (error) {
-    if (error instanceof UserError) return undefined;
-    throw error;
-  }
-}
-
-async function workloadOf(experiment: Experiment): Promise<Workload | undefined> {
-  const { prepare } = await download(import('../../experiment/prepare'));
-  return prepare(experiment).prepared?.workload;
-}
-
 async function compare({ gpuRun, adapter }: Asked<'compare'>, reply: Reply): Promise<void> {
-  const { compareRuns } = await download(import('./gpu-side'));
+  const { compareRuns } = await loaded(import('./gpu-side'));
   if (kept?.picture) reply({ kind: 'compared', ...compareRuns(kept.analysis, kept.picture, gpuRun, adapter) });
 }
 
-async function tryToBreak({ experiment, answer }: Asked<'stress'>, reply: Reply): Promise<void> {
-  const { stress } = await download(import('../../verdict/stress/stress'));
-  const progress = sparingly(reply);
-  const search = stress(experiment, answer);
-  let next = search.next();
-  for (; !next.done; next = search.next()) progress({ kind: 'stressing', progress: next.value });
-  reply({ kind: 'stressed', outcome: next.value });
+async function stress({ experiment, answer }: Asked<'stress'>, reply: Reply): Promise<void> {
+  const tell = sparingly(reply);
+  const outcome = await tryToBreak(experiment, {
+    answer,
+    onProgress: (progress) => tell({ kind: 'stressing', progress }),
+  });
+  reply({ kind: 'stressed', outcome });
 }
 
 async function timeKernels({ options }: Asked<'benchmark'>, reply: Reply): Promise<void> {
-  const { runBenchmark } = await download(import('../bench/worker-side'));
+  const { runBenchmark } = await loaded(import('../bench/worker-side'));
   await runBenchmark(options, (progress) => reply({ kind: 'benchmarking', progress }));
 }
 
 async function weighBarriers(experiment: Experiment, reply: Reply): Promise<void> {
-  const { barrierNeeds } = await download(import('../../findings/barrier-needs'));
+  const { barrierNeeds } = await loaded(import('../../findings/barrier-needs'));
   const workload = await workloadOf(experiment);
   reply({ kind: 'barriers', needs: workload ? barrierNeeds(workload, experiment.source) : [] });
 }
@@ -136,10 +115,4 @@ function sparingly(reply: Reply): Reply {
     last = performance.now();
     reply(answer);
   };
-}
-
-function download<Module>(loading: Promise<Module>): Promise<Module> {
-  return loading.catch(() => {
-    throw new Error('Part of it could not be downloaded. Check the connection.');
-  });
 }

@@ -29,7 +29,10 @@ export interface StressOutcome {
  * "Try to break it". It yields before each run, and is cancelled by not being resumed. A kernel is tried only on what
  * its own text allows. An `answer` is another text, which stands in for the experiment's on each of those launches.
  */
-export function* stress(experiment: Experiment, answer?: string): Generator<StressProgress, StressOutcome> {
+export function* stress(
+  { guess: _, ...experiment }: Experiment,
+  answer?: string,
+): Generator<StressProgress, StressOutcome> {
   const { prepared } = prepare(experiment);
   if (!prepared) return { runs: 0, tried: [] };
   const trials = trialsFor(prepared);

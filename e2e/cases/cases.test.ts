@@ -1,9 +1,9 @@
 import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { analyse } from '../src/report/analysis';
-import { withFixes } from '../src/report/mend';
-import { CASES_FOLDER, loadCases } from '../src/testing/case-files';
+import { analyse } from '../../src/report/analysis';
+import { withFixes } from '../../src/report/mend';
+import { CASES_FOLDER, loadCases } from '../../src/testing/case-files';
 
 test.each(['simulator', 'gpu'])(
   'the built command line passes every case on the %s',

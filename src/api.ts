@@ -1,0 +1,94 @@
+/** The one way through, for the page and the command line alike. Each stage's code is loaded when its turn comes. */
+import { UserError } from './base/diagnostic';
+import type { Experiment } from './experiment/experiment';
+import type { GpuSession } from './gpu/session';
+import { compile } from './languages/compile';
+import { bind } from './launch/bind';
+import { definesOf } from './launch/request';
+import { type Workload, workItemsOf } from './launch/workload';
+import { drawPicture } from './picture/draw';
+import type { Picture } from './picture/picture';
+import type { Analysis } from './report/analysis';
+import type { Report } from './report/report';
+import type { StressOutcome, StressProgress } from './verdict/stress/stress';
+
+export interface RunOptions {
+  /** Also runs the kernel on this GPU, and reports its buffers. */
+  readonly gpu?: GpuSession;
+  readonly onProgress?: (fraction: number) => void;
+}
+
+export interface Focus {
+  readonly launch: number;
+  readonly group: number;
+}
+
+const PREVIEW = { workItems: 16_384, stepLimit: 500_000 };
+
+/** Yields what is known after each stage, so that a page can draw before the later ones finish, or drop the rest. */
+export async function* stagesOf(
+  experiment: Experiment,
+  { gpu, onProgress }: RunOptions = {},
+): AsyncGenerator<Analysis> {
+  const { analyse } = await loaded(import('./report/analysis'));
+  let analysis = analyse(experiment, onProgress);
+  yield analysis;
+
+  if (analysis.report.errors.length + analysis.report.findings.length > 0) {
+    const { withFixes } = await loaded(import('./report/mend'));
+    analysis = withFixes(analysis);
+    yield analysis;
+  }
+
+  if (gpu) {
+    const { runOnGpu } = await loaded(import('./report/gpu-run'));
+    yield await runOnGpu(analysis, gpu);
+  }
+}
+
+/** Every stage, to the end. */
+export async function runExperiment(experiment: Experiment, options?: RunOptions): Promise<Report> {
+  let report: Report | undefined;
+  for await (const analysis of stagesOf(experiment, options)) report = analysis.report;
+  return report as Report;
+}
+
+/** The picture of a short run, which needs none of the code that explains faults. */
+export async function preview(experiment: Experiment, focus: Focus): Promise<Picture | undefined> {
+  const { source, lockstep } = experiment;
+  try {
+    const workload = await workloadOf(experiment);
+    if (!workload || workItemsOf(workload.launches) > PREVIEW.workItems) return undefined;
+    return drawPicture(workload, source, { ...focus, lockstep, stepLimit: PREVIEW.stepLimit });
+  } catch (error) {
+    if (error instanceof UserError) return undefined;
+    throw error;
+  }
+}
+
+/** What would be run. An experiment that carries its guess needs none of the code that guesses. */
+export async function workloadOf(experiment: Experiment): Promise<Workload | undefined> {
+  const { source, host, guess } = experiment;
+  if (host || !guess) return (await loaded(import('./experiment/prepare'))).prepare(experiment).prepared?.workload;
+  const { program } = compile(source, definesOf(experiment));
+  return program && bind(program, guess);
+}
+
+/** "Try to break it". An `answer` is another text, which stands in for the experiment's on each launch. */
+export async function tryToBreak(
+  experiment: Experiment,
+  { answer, onProgress }: { answer?: string; onProgress?: (progress: StressProgress) => void } = {},
+): Promise<StressOutcome> {
+  const { stress } = await loaded(import('./verdict/stress/stress'));
+  const search = stress(experiment, answer);
+  let next = search.next();
+  for (; !next.done; next = search.next()) onProgress?.(next.value);
+  return next.value;
+}
+
+/** Only a page can fail to load its own code. */
+export function loaded<Module>(loading: Promise<Module>): Promise<Module> {
+  return loading.catch(() => {
+    throw new Error('Part of it could not be downloaded. Check the connection.');
+  });
+}

@@ -1,0 +1,134 @@
+import type { Defines } from '../../base/defines';
+import { type Diagnostic, UserError } from '../../base/diagnostic';
+import { enforceLimit } from '../../base/limits';
+import { flowOf } from '../../ir/analysis/flow';
+import type { Program } from '../../ir/ir';
+import { compile } from '../../languages/compile';
+import { formatDefines } from '../build-options';
+import type { Host } from '../host';
+import type { LaunchRequest } from '../request';
+import type { Sizing } from '../sizing';
+import { assemble } from './assemble';
+import { recognise } from './check';
+import { type Filling, filled, inputsOf } from './contents';
+import { type Carriers, carriersOf, sizingOf, whyGroupIsFixed, whyLengthIsFixed } from './dials';
+import { givenLength, givenPlan } from './given';
+import { shapeFor } from './group-size';
+import { inferPlan } from './infer';
+import { type Plan, sizeFor, usualLength } from './plan';
+import { constantBoundOf } from './roles';
+import { isForOneGroup, product } from './stage';
+
+const ONE_GROUP =
+  'This runs as one group: it indexes local memory by the global id, so a second group would overrun it.';
+
+export interface Compiled {
+  readonly program: Program;
+  readonly defines: Defines;
+  readonly diagnostics: readonly Diagnostic[];
+}
+
+export interface Settled {
+  readonly compiled: Compiled;
+  readonly host: Host;
+  readonly warnings: readonly string[];
+  describe(): Sizing;
+}
+
+/** Takes the given host or infers one, and resizes it as asked. A new size may change a define, and so the program. */
+export function settle(request: LaunchRequest, first: Compiled): Settled {
+  const { host: given, input } = request;
+  const base = planFor(request, first);
+  const carriers = carriersOf(base, numbersOf(first.defines), (name) => movesBound(request, first, base, name));
+  const [lengthFixed, groupFixed] = [whyLengthIsFixed(base, carriers), whyGroupIsFixed(base, carriers)];
+  const pasted = input?.kind === 'values' && request.length === undefined ? input.values.length : undefined;
+  const wanted = lengthFixed ? undefined : (request.length ?? pasted);
+  const group = groupFixed ? undefined : groupFor(base, request.groupSize);
+
+  const compiled = recompiled(request.source, first, carriedDefines(base, carriers, wanted, group));
+  const plan = compiled === first && !group ? base : planFor(request, compiled, group ?? base.steps[0].stage.group);
+  const [step] = plan.steps;
+  const recognition = given ? undefined : recognise(plan.steps);
+  const filling = { input, operation: (given?.check ?? recognition)?.op, padded: pasted !== undefined };
+  const asked = wanted ?? (given ? givenLength(base.steps[0], given) : usualLength(step));
+  const keepsSizes = given && wanted === undefined && !group;
+  const length = keepsSizes ? asked : sizeFor(step, asked).units * step.coverage.cellsPerUnit;
+  return {
+    compiled,
+    host: keepsSizes ? refilled(plan, given, filling) : assemble(plan, asked, filling, recognition),
+    warnings: [
+      ...(pasted && pasted > length ? [`This launch takes only the first ${length} of the ${pasted} numbers.`] : []),
+      ...unknownKernel(request, plan),
+      ...(!given && isForOneGroup(step.stage.flow) ? [ONE_GROUP] : []),
+    ],
+    describe: () => sizingOf(compiled.program, plan, carriers, { length, lengthFixed, groupFixed }),
+  };
+}
+
+function planFor({ host, kernel }: LaunchRequest, { program, defines }: Compiled, group?: readonly number[]): Plan {
+  if (host) return givenPlan(program, host, group);
+  return inferPlan(program, { kernel, group, definedNumbers: [...numbersOf(defines).values()] });
+}
+
+function unknownKernel({ kernel, host }: LaunchRequest, { steps: [{ stage }] }: Plan): string[] {
+  const { name } = stage.flow.kernel;
+  return !host && kernel !== undefined && kernel !== name
+    ? [`There is no kernel \`${kernel}\`, so \`${name}\` runs.`]
+    : [];
+}
+
+/** Undefined if the plan has that group already. A size set before an edit may have other dimensions than the kernel. */
+function groupFor({ steps: [{ stage }] }: Plan, size: readonly number[] | undefined): readonly number[] | undefined {
+  const group =
+    size && (size.length === stage.group.length ? size : shapeFor(stage.flow, product(size), stage.group.length));
+  if (group) enforceLimit('groupSize', product(group));
+  return String(group) === String(stage.group) ? undefined : group;
+}
+
+function numbersOf(defines: Defines): Map<string, number> {
+  return new Map(
+    Object.entries(defines).flatMap(([name, text]) => {
+      const digits = /^\s*\(?(\d+)[uUlL]*\)?\s*$/.exec(text)?.[1];
+      return digits ? [[name, Number(digits)]] : [];
+    }),
+  );
+}
+
+function carriedDefines(
+  { steps: [{ coverage }] }: Plan,
+  carriers: Carriers,
+  length?: number,
+  group?: readonly number[],
+): Defines {
+  return Object.fromEntries([
+    ...(length ? carriers.length.map((name) => [name, String(Math.ceil(length / coverage.cellsPerUnit))]) : []),
+    ...(group ? [...carriers.group].map(([name, measure]) => [name, String(measure(group))]) : []),
+  ]);
+}
+
+function recompiled(source: string, first: Compiled, changes: Defines): Compiled {
+  if (Object.entries(changes).every(([name, value]) => first.defines[name] === value)) return first;
+  const defines = { ...first.defines, ...changes };
+  const { program, diagnostics } = compile(source, defines);
+  if (program) return { program, defines, diagnostics };
+  const [{ message, span }] = diagnostics.filter(({ severity }) => severity === 'error');
+  throw new UserError(`With ${formatDefines(changes)}: ${message}`, span);
+}
+
+function movesBound(
+  { source }: LaunchRequest,
+  { defines }: Compiled,
+  { steps: [{ stage }] }: Plan,
+  name: string,
+): boolean {
+  const { program } = compile(source, { ...defines, [name]: `(2 * ${defines[name]})` });
+  const kernel = program?.kernels.find((candidate) => candidate.name === stage.flow.kernel.name);
+  return !!kernel && constantBoundOf(flowOf(kernel))?.value !== constantBoundOf(stage.flow)?.value;
+}
+
+function refilled(plan: Plan, { check, ...given }: Host, filling: Filling): Host {
+  const inputs = inputsOf(plan);
+  const buffers = inputs.map((name, position) => [name, filled(name, given.buffers[name], position, filling)]);
+  const stillHolds = check && (!filling.input || inputs.includes(check.input));
+  return { ...given, buffers: { ...given.buffers, ...Object.fromEntries(buffers) }, ...(stillHolds && { check }) };
+}

@@ -1,0 +1,27 @@
+import type { Defines } from '../base/defines';
+import type { Host } from './host';
+import type { Input } from './inputs';
+
+/** A source, and all that the user has said about its launch. */
+export interface LaunchRequest {
+  readonly source: string;
+  /** Without one, a launch is guessed from the kernel. */
+  readonly host?: Host;
+  /**
+   * The launch that was guessed for this very request, with its sizes and input applied. It keeps a link's picture the
+   * same when guessing improves. Any change to the request must drop it.
+   */
+  readonly guess?: Host;
+  /** The kernel to guess a launch for, when the source has several. */
+  readonly kernel?: string;
+  /** Added to the host's own. */
+  readonly defines?: Defines;
+  /** Each of these three overrides the given or guessed host, and resizes all that depends on it. */
+  readonly length?: number;
+  readonly groupSize?: readonly number[];
+  readonly input?: Input;
+}
+
+export function definesOf({ host, guess, defines }: LaunchRequest): Defines {
+  return host ? { ...host.defines, ...defines } : { ...defines, ...guess?.defines };
+}
