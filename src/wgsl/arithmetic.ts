@@ -14,8 +14,8 @@ import {
   SIZE_OF,
 } from '../base/scalar';
 import type { BinaryOperator, LaneFunction, UnaryOperator } from '../ir/builtins/builtin';
+import { wgslPrefix } from '../ir/builtins/compose';
 import { binaryOperation, conversion, isComparison, reinterpretation, unaryOperation } from '../ir/builtins/operators';
-import { wgslPrefix } from '../ir/builtins/rows';
 
 /** WGSL's grammar has no ladder of precedence: each operator names the forms that may stand beside it. */
 type Precedence = 'primary' | 'unary' | 'product' | 'sum' | 'shift' | 'comparison' | '&' | '|' | '^' | '&&' | '||';

@@ -1,12 +1,12 @@
 import { describe, expect, test } from 'vitest';
 import { INTEGER_TYPES, type NumberType, SIZE_OF } from '../base/scalar';
-import type { Builtin } from '../ir/builtins/builtin';
-import { COMMON } from '../ir/builtins/common';
-import { INTEGER } from '../ir/builtins/integer';
-import { MATHS } from '../ir/builtins/maths';
-import { RELATIONAL } from '../ir/builtins/relational';
-import { integerOfSize } from '../ir/builtins/rows';
-import { findBuiltin } from '../ir/builtins/table';
+import { integerOfSize } from '../ir/builtins/compose';
+import type { Builtin } from '../languages/c/builtin';
+import { COMMON_ROWS } from '../languages/opencl/builtins/common';
+import { INTEGER_ROWS } from '../languages/opencl/builtins/integer';
+import { MATHS_ROWS } from '../languages/opencl/builtins/maths';
+import { RELATIONAL_ROWS } from '../languages/opencl/builtins/relational';
+import { findBuiltin } from '../languages/opencl/builtins/table';
 import { closeTo, Probes, SimulatorOnly } from '../testing/probes';
 import { LIBRARY_NAMES, libraryFor } from './library';
 
@@ -59,7 +59,9 @@ function addProbe(probes: Probes, { name, signatures, meaning }: Builtin, type: 
   for (const column of [...results, ...probes.stored.splice(0)]) probes.expect(name, args, column, agrees);
 }
 
-const PURE = [...COMMON, ...INTEGER, ...MATHS, ...RELATIONAL].filter(({ name }) => !/^(native|half)_/.test(name));
+const PURE = [...COMMON_ROWS, ...INTEGER_ROWS, ...MATHS_ROWS, ...RELATIONAL_ROWS].filter(
+  ({ name }) => !/^(native|half)_/.test(name),
+);
 
 /** Gives the names of those that only the simulator has. */
 async function expectAgreement(builtins: readonly Builtin[], type: NumberType): Promise<string[]> {

@@ -1,26 +1,5 @@
+/** What a built-in function can do. Each language gives these its own names and signatures. */
 import type { NumberType, Scalar, ScalarType } from '../../base/scalar';
-
-/** One row of the table: a built-in function's types, hover text, simulation and WGSL. */
-export interface Builtin {
-  readonly name: string;
-  /** One or two sentences for the editor's hover. */
-  readonly summary: string;
-  /**
-   * Overloads in C's own form, such as `T clamp(T x, S low, S high)` or `T atomic_add(T *cell, T value)`. Besides
-   * concrete types (`uint`, `size_t`, `float4`, `event_t`, `void`) they use these letters:
-   *
-   * - `T`: one of `types`, at one of `widths`. `S`: the scalar of `T`.
-   * - `U`, `I`: the unsigned and signed integer of `T`'s size and width. `W`: `T` with lanes twice the size.
-   * - `N`: `int` at `T`'s width. `B`: a truth value: `int` for a scalar `T`, otherwise `I`.
-   * - `S2` to `S16`: vectors of `S`. `const` before a pointer's target allows a read-only one.
-   *
-   * Empty where the notation cannot say it (`printf`, `convert_*`, `as_*`, `shuffle`): the checker goes by `meaning`.
-   */
-  readonly signatures: readonly string[];
-  readonly types: readonly NumberType[];
-  readonly widths: readonly number[];
-  readonly meaning: BuiltinEffect;
-}
 
 export type WorkItemQuery =
   'localId' | 'groupId' | 'globalId' | 'localSize' | 'groupCount' | 'globalSize' | 'dimensions' | 'localLinearId';

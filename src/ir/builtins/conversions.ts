@@ -1,54 +1,20 @@
-/** `convert_*` and `as_*`. There are hundreds, so each is made from its name. */
-import {
-  type FloatType,
-  type IntegerType,
-  isFloat,
-  NUMBER_TYPES,
-  type NumberType,
-  rangeOf,
-  SIZE_OF,
-} from '../../base/scalar';
-import type { Builtin, BuiltinEffect, Composer, LaneFunction, Rounding } from './builtin';
+/** Conversions with a chosen rounding. */
+import { type FloatType, type IntegerType, isFloat, type NumberType, rangeOf, SIZE_OF } from '../../base/scalar';
+import type { BuiltinEffect, Composer, LaneFunction, Rounding } from './builtin';
 import { MAX, MIN } from './common';
+import { acrossLanes, apply, constant, type LaneComposition } from './compose';
 import { CEIL, FLOOR, NEXTAFTER, RINT } from './maths';
-import { ALL_WIDTHS, acrossLanes, apply, constant, type LaneComposition } from './rows';
 
-const NAME = new RegExp(`^(convert|as)_(${NUMBER_TYPES.join('|')})(2|3|4|8|16)?(_sat)?(?:_(rt[ezpn]))?$`);
+const TO_WHOLE: Partial<Record<Rounding, LaneFunction>> = { rte: RINT, rtp: CEIL, rtn: FLOOR };
 
-const ROUNDINGS: Record<Rounding, { readonly words: string; readonly toWhole?: LaneFunction }> = {
-  rte: { words: 'to the nearest', toWhole: RINT },
-  rtz: { words: 'toward zero' },
-  rtp: { words: 'up', toWhole: CEIL },
-  rtn: { words: 'down', toWhole: FLOOR },
-};
-
-export function findConversion(name: string): Builtin | undefined {
-  const match = NAME.exec(name);
-  if (!match) return undefined;
-  const [, kind, scalar, lanes = '', saturates, suffix] = match;
-  const [to, width] = [scalar as NumberType, Number(lanes || 1)];
-  const row = (summary: string, meaning: BuiltinEffect): Builtin => ({
-    name,
-    summary,
-    signatures: [],
-    types: NUMBER_TYPES,
-    widths: kind === 'as' ? ALL_WIDTHS : [width],
-    meaning,
-  });
-  if (kind === 'as') {
-    if (saturates || suffix) return undefined;
-    return row(`The same bits, read as \`${to}${lanes}\`.`, { kind: 'reinterpret', to, width });
-  }
-  if (saturates && isFloat(to)) return undefined;
-  const rounding = (suffix ?? (isFloat(to) ? 'rte' : 'rtz')) as Rounding;
-  const limit = saturates ? ' and stopping at the ends of its range' : '';
-  const compose = acrossLanes(isFloat(to) ? toFloat(to, rounding) : toInteger(to, rounding, Boolean(saturates)));
-  const summary = `Converts to \`${to}${lanes}\`, rounding ${ROUNDINGS[rounding].words}${limit}.`;
-  return row(summary, { kind: 'convert', to, width, compose });
+/** Only an integer can saturate. */
+export function converting(to: NumberType, width: number, rounding: Rounding, saturates: boolean): BuiltinEffect {
+  const compose = acrossLanes(isFloat(to) ? toFloat(to, rounding) : toInteger(to, rounding, saturates));
+  return { kind: 'convert', to, width, compose };
 }
 
 function toInteger(to: IntegerType, rounding: Rounding, saturates: boolean): LaneComposition {
-  const { toWhole } = ROUNDINGS[rounding];
+  const toWhole = TO_WHOLE[rounding];
   return (c, from, x) => {
     // The IR's cast from a float saturates already.
     if (isFloat(from)) return c.convert(toWhole ? apply(c, toWhole, from, x) : x, to);

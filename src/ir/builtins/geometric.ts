@@ -1,9 +1,9 @@
-/** OpenCL's geometric functions. */
-import { FLOAT_TYPES, type NumberType } from '../../base/scalar';
-import type { Builtin, Composer } from './builtin';
+/** Functions of points and directions. */
+import type { NumberType } from '../../base/scalar';
+import type { BuiltinEffect, Composer } from './builtin';
 import { FMAX } from './common';
+import { apply, composed, constant } from './compose';
 import { COPYSIGN, FABS, SQRT } from './maths';
-import { apply, composed, constant, family } from './rows';
 
 function dot<V>(c: Composer<V>, p: readonly V[], q: readonly V[]): V {
   return p.map((x, lane) => c.binary('*', x, q[lane])).reduce((sum, term) => c.binary('+', sum, term));
@@ -49,48 +49,29 @@ const normalize: Direction = (c, type, p) => {
   return fastNormalize(c, type, scaled);
 };
 
-const row = family(FLOAT_TYPES, [1, 2, 3, 4]);
+export type Measures = Record<'length' | 'distance' | 'normalize', BuiltinEffect>;
 
-function measuredBy(measure: Length, direction: Direction, prefix = '', caveat = ''): Builtin[] {
-  return [
-    row(
-      `S ${prefix}length(T p)`,
-      `The length of a vector.${caveat}`,
-      composed((c, [p], type) => [measure(c, type, p)]),
-    ),
-    row(
-      `S ${prefix}distance(T p, T q)`,
-      `The length of \`p - q\`.${caveat}`,
-      composed((c, [p, q], type) => {
-        const difference = p.map((x, lane) => c.binary('-', x, q[lane]));
-        return [measure(c, type, difference)];
-      }),
-    ),
-    row(
-      `T ${prefix}normalize(T p)`,
-      `The vector of length 1 in the direction of \`p\`.${caveat}`,
-      composed((c, [p], type) => direction(c, type, p)),
-    ),
-  ];
+function measuredBy(measure: Length, direction: Direction): Measures {
+  return {
+    length: composed((c, [p], type) => [measure(c, type, p)]),
+    distance: composed((c, [p, q], type) => {
+      const difference = p.map((x, lane) => c.binary('-', x, q[lane]));
+      return [measure(c, type, difference)];
+    }),
+    normalize: composed((c, [p], type) => direction(c, type, p)),
+  };
 }
 
-export const GEOMETRIC: readonly Builtin[] = [
-  row(
-    'S dot(T p, T q)',
-    'The sum of the products of matching lanes.',
-    composed((c, [p, q]) => [dot(c, p, q)]),
+export const SAFE_MEASURES = measuredBy(length, normalize);
+export const FAST_MEASURES = measuredBy(fastLength, fastNormalize);
+
+export const GEOMETRIC = {
+  dot: composed((c, [p, q]) => [dot(c, p, q)]),
+  cross: composed((c, [p, q], type) =>
+    p.map((_, lane) => {
+      if (lane === 3) return constant(c, type, 0);
+      const [i, j] = [(lane + 1) % 3, (lane + 2) % 3];
+      return c.binary('-', c.binary('*', p[i], q[j]), c.binary('*', p[j], q[i]));
+    }),
   ),
-  family(FLOAT_TYPES, [3, 4])(
-    'T cross(T p, T q)',
-    'The cross product of the first three lanes; a fourth lane is 0.',
-    composed((c, [p, q], type) =>
-      p.map((_, lane) => {
-        if (lane === 3) return constant(c, type, 0);
-        const [i, j] = [(lane + 1) % 3, (lane + 2) % 3];
-        return c.binary('-', c.binary('*', p[i], q[j]), c.binary('*', p[j], q[i]));
-      }),
-    ),
-  ),
-  ...measuredBy(length, normalize),
-  ...measuredBy(fastLength, fastNormalize, 'fast_', ' The squares of the lanes may overflow.'),
-];
+} satisfies Record<string, BuiltinEffect>;

@@ -1,21 +1,11 @@
-/** OpenCL's integer functions. */
-import {
-  INTEGER_TYPES,
-  type IntegerType,
-  isBigInt,
-  isSigned,
-  type NumberType,
-  rangeOf,
-  SIZE_OF,
-} from '../../base/scalar';
-import type { Builtin, BuiltinEffect, Composer, LaneFunction } from './builtin';
+/** Functions of integers. */
+import { type IntegerType, isBigInt, isSigned, type NumberType, rangeOf, SIZE_OF } from '../../base/scalar';
+import type { BuiltinEffect, Composer, LaneFunction } from './builtin';
 import { clamp, MAX, MIN } from './common';
-import { wrapping } from './operators';
 import {
   apply,
   constant,
   eachLane,
-  family,
   fromLibrary,
   integerOfSize,
   type LaneComposition,
@@ -23,7 +13,8 @@ import {
   promoted,
   wgslCall,
   wgslPrefix,
-} from './rows';
+} from './compose';
+import { wrapping } from './operators';
 
 function unsigned(type: NumberType): IntegerType {
   return integerOfSize(SIZE_OF[type], false);
@@ -130,83 +121,36 @@ function halfOfUnsharedBits<V>(c: Composer<V>, x: V, y: V): V {
   return c.binary('>>', c.binary('^', x, y), c.constant('uint', 1));
 }
 
-const row = family(INTEGER_TYPES);
-const row32 = family(['int', 'uint']);
-
-export const INTEGER: readonly Builtin[] = [
-  row('U abs(T x)', 'The size of an integer, as an unsigned one. For floats, use `fabs`.', lanewise(ABS)),
-  row(
-    'U abs_diff(T x, T y)',
-    'The distance between `x` and `y`, without overflow.',
-    promoting((c, type, x, y) => {
-      const [larger, smaller] = [MAX, MIN].map((pick) => apply(c, pick, promoted(type), x, y));
-      const wide = unsigned(promoted(type));
-      return c.binary('-', c.convert(larger, wide), c.convert(smaller, wide));
-    }, unsigned),
-  ),
-  row('T add_sat(T x, T y)', '`x + y`, stopping at the ends of the type’s range.', promoting(addSaturating)),
-  row('T sub_sat(T x, T y)', '`x - y`, stopping at the ends of the type’s range.', promoting(subtractSaturating)),
-  row(
-    'T hadd(T x, T y)',
-    'The mean, rounded down, without overflow.',
-    promoting((c, _, x, y) => c.binary('+', c.binary('&', x, y), halfOfUnsharedBits(c, x, y))),
-  ),
-  row(
-    'T rhadd(T x, T y)',
-    'The mean, rounded up, without overflow.',
-    promoting((c, _, x, y) => c.binary('-', c.binary('|', x, y), halfOfUnsharedBits(c, x, y))),
-  ),
-  row(
-    'T clz(T x)',
-    'How many zero bits stand above the highest one.',
-    lanewise(bitCount('clz', 'countLeadingZeros', (digits) => `${digits}1`.indexOf('1'))),
-  ),
-  row(
-    'T ctz(T x)',
-    'How many zero bits stand below the lowest one.',
-    lanewise(bitCount('ctz', 'countTrailingZeros', (digits) => digits.length - 1 - digits.lastIndexOf('1'))),
-  ),
-  row(
-    'T popcount(T x)',
-    'How many bits are set.',
-    lanewise(bitCount('popcount', 'countOneBits', (digits) => digits.replaceAll('0', '').length)),
-  ),
-  row('T mul_hi(T x, T y)', 'The upper half of the full product.', lanewise(MUL_HI)),
-  row(
-    'T mad_hi(T x, T y, T z)',
-    '`mul_hi(x, y) + z`.',
-    eachLane((c, type, x, y, z) => {
-      const high = c.convert(apply(c, MUL_HI, type, x, y), promoted(type));
-      return c.convert(c.binary('+', high, c.convert(z, promoted(type))), type);
-    }),
-  ),
-  row(
-    'T mad_sat(T x, T y, T z)',
-    '`x * y + z`, stopping at the ends of the type’s range.',
-    eachLane((c, type, ...args) => {
-      const wide = integerOfSize(8, isSigned(type));
-      const result = apply(c, MAD_SAT, wide, ...args.map((arg) => c.convert(arg, wide)));
-      return c.convert(clamp(c, wide, result, ...boundsOf(c, type, wide)), type);
-    }),
-  ),
-  row('T rotate(T x, T by)', 'Shifts left, bringing the bits that fall off back in on the right.', eachLane(rotate)),
-  family(INTEGER_TYPES.filter((type) => !isBigInt(type)))(
-    'W upsample(T high, U low)',
-    'Joins two halves into an integer of twice the size.',
-    eachLane((c, type, high, low) => {
-      const joined = integerOfSize(SIZE_OF[type] * 2, isSigned(type));
-      const shifted = c.binary('<<', c.convert(high, promoted(joined)), c.constant('uint', SIZE_OF[type] * 8));
-      return c.convert(c.binary('|', shifted, c.convert(low, promoted(joined))), joined);
-    }),
-  ),
-  row32(
-    'T mul24(T x, T y)',
-    '`x * y`, for factors that fit in 24 bits.',
-    eachLane((c, _, x, y) => c.binary('*', x, y)),
-  ),
-  row32(
-    'T mad24(T x, T y, T z)',
-    '`x * y + z`, for factors that fit in 24 bits.',
-    eachLane((c, _, x, y, z) => c.binary('+', c.binary('*', x, y), z)),
-  ),
-];
+export const INTEGER = {
+  abs: lanewise(ABS),
+  absDiff: promoting((c, type, x, y) => {
+    const [larger, smaller] = [MAX, MIN].map((pick) => apply(c, pick, promoted(type), x, y));
+    const wide = unsigned(promoted(type));
+    return c.binary('-', c.convert(larger, wide), c.convert(smaller, wide));
+  }, unsigned),
+  addSat: promoting(addSaturating),
+  subSat: promoting(subtractSaturating),
+  hadd: promoting((c, _, x, y) => c.binary('+', c.binary('&', x, y), halfOfUnsharedBits(c, x, y))),
+  rhadd: promoting((c, _, x, y) => c.binary('-', c.binary('|', x, y), halfOfUnsharedBits(c, x, y))),
+  clz: lanewise(bitCount('clz', 'countLeadingZeros', (digits) => `${digits}1`.indexOf('1'))),
+  ctz: lanewise(bitCount('ctz', 'countTrailingZeros', (digits) => digits.length - 1 - digits.lastIndexOf('1'))),
+  popcount: lanewise(bitCount('popcount', 'countOneBits', (digits) => digits.replaceAll('0', '').length)),
+  mulHi: lanewise(MUL_HI),
+  madHi: eachLane((c, type, x, y, z) => {
+    const high = c.convert(apply(c, MUL_HI, type, x, y), promoted(type));
+    return c.convert(c.binary('+', high, c.convert(z, promoted(type))), type);
+  }),
+  madSat: eachLane((c, type, ...args) => {
+    const wide = integerOfSize(8, isSigned(type));
+    const result = apply(c, MAD_SAT, wide, ...args.map((arg) => c.convert(arg, wide)));
+    return c.convert(clamp(c, wide, result, ...boundsOf(c, type, wide)), type);
+  }),
+  rotate: eachLane(rotate),
+  upsample: eachLane((c, type, high, low) => {
+    const joined = integerOfSize(SIZE_OF[type] * 2, isSigned(type));
+    const shifted = c.binary('<<', c.convert(high, promoted(joined)), c.constant('uint', SIZE_OF[type] * 8));
+    return c.convert(c.binary('|', shifted, c.convert(low, promoted(joined))), joined);
+  }),
+  mul24: eachLane((c, _, x, y) => c.binary('*', x, y)),
+  mad24: eachLane((c, _, x, y, z) => c.binary('+', c.binary('*', x, y), z)),
+} satisfies Record<string, BuiltinEffect>;

@@ -1,30 +1,14 @@
 /** Where a work-item stands in its launch. Sub-groups are runs of 32 local linear ids. */
 import { SUB_GROUP_SIZE } from '../../base/scalar';
-import type { Builtin, Composer, WorkItemQuery } from './builtin';
+import type { Composer, WorkItemQuery } from './builtin';
 import { MIN } from './common';
-import { apply, composed, plainRow } from './rows';
+import { apply } from './compose';
 
-function perDimension(name: string, query: WorkItemQuery, summary: string): Builtin {
-  return plainRow(
-    `size_t ${name}(uint dimension)`,
-    summary,
-    composed((c, [[dimension]]) => [c.workItem(query, dimension)]),
-  );
-}
-
-function derived(signature: string, summary: string, compose: <V>(c: Composer<V>) => V): Builtin {
-  return plainRow(
-    signature,
-    summary,
-    composed((c) => [compose(c)]),
-  );
-}
-
-function inEachDimension<V>(c: Composer<V>, query: WorkItemQuery): V[] {
+export function inEachDimension<V>(c: Composer<V>, query: WorkItemQuery): V[] {
   return [0, 1, 2].map((dimension) => c.workItem(query, c.constant('uint', dimension)));
 }
 
-function width<V>(c: Composer<V>): V {
+export function subGroupWidth<V>(c: Composer<V>): V {
   return c.constant('uint', SUB_GROUP_SIZE);
 }
 
@@ -32,20 +16,26 @@ function groupSize<V>(c: Composer<V>): V {
   return inEachDimension(c, 'localSize').reduce((product, size) => c.binary('*', product, size));
 }
 
-function subGroupId<V>(c: Composer<V>): V {
-  return c.binary('/', c.workItem('localLinearId'), width(c));
+export function subGroupId<V>(c: Composer<V>): V {
+  return c.binary('/', c.workItem('localLinearId'), subGroupWidth(c));
 }
 
-function subGroupCount<V>(c: Composer<V>): V {
-  return c.binary('/', c.binary('+', groupSize(c), c.constant('uint', SUB_GROUP_SIZE - 1)), width(c));
+export function subGroupCount<V>(c: Composer<V>): V {
+  return c.binary('/', c.binary('+', groupSize(c), c.constant('uint', SUB_GROUP_SIZE - 1)), subGroupWidth(c));
 }
 
 export function subGroupLane<V>(c: Composer<V>): V {
-  return c.binary('%', c.workItem('localLinearId'), width(c));
+  return c.binary('%', c.workItem('localLinearId'), subGroupWidth(c));
 }
 
 export function subGroupSize<V>(c: Composer<V>): V {
-  return apply(c, MIN, 'uint', width(c), c.binary('-', groupSize(c), c.binary('*', subGroupId(c), width(c))));
+  return apply(
+    c,
+    MIN,
+    'uint',
+    subGroupWidth(c),
+    c.binary('-', groupSize(c), c.binary('*', subGroupId(c), subGroupWidth(c))),
+  );
 }
 
 /** Counts along x first. */
@@ -54,33 +44,3 @@ export function linearId<V>(c: Composer<V>, ids: readonly V[], size: 'localSize'
     c.binary('+', c.binary('*', outer, c.workItem(size, c.constant('uint', dimension))), id),
   );
 }
-
-export const WORK_ITEM: readonly Builtin[] = [
-  perDimension('get_global_id', 'globalId', 'This work-item’s position in the whole launch.'),
-  perDimension('get_local_id', 'localId', 'This work-item’s position in its group.'),
-  perDimension('get_group_id', 'groupId', 'The position of this work-item’s group in the launch.'),
-  perDimension('get_global_size', 'globalSize', 'How many work-items the launch has. The data may be shorter.'),
-  perDimension('get_local_size', 'localSize', 'How many work-items a group has.'),
-  perDimension('get_enqueued_local_size', 'localSize', 'The group size that the host asked for.'),
-  perDimension('get_num_groups', 'groupCount', 'How many groups the launch has.'),
-  derived('size_t get_global_offset(uint dimension)', 'The first global id, which is always 0 here.', (c) =>
-    c.constant('uint', 0),
-  ),
-  derived('uint get_work_dim()', 'How many dimensions the launch has.', (c) => c.workItem('dimensions')),
-  derived('size_t get_local_linear_id()', 'The position in the group as one number, counting along x first.', (c) =>
-    c.workItem('localLinearId'),
-  ),
-  derived('size_t get_global_linear_id()', 'The position in the launch as one number, counting along x first.', (c) =>
-    linearId(c, inEachDimension(c, 'globalId'), 'globalSize'),
-  ),
-  derived('uint get_sub_group_id()', 'Which sub-group of its group this work-item is in.', subGroupId),
-  derived('uint get_sub_group_local_id()', 'This work-item’s lane in its sub-group.', subGroupLane),
-  derived(
-    'uint get_sub_group_size()',
-    'How many work-items this sub-group has: 32, or fewer in the last.',
-    subGroupSize,
-  ),
-  derived('uint get_max_sub_group_size()', 'The width of a full sub-group, which is 32 here.', width),
-  derived('uint get_num_sub_groups()', 'How many sub-groups a group has.', subGroupCount),
-  derived('uint get_enqueued_num_sub_groups()', 'How many sub-groups a full group has.', subGroupCount),
-];

@@ -4,13 +4,8 @@
  */
 import type { Span } from '../../base/diagnostic';
 import type { NumberType, Scalar } from '../../base/scalar';
-import type {
-  ArithmeticOperator,
-  BinaryOperator,
-  Builtin,
-  ComparisonOperator,
-  UnaryOperator,
-} from '../../ir/builtins/builtin';
+import type { ArithmeticOperator, BinaryOperator, ComparisonOperator, UnaryOperator } from '../../ir/builtins/builtin';
+import type { Builtin } from './builtin';
 import type { AddressSpace, Field, Type } from './types';
 
 export interface TranslationUnit {

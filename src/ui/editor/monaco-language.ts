@@ -1,5 +1,5 @@
-import type { Builtin } from '../../ir/builtins/builtin';
-import { BUILTINS, findBuiltin } from '../../ir/builtins/table';
+import type { Builtin } from '../../languages/c/builtin';
+import { BUILTINS, findBuiltin } from '../../languages/opencl/builtins/table';
 import { CONSTANT_NAMES, KEYWORDS as RESERVED_WORDS, TYPE_NAMES } from '../../languages/opencl/vocabulary';
 import { KEYWORDS, NUMBER } from './highlight';
 import { monaco } from './monaco';

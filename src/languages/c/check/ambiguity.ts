@@ -1,7 +1,7 @@
 /** The calls of built-ins that every OpenCL compiler finds ambiguous, whatever the width of its `size_t`. */
 import type { Span, TextEdit } from '../../../base/diagnostic';
 import { isBigInt, isFloat, type ScalarType } from '../../../base/scalar';
-import type { Builtin } from '../../../ir/builtins/builtin';
+import type { Builtin } from '../builtin';
 import { CompileError, quote } from '../log';
 import type { CExpression } from '../tree';
 import { sameType } from '../types';

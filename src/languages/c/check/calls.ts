@@ -1,6 +1,6 @@
 import type { Span } from '../../../base/diagnostic';
 import { isFloat, type NumberType, SIZE_OF } from '../../../base/scalar';
-import type { Builtin } from '../../../ir/builtins/builtin';
+import type { Builtin } from '../builtin';
 import { CompileError, type DiagnosticLog, quote, replacement } from '../log';
 import type { CExpression, FunctionDefinition } from '../tree';
 import { INT, isArithmetic, numberType, sameType, sizeOf, type Type, typeName, widthOf } from '../types';

@@ -1,8 +1,8 @@
 import type { Span } from '../../../base/diagnostic';
 import { isFloat, SIZE_OF } from '../../../base/scalar';
 import type { ArithmeticOperator, BinaryOperator, UnaryOperator } from '../../../ir/builtins/builtin';
+import { integerOfSize } from '../../../ir/builtins/compose';
 import { isComparison } from '../../../ir/builtins/operators';
-import { integerOfSize } from '../../../ir/builtins/rows';
 import { CompileError, type DiagnosticLog } from '../log';
 import type { CExpression } from '../tree';
 import { BOOL, INT, isArithmetic, numberType, sameType, scalarType, type Type, type TypeOf, widthOf } from '../types';

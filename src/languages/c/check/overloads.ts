@@ -1,8 +1,8 @@
 /** Chooses among a built-in's signatures. Where no choice is best for every argument, the arithmetic conversions decide. */
 import { isFloat, isSigned, NUMBER_TYPES, type NumberType, type ScalarType, SIZE_OF } from '../../../base/scalar';
-import type { Builtin } from '../../../ir/builtins/builtin';
-import { integerOfSize } from '../../../ir/builtins/rows';
+import { integerOfSize } from '../../../ir/builtins/compose';
 import { STANDARD_TYPES } from '../../opencl/vocabulary';
+import type { Builtin } from '../builtin';
 import type { CExpression } from '../tree';
 import { BOOL, INT, isArithmetic, numberType, sameType, type Type, VOID } from '../types';
 import { isNull, spacesOverlap } from './conversions';

@@ -1,5 +1,5 @@
 import type { Span } from '../../../base/diagnostic';
-import { findBuiltin } from '../../../ir/builtins/table';
+import { findBuiltin } from '../../opencl/builtins/table';
 import { KEYWORDS, standardConstant } from '../../opencl/vocabulary';
 import { type CallSite, callBuiltin, callFunction, noOverload } from '../check/calls';
 import { decayed } from '../check/objects';

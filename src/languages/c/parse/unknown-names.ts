@@ -1,5 +1,5 @@
 /** Says what is most likely wrong with a name that has no declaration. */
-import { BUILTINS, findBuiltin } from '../../../ir/builtins/table';
+import { BUILTINS, findBuiltin } from '../../opencl/builtins/table';
 import {
   CUDA_CALLS,
   CUDA_COORDINATES,

@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest';
-import { runPlan } from '../../gpu/run';
-import { compile } from '../../languages/compile';
-import { bind } from '../../launch/bind';
-import { simulate } from '../../simulator/simulate';
-import { testSession } from '../../testing/node-gpu';
-import { planRun } from '../../wgsl/plan';
+import { runPlan } from '../../../gpu/run';
+import { bind } from '../../../launch/bind';
+import { simulate } from '../../../simulator/simulate';
+import { testSession } from '../../../testing/node-gpu';
+import { planRun } from '../../../wgsl/plan';
+import { compile } from '../../compile';
 import { BUILTINS, findBuiltin } from './table';
 
 test('no two rows share a name', () => {

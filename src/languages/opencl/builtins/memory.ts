@@ -1,7 +1,7 @@
 /** Barriers, fences, and functions that move data. */
-import { NUMBER_TYPES } from '../../base/scalar';
-import type { Builtin } from './builtin';
-import { ALL_WIDTHS, family, plainRow } from './rows';
+import { NUMBER_TYPES } from '../../../base/scalar';
+import type { Builtin } from '../../c/builtin';
+import { ALL_WIDTHS, family, plainRow } from '../../c/builtin';
 
 const WAITS = 'Waits until every work-item of the';
 const FLAGS = '`flags` says which writes they then see: `CLK_LOCAL_MEM_FENCE`, `CLK_GLOBAL_MEM_FENCE` or both.';
@@ -23,7 +23,7 @@ function withScope(name: string): string[] {
   return [`void ${name}(uint flags)`, `void ${name}(uint flags, uint scope)`];
 }
 
-export const MEMORY: readonly Builtin[] = [
+export const MEMORY_ROWS: readonly Builtin[] = [
   ...[['void barrier(uint flags)'], withScope('work_group_barrier')].map((signatures) =>
     plainRow(signatures, `${WAITS} group is here; other groups do not wait. ${FLAGS}`, {
       kind: 'barrier',

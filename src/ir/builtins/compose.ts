@@ -1,4 +1,4 @@
-/** Ways to write a row of the table briefly. */
+/** Ways to say briefly what a built-in does. */
 import {
   type IntegerType,
   isBigInt,
@@ -9,33 +9,7 @@ import {
   type ScalarType,
   SIZE_OF,
 } from '../../base/scalar';
-import type { Builtin, BuiltinEffect, Composer, Composition, LaneFunction } from './builtin';
-
-export const ALL_WIDTHS = [1, 2, 3, 4, 8, 16];
-
-/** Makes rows that share their types and widths. Each takes its name from its first signature. */
-export function family(
-  types: readonly NumberType[],
-  widths: readonly number[] = ALL_WIDTHS,
-): (overloads: string | readonly string[], summary: string, meaning: BuiltinEffect) => Builtin {
-  return (overloads, summary, meaning) => {
-    const signatures = [overloads].flat();
-    const name = signatures[0].slice(signatures[0].indexOf(' ') + 1, signatures[0].indexOf('('));
-    return { name, summary, signatures, types, widths, meaning };
-  };
-}
-
-/** For a function whose signatures have no `T`. */
-export const plainRow = family(['uint'], [1]);
-
-/** The same function under another name. */
-export function renamed(builtin: Builtin, name: string): Builtin {
-  return {
-    ...builtin,
-    name,
-    signatures: builtin.signatures.map((text) => text.replace(` ${builtin.name}(`, ` ${name}(`)),
-  };
-}
+import type { BuiltinEffect, Composer, Composition, LaneFunction } from './builtin';
 
 export function lanewise(laneFunction: LaneFunction): BuiltinEffect {
   return { kind: 'lanewise', function: laneFunction };
@@ -95,7 +69,7 @@ export function fromLibrary(name: string): LaneFunction['wgsl'] {
 }
 
 interface FloatShader {
-  /** WGSL's own function, where it gives OpenCL's answer for every float. */
+  /** WGSL's own function, where it gives C's answer for every float. */
   readonly native?: string;
   /** Whether `shaders/` has it for doubles. */
   readonly double?: boolean;

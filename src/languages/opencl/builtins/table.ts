@@ -1,15 +1,15 @@
-import { NUMBER_TYPES } from '../../base/scalar';
-import { ATOMICS } from './atomics';
-import type { Builtin } from './builtin';
-import { COLLECTIVES } from './collectives';
-import { COMMON } from './common';
+import { NUMBER_TYPES } from '../../../base/scalar';
+import type { Builtin } from '../../c/builtin';
+import { ATOMIC_ROWS } from './atomics';
+import { COLLECTIVE_ROWS } from './collectives';
+import { COMMON_ROWS } from './common';
 import { findConversion } from './conversions';
-import { GEOMETRIC } from './geometric';
-import { INTEGER } from './integer';
-import { MATHS } from './maths';
-import { MEMORY } from './memory';
-import { RELATIONAL } from './relational';
-import { WORK_ITEM } from './work-item';
+import { GEOMETRIC_ROWS } from './geometric';
+import { INTEGER_ROWS } from './integer';
+import { MATHS_ROWS } from './maths';
+import { MEMORY_ROWS } from './memory';
+import { RELATIONAL_ROWS } from './relational';
+import { WORK_ITEM_ROWS } from './work-item';
 
 function withoutSignatures(name: string, kind: 'printf' | 'shuffle', summary: string): Builtin {
   return { name, summary, signatures: [], types: NUMBER_TYPES, widths: [2, 4, 8, 16], meaning: { kind } };
@@ -17,15 +17,15 @@ function withoutSignatures(name: string, kind: 'printf' | 'shuffle', summary: st
 
 /** Every built-in function, and of the conversions the plain scalar ones. `findBuiltin` knows the rest of those. */
 export const BUILTINS: readonly Builtin[] = [
-  ...WORK_ITEM,
-  ...MEMORY,
-  ...ATOMICS,
-  ...COLLECTIVES,
-  ...COMMON,
-  ...INTEGER,
-  ...MATHS,
-  ...RELATIONAL,
-  ...GEOMETRIC,
+  ...WORK_ITEM_ROWS,
+  ...MEMORY_ROWS,
+  ...ATOMIC_ROWS,
+  ...COLLECTIVE_ROWS,
+  ...COMMON_ROWS,
+  ...INTEGER_ROWS,
+  ...MATHS_ROWS,
+  ...RELATIONAL_ROWS,
+  ...GEOMETRIC_ROWS,
   ...NUMBER_TYPES.flatMap((type) => [`convert_${type}`, `as_${type}`]).flatMap((name) => findConversion(name) ?? []),
   withoutSignatures('shuffle', 'shuffle', '`shuffle(x, mask)` picks the lanes of `x` that `mask` numbers.'),
   withoutSignatures('shuffle2', 'shuffle', '`shuffle2(x, y, mask)` picks from the lanes of `x` and then `y`.'),

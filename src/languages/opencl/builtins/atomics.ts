@@ -1,6 +1,8 @@
 /** Atomics, under the names of OpenCL 1.0, 1.1 and 2.0. Only the simulator has those of 64 bits. */
-import type { AtomicOperation, Builtin } from './builtin';
-import { family, renamed } from './rows';
+
+import type { AtomicOperation } from '../../../ir/builtins/builtin';
+import type { Builtin } from '../../c/builtin';
+import { family, renamed } from '../../c/builtin';
 
 const INTEGERS = ['int', 'uint', 'long', 'ulong'] as const;
 const row = family(['int', 'uint'], [1]);
@@ -73,7 +75,7 @@ const VERSION_2 = [
   }),
 ];
 
-export const ATOMICS: readonly Builtin[] = [
+export const ATOMIC_ROWS: readonly Builtin[] = [
   ...VERSION_1,
   ...VERSION_1.map((builtin) => with64Bits(renamed(builtin, builtin.name.replace('atomic', 'atom')))),
   anyType('void atomic_init(T *cell, T value)', 'Gives an atomic variable its first value.', STORE),
