@@ -1,5 +1,6 @@
 import type { NumberType } from '../base/scalar';
-import type { CheckOperation } from '../launch/host';
+import { type Operation, operationNamed } from '../ir/operations';
+import type { CheckOperation, HostArgument } from '../launch/host';
 import { neutralFor } from '../launch/neutral';
 import { callOf, GROUP_SIZE, groupsFor, type Job, type JobCall, type JobCode } from './job';
 import FINISH from './kernels/finish.cl?raw';
@@ -15,17 +16,6 @@ export interface Partials {
 /** One group folds up to this many cells sooner than two launches do. */
 const MOST_FOR_ONE_GROUP = 4096;
 
-const COMBINE = { sum: 'mine+next', product: 'mine*next', min: 'next<mine?next:mine', max: 'next>mine?next:mine' };
-const BY_VALUE = {
-  sum: 'sum',
-  dot: 'sum',
-  product: 'product',
-  min: 'min',
-  max: 'max',
-  argmin: 'min',
-  argmax: 'max',
-} as const;
-
 /** Adds to `calls` what folds the partial results, and gives the buffer that then starts with the final value. */
 export function finish(job: Job, calls: JobCall[], { op, buffer, count, input }: Partials): string {
   const isIndexed = op === 'argmin' || op === 'argmax';
@@ -33,27 +23,30 @@ export function finish(job: Job, calls: JobCall[], { op, buffer, count, input }:
   const { type } = job.buffer(isIndexed ? input : buffer);
   const groups = count <= MOST_FOR_ONE_GROUP ? 1 : groupsFor(count / 4);
   const folded = job.add('folded', type, groups);
-  const neutral = neutralFor(BY_VALUE[op], type);
+  const operation = operationNamed(op) ?? 'sum';
+  const neutral = neutralFor(op, type);
   job.fill(folded, { values: [neutral], last: neutral });
 
   const data = isIndexed ? [{ buffer: input }, { uint: job.buffer(input).length }] : [];
-  const code = codeFor(BY_VALUE[op], type, isIndexed ? job.buffer(buffer).type : undefined);
+  const code = codeFor(operation, type, isIndexed ? job.buffer(buffer).type : undefined);
   // A single index is the final value already, and is only looked up to be verified.
   (count === 1 ? job.inspect : calls).push(
-    callOf(code, 'finish', groups, [{ buffer }, ...data, { buffer: folded }, { uint: count }]),
+    callOf(code, 'finish', groups, [
+      { buffer },
+      ...data,
+      { buffer: folded },
+      { uint: count },
+      { [type]: neutral } as HostArgument,
+    ]),
   );
-  return finish(job, calls, { op: BY_VALUE[op], buffer: folded, count: groups, input });
+  return finish(job, calls, { op: operation as CheckOperation, buffer: folded, count: groups, input });
 }
 
-function codeFor(operation: keyof typeof COMBINE, type: NumberType, index?: NumberType): JobCode {
+function codeFor(operation: Operation, type: NumberType, index?: NumberType): JobCode {
   const defines = {
     T: type,
     GROUP_SIZE: String(GROUP_SIZE),
-    COMBINE: COMBINE[operation],
-    NEUTRAL: String(neutralFor(operation, type))
-      .replace(/\d{19,}/, '$&UL')
-      .replace('inf', 'INFINITY'),
-    ...(operation !== 'product' && { REDUCE: `work_group_reduce_${operation === 'sum' ? 'add' : operation}` }),
+    [operation.toUpperCase()]: '1',
     ...(index && { INDEX: index }),
   };
   return { source: FINISH, defines };

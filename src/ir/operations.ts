@@ -1,5 +1,7 @@
 /** The ways to fold many values into one, under all the names that they go by. */
+
 import { isBigInt, isFloat, isSigned, rangeOf, type Scalar, type ScalarType } from '../base/scalar';
+import type { Combiner } from './builtins/builtin';
 
 export type Operation = 'sum' | 'product' | 'min' | 'max' | 'and' | 'or' | 'xor';
 
@@ -30,6 +32,10 @@ const BY_NAME = new Map(
 
 export function operationNamed(name: string | undefined): Operation | undefined {
   return name === undefined ? undefined : BY_NAME.get(name);
+}
+
+export function operationOf(combiner: Combiner): Operation {
+  return combiner === 'add' ? 'sum' : combiner;
 }
 
 /** The value that leaves the operation's result as it is. */

@@ -1,16 +1,8 @@
-import {
-  isBigInt,
-  isFloat,
-  rangeOf,
-  type Scalar,
-  type ScalarType,
-  SIZE_OF,
-  SUB_GROUP_SIZE,
-  zeroOf,
-} from '../base/scalar';
+import { type Scalar, type ScalarType, SIZE_OF, SUB_GROUP_SIZE } from '../base/scalar';
 import type { Combiner } from '../ir/builtins/builtin';
 import { binaryOperation, conversion } from '../ir/builtins/operators';
 import type { StatementOf } from '../ir/ir';
+import { neutralOf, operationOf } from '../ir/operations';
 import type { Column, Lanes } from './observer';
 import type { Pass } from './passes';
 
@@ -39,7 +31,7 @@ export function collect(
   const { type } = statement.result;
   const width = scope === 'group' ? groupSize : SUB_GROUP_SIZE;
   const combine = combinerOf(combiner, type);
-  const neutral = neutralOf(combiner, type);
+  const neutral = neutralOf(operationOf(combiner), type);
   return (lanes) => {
     for (const team of teamsOf(statement, lanes)) {
       const first = team[0] - (team[0] % width);
@@ -72,11 +64,4 @@ function combinerOf(combiner: Combiner, type: ScalarType): Combine {
   if (SIZE_OF[type] >= 4) return binaryOperation('+', type);
   const [add, narrow] = [binaryOperation('+', 'int'), conversion('int', type)];
   return (a, b) => narrow(add(a, b));
-}
-
-export function neutralOf(combiner: Combiner, type: ScalarType): Scalar {
-  if (combiner === 'add' || type === 'bool') return zeroOf(type);
-  if (isFloat(type)) return combiner === 'min' ? Infinity : -Infinity;
-  const extreme = combiner === 'min' ? rangeOf(type).max : rangeOf(type).min;
-  return isBigInt(type) ? extreme : Number(extreme);
 }

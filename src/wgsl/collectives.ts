@@ -2,8 +2,8 @@ import { isFloat, type NumberType, SIZE_OF, SUB_GROUP_SIZE } from '../base/scala
 import type { Combiner } from '../ir/builtins/builtin';
 import { combinerFunction } from '../ir/builtins/common';
 import type { Statement, StatementOf } from '../ir/ir';
+import { neutralOf, operationOf } from '../ir/operations';
 import { type Launch, volume } from '../launch/workload';
-import { neutralOf } from '../simulator/collectives';
 import { applied, binary, call, convert, literal, primary, type WgslCode, wgslType } from './arithmetic';
 import type { Module } from './module';
 import { unsigned } from './place';
@@ -80,7 +80,7 @@ export class Collectives {
       size: `${this.groupSize}u`,
       width: `${width}u`,
       half: `${(2 ** Math.ceil(Math.log2(width))) >> 1}u`,
-      neutral: literal(neutralOf(combiner, type), type).text,
+      neutral: literal(neutralOf(operationOf(combiner), type), type).text,
       ...holes,
     });
   }

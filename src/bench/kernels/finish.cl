@@ -1,12 +1,25 @@
 // Folds the partial results that a kernel leaves. With INDEX, they are indices into `data`.
+#if defined(SUM)
+#define COMBINE mine + next
+#define REDUCE work_group_reduce_add
+#elif defined(PRODUCT)
+#define COMBINE mine * next
+#elif defined(MIN)
+#define COMBINE next < mine ? next : mine
+#define REDUCE work_group_reduce_min
+#elif defined(MAX)
+#define COMBINE next > mine ? next : mine
+#define REDUCE work_group_reduce_max
+#endif
+
 __kernel void finish(
 #ifdef INDEX
     __global const INDEX *partial, __global const T *data, uint length,
 #else
     __global const T *partial,
 #endif
-    __global T *out, uint n) {
-  T mine = NEUTRAL;
+    __global T *out, uint n, T neutral) {
+  T mine = neutral;
   for (uint i = get_global_id(0); i < n; i += get_global_size(0)) {
 #ifdef INDEX
     if (partial[i] < 0 || partial[i] >= length) continue;
