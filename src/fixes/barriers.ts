@@ -4,6 +4,7 @@ import { spellingOf } from '../findings/words';
 import { outlineOf } from '../ir/analysis/outline';
 import type { CStatement } from '../languages/c/tree';
 import { typeName } from '../languages/c/types';
+import { OPENCL_C } from '../languages/opencl/dialect';
 import { compareMoments } from '../simulator/observer';
 import type { Candidate, Scene } from './candidate';
 import { bare, bodyOf, isBuiltinCall, replace, type SourceCode } from './code';
@@ -114,7 +115,7 @@ export function* partReadsFromWrites({ code, typist }: Scene, races: readonly Ra
       const [variable, load] = [count++ === 0 ? name : name + count, code.text(address.span)];
       const type = code.expressionAt(address.span)?.type;
       lines = lines.map((line) => line.replaceAll(load, variable));
-      return `${type ? typeName(type) : address.type} ${variable} = ${load};`;
+      return `${type ? typeName(OPENCL_C, type) : address.type} ${variable} = ${load};`;
     });
     return { statement, loads, lines };
   });

@@ -6,6 +6,7 @@ import { isConstant } from '../languages/c/constants';
 import type { CExpression } from '../languages/c/tree';
 import { typeName } from '../languages/c/types';
 import { expressionsIn, expressionsOf, statementsIn } from '../languages/c/walk';
+import { OPENCL_C } from '../languages/opencl/dialect';
 import type { Candidate, Scene } from './candidate';
 import { bare, contains, replace } from './code';
 import { changeConstant } from './constants';
@@ -51,7 +52,7 @@ function* roundStrideUp({ code, typist }: Scene, loop: StatementOf<'loop'>): Gen
   if (halving && tests.some(({ start }) => start > halving.span.start)) {
     // The loop halves first, so its variable counts the cells until then.
     const lines = [
-      `${typeName(declared.declarator.variable.type)} ${left} = ${stride};`,
+      `${typeName(OPENCL_C, declared.declarator.variable.type)} ${left} = ${stride};`,
       `${stride} = (${stride} + 1) / 2;`,
     ];
     yield { title: 'Round the stride up', edits: [typist.rewrite(halving, lines), ...tests] };

@@ -1,4 +1,5 @@
 /** Corrections of a word or two. Any of them might hide a fault, so each is offered only where a run can judge it. */
+
 import type { Overrun, Race, WrongResultCause } from '../findings/cause';
 import { intrudes } from '../findings/race/causes';
 import { spanInKernel } from '../findings/sighting';
@@ -6,6 +7,7 @@ import { constantValue } from '../languages/c/constants';
 import type { CExpression, CExpressionOf, CStatement } from '../languages/c/tree';
 import { typeName } from '../languages/c/types';
 import { expressionsIn, expressionsOf, subexpressionsOf } from '../languages/c/walk';
+import { OPENCL_C } from '../languages/opencl/dialect';
 import { volume } from '../launch/workload';
 import type { Candidate, Scene } from './candidate';
 import { bare, insert, type Range, replace, type SourceCode } from './code';
@@ -195,7 +197,7 @@ export function* resultSlips({ code, typist }: Scene, { reason, culprit }: Wrong
   // Without its type in front, `(0, 1, 2, 3)` is a chain of commas, and every lane gets the last value.
   for (const part of expressionsIn(body))
     if (part.kind === 'convert' && !part.explicit && part.type.kind === 'vector' && bare(part).kind === 'comma') {
-      const type = typeName(part.type);
+      const type = typeName(OPENCL_C, part.type);
       yield { title: `Put \`(${type})\` before the list`, edits: [insert(part.span.start, `(${type})`)] };
     }
 }

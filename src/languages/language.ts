@@ -21,4 +21,28 @@ export interface FrontEnd {
   compile(source: string, defines: Defines): Compilation;
 }
 
-export interface Language extends FrontEnd {}
+/** What the page knows of a source without compiling it. It is part of the first download. */
+export interface Grammar {
+  readonly id: FrontEnd['id'];
+  /** Matches a word that is coloured as a keyword, up to its end. It has no groups. */
+  readonly keyword: RegExp;
+  /** Matches what begins a kernel's heading. */
+  readonly kernelMark: RegExp;
+}
+
+export interface Completion {
+  readonly name: string;
+  readonly kind: 'keyword' | 'constant' | 'function';
+  readonly signature?: string;
+}
+
+export interface EditorSupport {
+  readonly grammar: Grammar;
+  /** Markdown that explains a word of the language's own. */
+  hover(word: string): string | undefined;
+  completions(): readonly Completion[];
+}
+
+export interface Language extends FrontEnd {
+  readonly editor: EditorSupport;
+}

@@ -1,6 +1,7 @@
 import type { Diagnostic } from '../base/diagnostic';
 import type { Experiment } from '../experiment/experiment';
 import { analyseSource, type SourceAnalysis } from '../languages/c/front-end';
+import { OPENCL_C } from '../languages/opencl/dialect';
 
 /** An experiment, and what the compiler makes of it. */
 export interface Revision extends SourceAnalysis {
@@ -24,7 +25,7 @@ export class Revisions {
   }
 
   of(experiment: Experiment): Revision {
-    const analysis = analyseSource(experiment.source, definesOf(experiment));
+    const analysis = analyseSource(OPENCL_C, experiment.source, definesOf(experiment));
     const errors = analysis.diagnostics.filter(({ severity }) => severity === 'error');
     const passedLimit = errors.some(({ subject }) => subject?.kind === 'limit');
     this.spent += passedLimit ? TOKENS_TO_SPEND / 2 : analysis.tokens.length + experiment.source.length / 8;

@@ -1,10 +1,12 @@
 /** Writes a kernel that feeds a lone helper and stores what it gives. */
+
 import { applyEdits } from '../base/diagnostic';
 import { isInteger } from '../languages/c/check/conversions';
 import { quote } from '../languages/c/log';
 import type { CVariable, FunctionDefinition, TranslationUnit } from '../languages/c/tree';
 import { sameType, type Type, type TypeOf, typeName } from '../languages/c/types';
 import { expressionsIn } from '../languages/c/walk';
+import { OPENCL_C } from '../languages/opencl/dialect';
 import type { Offer, Revision } from './draft';
 import { type HelperNeeds, needsOf } from './helper-needs';
 
@@ -123,8 +125,8 @@ class KernelWriter {
     const result = this.fresh('result');
     this.store('results', type, result);
     return this.needs.callers
-      ? [`${typeName(type)} ${result};`, ...this.guarded(`${result} = ${call}`)]
-      : [`const ${typeName(type)} ${result} = ${call}`];
+      ? [`${typeName(OPENCL_C, type)} ${result};`, ...this.guarded(`${result} = ${call}`)]
+      : [`const ${typeName(OPENCL_C, type)} ${result} = ${call}`];
   }
 
   private fresh(wanted: string): string {
@@ -136,13 +138,13 @@ class KernelWriter {
 
   private load(type: Type): string {
     const name = this.fresh('values');
-    this.inputs.push(`__global const ${typeName(type)} *${name}`);
+    this.inputs.push(`__global const ${typeName(OPENCL_C, type)} *${name}`);
     return `${name}[${this.position}]`;
   }
 
   private store(wanted: string, type: Type, value: string): void {
     const name = this.fresh(wanted);
-    this.outputs.push(`__global ${typeName(type)} *${name}`);
+    this.outputs.push(`__global ${typeName(OPENCL_C, type)} *${name}`);
     this.stores.push(`${name}[${this.needs.collective ? 'get_group_id(0)' : this.position}] = ${value};`);
   }
 
@@ -168,20 +170,21 @@ class KernelWriter {
     if (LOCAL_ID.test(name) || GLOBAL_ID.test(name) || POSITIONS.test(name)) return this.position;
 
     if (COUNT.test(name) && this.needs.collective && !this.readsBuffer) return 'get_local_size(0)';
-    this.passed.push(`const ${typeName(type)} ${name}`);
+    this.passed.push(`const ${typeName(OPENCL_C, type)} ${name}`);
     return name;
   }
 
   private pointer(name: string, type: TypeOf<'pointer'>): string {
     const { target, space, readOnly } = type;
     if (space === 'global' || space === 'constant') {
-      this.inputs.push(`${typeName(type)}${name}`);
+      this.inputs.push(`${typeName(OPENCL_C, type)}${name}`);
       return name;
     }
     const isScratch = this.carrier !== undefined || this.readsBuffer;
     const holdsPositions = isInteger(target) && POSITIONS.test(name) && this.loads.length > 0;
-    const cell = space === 'local' ? `${name}[${this.me}]` : `${typeName(target)} ${name}`;
-    if (space === 'local') this.declarations.push(`__local ${typeName(target)} ${name}[${this.needs.groupSize}];`);
+    const cell = space === 'local' ? `${name}[${this.me}]` : `${typeName(OPENCL_C, target)} ${name}`;
+    if (space === 'local')
+      this.declarations.push(`__local ${typeName(OPENCL_C, target)} ${name}[${this.needs.groupSize}];`);
     if (space !== 'local' || !isScratch)
       this.loads.push(`${cell} = ${holdsPositions ? this.position : this.load(target)};`);
     if (!readOnly && this.helper.returnType.kind === 'void') {

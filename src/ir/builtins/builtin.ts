@@ -21,7 +21,9 @@ export type BuiltinEffect =
   | { readonly kind: 'fence' }
   | { readonly kind: 'vectorLoad' | 'vectorStore'; readonly width: number }
   | { readonly kind: 'asyncCopy'; readonly strided: boolean }
-  | { readonly kind: 'waitForCopies' | 'printf' | 'shuffle' | 'prefetch' }
+  /** Picks lanes from `sources` vectors, by a mask that follows them. */
+  | { readonly kind: 'shuffle'; readonly sources: number }
+  | { readonly kind: 'waitForCopies' | 'printf' | 'prefetch' }
   /** `compose` is given the argument's scalar type. */
   | { readonly kind: 'convert'; readonly to: NumberType; readonly width: number; readonly compose: Composition }
   | { readonly kind: 'reinterpret'; readonly to: NumberType; readonly width: number };

@@ -4,7 +4,6 @@ import { enforceLimit } from '../../base/limits';
 import { isFloat, isSigned, type Scalar } from '../../base/scalar';
 import type { BinaryOperator } from '../../ir/builtins/builtin';
 import { binaryOperation } from '../../ir/builtins/operators';
-import { standardConstant } from '../opencl/vocabulary';
 import type { Token } from './lexer';
 import { characterValue, numberValue } from './literals';
 import { CompileError, type DiagnosticLog, quote } from './log';
@@ -83,7 +82,8 @@ export function evaluateCondition(tokens: readonly Token[], directive: Span, log
 
   function operand(token: Token): ConditionValue {
     if (token.kind === 'character') return signed(characterValue(token));
-    const constant = token.kind === 'number' ? numberValue(token, 'float') : standardConstant(token.text, 'float');
+    const constant =
+      token.kind === 'number' ? numberValue(token, 'float') : log.dialect.vocabulary.constant(token.text, 'float');
     if (constant && !isFloat(constant.scalar)) {
       return { bits: BigInt(constant.value), unsigned: token.kind === 'number' && !isSigned(constant.scalar) };
     }

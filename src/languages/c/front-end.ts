@@ -3,6 +3,7 @@ import { type Diagnostic, START_OF_FILE, UserError } from '../../base/diagnostic
 import { enforceLimit } from '../../base/limits';
 import { closeBraces } from './braces';
 import { checkCallGraph } from './check/call-graph';
+import type { Dialect } from './dialect';
 import { type Token, tokenize } from './lexer';
 import { DiagnosticLog, quote } from './log';
 import { translationUnit } from './parse/functions';
@@ -20,13 +21,13 @@ export interface SourceAnalysis {
   readonly tokens: readonly Token[];
 }
 
-export function analyseSource(source: string, defines: Defines = {}): SourceAnalysis {
-  const log = new DiagnosticLog(source);
+export function analyseSource(dialect: Dialect, source: string, defines: Defines = {}): SourceAnalysis {
+  const log = new DiagnosticLog(source, dialect);
   let tokens: readonly Token[] = [];
   let unit: TranslationUnit | undefined;
   try {
     enforceLimit('sourceSize', source.length);
-    tokens = preprocess(joinPlaceholders(tokenize(source), source), defines, log);
+    tokens = preprocess(joinPlaceholders(dialect, tokenize(source), source), defines, log);
     reportStrays(tokens, log);
     // Parsing after one of these errors would only bury it under its consequences.
     const readable = !log.failed;
@@ -51,7 +52,11 @@ function parse(tokens: readonly Token[], log: DiagnosticLog): TranslationUnit | 
 function reportNoKernel({ functions }: TranslationUnit, log: DiagnosticLog): void {
   const helper = functions.at(-1);
   const reason = helper ? `${quote(helper.name)} is only a helper, as it is not marked` : 'write a function marked';
-  log.error(`There is no kernel to run: ${reason} \`__kernel\`.`, helper?.span ?? START_OF_FILE, {
-    subject: { kind: 'no-kernel' },
-  });
+  log.error(
+    `There is no kernel to run: ${reason} \`${log.dialect.vocabulary.kernelWords[0]}\`.`,
+    helper?.span ?? START_OF_FILE,
+    {
+      subject: { kind: 'no-kernel' },
+    },
+  );
 }

@@ -1,4 +1,5 @@
 import { type Diagnostic, type Span, UserError } from '../../base/diagnostic';
+import type { Dialect } from './dialect';
 
 export type Detail = Pick<Diagnostic, 'notes' | 'suggestion' | 'subject'>;
 
@@ -31,12 +32,15 @@ export function quote(code: string): string {
   return `\`${flat.length > LONGEST_QUOTE ? `${flat.slice(0, LONGEST_QUOTE)}…` : flat}\``;
 }
 
-/** Collects a compilation's diagnostics, without repeats. */
+/** Collects a compilation's diagnostics, without repeats. Every stage has it, and so learns the dialect from it. */
 export class DiagnosticLog {
   readonly diagnostics: Diagnostic[] = [];
   private readonly counts = { error: 0, warning: 0 };
 
-  constructor(readonly source: string) {}
+  constructor(
+    readonly source: string,
+    readonly dialect: Dialect,
+  ) {}
 
   get failed(): boolean {
     return this.counts.error > 0;

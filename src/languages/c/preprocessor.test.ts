@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { OPENCL_C } from '../opencl/dialect';
 import { analyseSource } from './front-end';
 import { tokenize } from './lexer';
 import { DiagnosticLog } from './log';
@@ -6,7 +7,7 @@ import { preprocess } from './preprocessor';
 import { statementsIn } from './walk';
 
 function expand(source, defines = {}) {
-  const log = new DiagnosticLog(source);
+  const log = new DiagnosticLog(source, OPENCL_C);
   const tokens = preprocess(tokenize(source), defines, log);
   if (log.failed) return log.diagnostics.map(({ span, message }) => `${span.line}: ${message}`).join('\n');
   return tokens
@@ -77,7 +78,7 @@ test.each([
 
 describe('spans', () => {
   function statementTexts(source) {
-    const [{ body }] = analyseSource(source).unit.functions;
+    const [{ body }] = analyseSource(OPENCL_C, source).unit.functions;
     return statementsIn(body)
       .slice(1)
       .map(({ span }) => `${span.macro?.name ?? ''}|${source.slice(span.start, span.end)}`);

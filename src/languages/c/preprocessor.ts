@@ -1,7 +1,6 @@
 import type { Defines } from '../../base/defines';
 import { type Span, START_OF_FILE } from '../../base/diagnostic';
 import { enforceLimit } from '../../base/limits';
-import { standardConstant } from '../opencl/vocabulary';
 import { evaluateCondition } from './condition';
 import { type Token, tokenize } from './lexer';
 import { CompileError, type DiagnosticLog, quote, replacement } from './log';
@@ -10,8 +9,6 @@ import { didYouMean } from './spelling';
 
 const PREDEFINED: Defines = {
   '_Pragma(text)': '',
-  '__kernel_exec(size, type)': '__kernel',
-  'kernel_exec(size, type)': '__kernel',
   '__builtin_expect(value, likely)': '(value)',
 };
 const IGNORED = ['pragma', 'line', 'ident'];
@@ -28,7 +25,7 @@ interface Conditional {
 
 /** Obeys directives and expands macros. The result ends with the `end` token. */
 export function preprocess(tokens: readonly Token[], defines: Defines, log: DiagnosticLog): Token[] {
-  return new Preprocessor(tokens, log).run({ ...PREDEFINED, ...defines });
+  return new Preprocessor(tokens, log).run({ ...PREDEFINED, ...log.dialect.vocabulary.macros, ...defines });
 }
 
 class Preprocessor {
@@ -138,7 +135,7 @@ class Preprocessor {
 
   private isDefined(name: string): boolean {
     if (this.macros.byName.has(name)) return true;
-    return !this.undefinedByUser.has(name) && standardConstant(name, 'float') !== undefined;
+    return !this.undefinedByUser.has(name) && this.log.dialect.vocabulary.constant(name, 'float') !== undefined;
   }
 
   private obey(name: Token, rest: readonly Token[], span: Span): void {

@@ -1,6 +1,6 @@
 /** Text that is not C at all, and what it probably was before it was pasted. */
 
-import { KEYWORDS, TYPE_NAMES } from '../opencl/vocabulary';
+import type { Dialect } from './dialect';
 import type { Token } from './lexer';
 import { type DiagnosticLog, quote } from './log';
 
@@ -23,10 +23,10 @@ export const TYPOGRAPHY: readonly (readonly [RegExp, string])[] = [
 const PLACEHOLDER =
   /\{\{\s*[A-Za-z_][\w.]*\s*(?:\|[\w ]*)?\}\}|\{[A-Za-z_]\w*\}|\$\{\s*[A-Za-z_][\w.]*\s*\}|\$[A-Za-z_]\w*|%(?:\(\w+\))?[sdifu](?!\w)|@\w+@/y;
 
-function describe(text: string): string {
+function describe(dialect: Dialect, text: string): string {
   if (text.startsWith('"')) return 'This string is not closed on its line.';
   if (text === "'") return "This `'` does not enclose one character.";
-  if (text === '`') return 'Backticks are not OpenCL C. Was this copied with its Markdown?';
+  if (text === '`') return `Backticks are not ${dialect.name}. Was this copied with its Markdown?`;
   const code = `U+${text.codePointAt(0)?.toString(16).toUpperCase().padStart(4, '0')}`;
   const shown = /[\p{C}\p{Z}]/u.test(text) ? `The invisible character ${code}` : `The character ${quote(text)}`;
   const plain = TYPOGRAPHY.find(([pattern]) => text.search(pattern) === 0)?.[1];
@@ -35,7 +35,7 @@ function describe(text: string): string {
     : plain === ' '
       ? ' It is not a plain space.'
       : '';
-  return `${shown} is not OpenCL C.${hint}`;
+  return `${shown} is not ${dialect.name}.${hint}`;
 }
 
 /** Reports each kind of stray character once. */
@@ -44,19 +44,24 @@ export function reportStrays(tokens: readonly Token[], log: DiagnosticLog): void
   for (const { kind, text, span } of tokens) {
     if (kind !== 'stray' || seen.has(text[0])) continue;
     seen.add(text[0]);
-    log.error(describe(text), span);
+    log.error(describe(log.dialect, text), span);
   }
 }
 
 /** Makes one name of the pieces of each. */
-export function joinPlaceholders(tokens: readonly Token[], source: string): Token[] {
+export function joinPlaceholders(dialect: Dialect, tokens: readonly Token[], source: string): Token[] {
   let joinedUpTo = 0;
   return tokens.flatMap((token, at): Token[] => {
     const { start } = token.span;
     if (start < joinedUpTo) return [];
     PLACEHOLDER.lastIndex = start;
-    const text = /^[{$%@]$/.test(token.text) && !isInitializer(tokens, at) ? PLACEHOLDER.exec(source)?.[0] : undefined;
-    if (!text || (isPositional(text) && followsValue(tokens, at)) || (/^\{\w/.test(text) && mayOpenBlock(tokens, at)))
+    const text =
+      /^[{$%@]$/.test(token.text) && !isInitializer(dialect, tokens, at) ? PLACEHOLDER.exec(source)?.[0] : undefined;
+    if (
+      !text ||
+      (isPositional(text) && followsValue(dialect, tokens, at)) ||
+      (/^\{\w/.test(text) && mayOpenBlock(tokens, at))
+    )
       return [token];
     joinedUpTo = start + text.length;
     return [{ ...token, kind: 'name', text, span: { ...token.span, end: joinedUpTo } }];
@@ -83,9 +88,9 @@ export function isPositional(placeholder: string): boolean {
 }
 
 /** In `n %d`, the sign is C's remainder. */
-function followsValue(tokens: readonly Token[], at: number): boolean {
+function followsValue(dialect: Dialect, tokens: readonly Token[], at: number): boolean {
   const before = tokens[at - 1];
-  if (!before || KEYWORDS.includes(before.text) || tokens[at - 2]?.text === 'define') return false;
+  if (!before || dialect.vocabulary.keywords.includes(before.text) || tokens[at - 2]?.text === 'define') return false;
   return before.kind !== 'punctuator' || [')', ']', '++', '--'].includes(before.text);
 }
 
@@ -95,8 +100,8 @@ function mayOpenBlock(tokens: readonly Token[], at: number): boolean {
 }
 
 /** `int a[1][1] = {{ x }}` and `Box box = {{x}}` are C. */
-function isInitializer(tokens: readonly Token[], at: number): boolean {
+function isInitializer(dialect: Dialect, tokens: readonly Token[], at: number): boolean {
   if (tokens[at].text !== '{' || tokens[at - 1]?.text !== '=') return false;
   const type = tokens[at - 3];
-  return tokens[at - 2]?.text === ']' || (type?.kind === 'name' && !TYPE_NAMES.includes(type.text));
+  return tokens[at - 2]?.text === ']' || (type?.kind === 'name' && !dialect.vocabulary.typeNames.includes(type.text));
 }

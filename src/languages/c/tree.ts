@@ -2,13 +2,16 @@
  * A checked program: names are resolved, every expression has a type, and each of C's conversions is a node.
  * Nothing is folded but `sizeof` and enumerators; `constantValue` in constants.ts evaluates the rest on request.
  */
+
 import type { Span } from '../../base/diagnostic';
 import type { NumberType, Scalar } from '../../base/scalar';
 import type { ArithmeticOperator, BinaryOperator, ComparisonOperator, UnaryOperator } from '../../ir/builtins/builtin';
 import type { Builtin } from './builtin';
+import type { Dialect } from './dialect';
 import type { AddressSpace, Field, Type } from './types';
 
 export interface TranslationUnit {
+  readonly dialect: Dialect;
   /** Those with a body, in order. Every function that is called is among them, and none is recursive. */
   readonly functions: readonly FunctionDefinition[];
   /** Program-scope data, which is all `__constant` and has initialisers. */

@@ -1,6 +1,8 @@
 /** C's types, with OpenCL's layout. They carry no qualifiers: those belong to variables and to pointers' targets. */
+
 import type { Span } from '../../base/diagnostic';
 import { type NumberType, type ScalarType, SIZE_OF } from '../../base/scalar';
+import type { Dialect } from './dialect';
 
 /** `generic` is the target of an unqualified pointer, which may point into any space, as in OpenCL 2.0. */
 export type AddressSpace = 'global' | 'constant' | 'local' | 'private' | 'generic';
@@ -107,7 +109,7 @@ export function sameType(a: Type, b: Type): boolean {
 }
 
 /** As a C programmer would write it: `float4`, `__global const int *`, `int[4][8]`. */
-export function typeName(type: Type): string {
+export function typeName(dialect: Dialect, type: Type): string {
   switch (type.kind) {
     case 'void':
       return 'void';
@@ -116,12 +118,12 @@ export function typeName(type: Type): string {
     case 'vector':
       return `${type.scalar}${type.width}`;
     case 'pointer': {
-      const space = type.space === 'generic' ? '' : `__${type.space} `;
+      const space = type.space === 'generic' ? '' : `${dialect.vocabulary.spaceWord(type.space)} `;
       const readOnly = type.readOnly && type.space !== 'constant' ? 'const ' : '';
-      return `${space}${readOnly}${typeName(type.target)} *`;
+      return `${space}${readOnly}${typeName(dialect, type.target)} *`;
     }
     case 'array':
-      return typeName(type.element).replace(/\[|$/, (rest) => `[${type.length || ''}]${rest}`);
+      return typeName(dialect, type.element).replace(/\[|$/, (rest) => `[${type.length || ''}]${rest}`);
     case 'record':
       return type.name;
   }

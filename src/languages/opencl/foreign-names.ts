@@ -1,4 +1,8 @@
 /** Names that people bring from CUDA, from C, or from the parts of OpenCL that are refused. */
+import type { ForeignNames } from '../c/dialect';
+import { CompileError, quote, replacement } from '../c/log';
+import type { Parser } from '../c/parse/parser';
+import { findBuiltin } from './builtins/table';
 
 const REFUSALS: readonly (readonly [RegExp, string])[] = [
   [
@@ -27,13 +31,13 @@ const REFUSALS: readonly (readonly [RegExp, string])[] = [
 ];
 
 /** Why a name of OpenCL's own is refused, if it is. */
-export function refusalOf(name: string): string | undefined {
+function refusalOf(name: string): string | undefined {
   const reason = REFUSALS.find(([pattern]) => pattern.test(name))?.[1];
   return reason && `\`${name}\` cannot be used: ${reason}`;
 }
 
 /** CUDA's names, with the text that can replace them. */
-export const CUDA_WORDS: ReadonlyMap<string, string> = new Map([
+const CUDA_WORDS: ReadonlyMap<string, string> = new Map([
   ['__global__', '__kernel'],
   ['__device__', 'inline'],
   ['__forceinline__', 'inline'],
@@ -60,7 +64,7 @@ export const CUDA_WORDS: ReadonlyMap<string, string> = new Map([
 ]);
 
 /** Each is followed by `.x`, `.y` or `.z`, which becomes the query's dimension. */
-export const CUDA_COORDINATES: ReadonlyMap<string, string> = new Map([
+const CUDA_COORDINATES: ReadonlyMap<string, string> = new Map([
   ['threadIdx', 'get_local_id'],
   ['blockIdx', 'get_group_id'],
   ['blockDim', 'get_local_size'],
@@ -68,7 +72,7 @@ export const CUDA_COORDINATES: ReadonlyMap<string, string> = new Map([
 ]);
 
 /** Each is followed by `()`, which the replacement includes. */
-export const CUDA_CALLS: ReadonlyMap<string, string> = new Map([
+const CUDA_CALLS: ReadonlyMap<string, string> = new Map([
   ['__syncthreads', 'barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)'],
   ['__syncwarp', 'sub_group_barrier(CLK_LOCAL_MEM_FENCE)'],
   ['__threadfence', 'mem_fence(CLK_GLOBAL_MEM_FENCE)'],
@@ -76,7 +80,7 @@ export const CUDA_CALLS: ReadonlyMap<string, string> = new Map([
 ]);
 
 /** Their counterparts take other arguments, so no edit is offered. */
-export const CUDA_RELATIVES: ReadonlyMap<string, string> = new Map([
+const CUDA_RELATIVES: ReadonlyMap<string, string> = new Map([
   ['__shfl', 'sub_group_shuffle'],
   ['__shfl_down', 'sub_group_shuffle_down'],
   ['__shfl_up', 'sub_group_shuffle_up'],
@@ -93,3 +97,42 @@ export function kernelTypeFor(name: string): string | undefined {
   if (sized) return sized[1] + ['char', 'short', 'int', 'long'][Math.log2(Number(sized[2]) / 8)];
   return /^cl_((?:u?(?:char|short|int|long)|float|double)(?:[2348]|16)?)$/.exec(name)?.[1];
 }
+
+function fromCuda(parser: Parser): CompileError | undefined {
+  const { text, span } = parser.peek();
+  const hint = (length: number, meant: string): CompileError => {
+    const parts = Array.from({ length }, (_, ahead) => parser.peek(ahead));
+    const written = quote(parts.map((part) => part.text).join(''));
+    const whole = { ...span, end: Math.max(span.end, parts[length - 1].span.end) };
+    const detail = replacement(whole, meant, `Change ${written} to \`${meant}\``);
+    return new CompileError(`${written} is CUDA. In OpenCL, write \`${meant}\`.`, whole, {
+      ...detail,
+      subject: { kind: 'cuda' },
+    });
+  };
+  const query = CUDA_COORDINATES.get(text);
+  const dimension = parser.peek(1).text === '.' ? ['x', 'y', 'z'].indexOf(parser.peek(2).text) : -1;
+  if (query) return dimension < 0 ? hint(1, `${query}(0)`) : hint(3, `${query}(${dimension})`);
+  const call = CUDA_CALLS.get(text);
+  if (call) return hint(parser.peek(2).text === ')' ? 3 : 1, call);
+  const word = CUDA_WORDS.get(text);
+  if (word) return hint(1, word);
+  if (/^make_(?:u?int|float|double)[234]$/.test(text)) return hint(1, `(${text.slice('make_'.length)})`);
+  const relative = CUDA_RELATIVES.get(text.replace(/_sync$/, ''));
+  return relative
+    ? new CompileError(`${quote(text)} is CUDA. The nearest in OpenCL is \`${relative}\`.`, span)
+    : undefined;
+}
+
+/** The host's types, and C's `sqrtf` and its kind. */
+function counterpartOf(name: string, isFunction: boolean): string | undefined {
+  const bare = /^(?:__)?(\w+)f$/.exec(name)?.[1];
+  return isFunction && bare && findBuiltin(bare) ? bare : kernelTypeFor(name);
+}
+
+export const FOREIGN_NAMES: ForeignNames = {
+  refusalOf,
+  borrowed: fromCuda,
+  isBorrowedWord: (name) => CUDA_WORDS.has(name),
+  counterpartOf,
+};

@@ -3,6 +3,7 @@ import { applyEdits } from '../../base/diagnostic';
 import { constantValue } from '../c/constants';
 import { analyseSource } from '../c/front-end';
 import { typeName } from '../c/types';
+import { OPENCL_C } from './dialect';
 
 const PARAMETERS = 'global float *in, constant int *table, local int *work, uint n';
 const LOCALS = 'int i; uchar c; ulong l; float f; float4 v; int4 w;';
@@ -12,11 +13,11 @@ function inKernel(body, before = '') {
 }
 
 function messages(source) {
-  return analyseSource(source).diagnostics.map(({ message }) => message);
+  return analyseSource(OPENCL_C, source).diagnostics.map(({ message }) => message);
 }
 
 function lastStatement(body, before) {
-  const { unit, diagnostics } = analyseSource(inKernel(body, before));
+  const { unit, diagnostics } = analyseSource(OPENCL_C, inKernel(body, before));
   expect(diagnostics).toEqual([]);
   return unit.functions.at(-1).body.body.at(-1);
 }
@@ -61,7 +62,7 @@ describe('types of expressions', () => {
     ['work_group_reduce_add(c)', 'int'],
     ['shuffle(v, (uint2)(0, 3))', 'float2'],
   ])('%s is %s', (expression, type) =>
-    expect(typeName(lastStatement(`(void)0, ${expression};`).expression.type)).toBe(type),
+    expect(typeName(OPENCL_C, lastStatement(`(void)0, ${expression};`).expression.type)).toBe(type),
   );
 });
 
@@ -228,17 +229,17 @@ describe('errors', () => {
         barier(CLK_LOCAL_MEM_FENCE);
       }
     }`;
-    expect(analyseSource(source).diagnostics.map(({ span }) => span.line)).toEqual([1, 3, 4, 5, 6]);
+    expect(analyseSource(OPENCL_C, source).diagnostics.map(({ span }) => span.line)).toEqual([1, 3, 4, 5, 6]);
   });
 
   test('inside a macro point at its use, with a note on its text', () => {
-    const [{ span, notes }] = analyseSource('#define STEP x++\nkernel void k() {\n STEP; }').diagnostics;
+    const [{ span, notes }] = analyseSource(OPENCL_C, '#define STEP x++\nkernel void k() {\n STEP; }').diagnostics;
     expect([span.line, notes[0].message, notes[0].span.line]).toEqual([3, 'This comes from the macro `STEP`.', 1]);
   });
 
   test('a missing brace is noticed at the next function, and placed by the indentation', () => {
     const source = 'void f(int a) {\n  if (a) {\n    a++; // more\n  a--;\n}\nkernel void k() {\n}';
-    const [error, ...others] = analyseSource(source).diagnostics;
+    const [error, ...others] = analyseSource(OPENCL_C, source).diagnostics;
     expect([error.span.line, others]).toEqual([6, []]);
     expect(applyEdits(source, error.suggestion.edits)).toBe(source.replace('more', 'more\n  }'));
   });
@@ -260,7 +261,7 @@ test.each([
 
   ['\n#if SIZE > 2\n#endif\n', '`SIZE` is not defined, so it counts as 0 here.'],
 ])('warns of %s', (body, message) => {
-  expect(analyseSource(inKernel(body)).diagnostics).toMatchObject([{ severity: 'warning', message }]);
+  expect(analyseSource(OPENCL_C, inKernel(body)).diagnostics).toMatchObject([{ severity: 'warning', message }]);
 });
 
 test.each([
@@ -274,7 +275,7 @@ test.each([
     '} int first(__constant int a[]) { return a[0]; } void f(constant int *t) { first(t);',
   ],
 ])('the suggestion mends %s', (broken, mended) => {
-  const [{ suggestion }] = analyseSource(inKernel(broken)).diagnostics;
+  const [{ suggestion }] = analyseSource(OPENCL_C, inKernel(broken)).diagnostics;
   expect(applyEdits(inKernel(broken), suggestion.edits)).toBe(inKernel(mended));
   expect(messages(inKernel(mended))).toEqual([]);
 });
@@ -303,5 +304,5 @@ test.each([
   ['comments in any script', (text) => text.replace('note', 'сумма 合計 مجموع 🙂 \u2028 “q”')],
 ])('%s changes no line or column', (_, change) => {
   const source = '#define ONE \\\n 1 // note\nkernel void k() {\n /* a\n */ int x = ONE + y;\n}\n';
-  expect(analyseSource(change(source)).diagnostics).toMatchObject([{ span: { line: 5, column: 19 } }]);
+  expect(analyseSource(OPENCL_C, change(source)).diagnostics).toMatchObject([{ span: { line: 5, column: 19 } }]);
 });

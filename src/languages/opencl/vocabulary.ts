@@ -1,50 +1,52 @@
 /** The words that OpenCL C knows without a declaration, other than its built-in functions. */
+
 import { type FloatType, INTEGER_TYPES, isBigInt, NUMBER_TYPES, rangeOf, type ScalarType } from '../../base/scalar';
+import type { Vocabulary } from '../c/dialect';
+import {
+  BASIC_TYPE_WORDS,
+  C_INERT_WORDS,
+  CONST_WORDS,
+  DECLARATION_WORDS,
+  STATEMENT_WORDS,
+  TAG_WORDS,
+  withUnderscores,
+  words,
+} from '../c/keywords';
 import type { TypedScalar } from '../c/literals';
-import { type AddressSpace, BOOL, INT, numberType, scalarType, type Type, UINT, VECTOR_WIDTHS } from '../c/types';
+import {
+  type AddressSpace,
+  BOOL,
+  INT,
+  numberType,
+  scalarType,
+  type Type,
+  UINT,
+  VECTOR_WIDTHS,
+  widthOf,
+} from '../c/types';
 
-function words(text: string): string[] {
-  return text.trim().split(/\s+/);
-}
-
-function withUnderscores(text: string): string[] {
-  return words(text).flatMap((word) => [word, `__${word}`]);
-}
-
-export const ADDRESS_SPACES: ReadonlyMap<string, AddressSpace> = new Map([
+const ADDRESS_SPACES: ReadonlyMap<string, AddressSpace> = new Map([
   ...withUnderscores('global local constant private').map(
     (word) => [word, word.replace('__', '') as AddressSpace] as const,
   ),
   ['__generic', 'generic'],
 ]);
 
-export const CONST_WORDS: ReadonlySet<string> = new Set(words('const __const __const__'));
-
-/** Qualifiers that change nothing here: every access is performed, and every call is inlined. */
-export const INERT_WORDS: ReadonlySet<string> = new Set([
-  ...withUnderscores('volatile restrict inline read_only write_only read_write'),
-  ...words('__volatile__ __restrict__ __inline__ auto register extern'),
-]);
-
-export const DECLARATION_WORDS: ReadonlySet<string> = new Set(
-  words('kernel __kernel typedef static __attribute__ __attribute'),
-);
-export const TAG_WORDS: ReadonlySet<string> = new Set(words('struct union enum typeof __typeof__'));
-export const BASIC_TYPE_WORDS: ReadonlySet<string> = new Set(
-  words('void bool char short int long float double signed unsigned'),
-);
+const INERT_WORDS: ReadonlySet<string> = new Set(withUnderscores('read_only write_only read_write'));
 
 export const KEYWORDS: readonly string[] = [
-  ...words('if else for while do switch case default break continue return goto sizeof vec_step'),
+  ...STATEMENT_WORDS,
+  ...words('sizeof vec_step'),
   ...ADDRESS_SPACES.keys(),
   ...CONST_WORDS,
+  ...C_INERT_WORDS,
   ...INERT_WORDS,
+  ...withUnderscores('kernel'),
   ...DECLARATION_WORDS,
   ...TAG_WORDS,
 ];
 
-/** These behave as typedefs, so a kernel may declare them again. */
-export const STANDARD_TYPES: ReadonlyMap<string, Type> = new Map([
+const STANDARD_TYPES: ReadonlyMap<string, Type> = new Map([
   ...NUMBER_TYPES.flatMap((scalar) => [
     [scalar, scalarType(scalar)] as const,
     ...VECTOR_WIDTHS.map((width) => [`${scalar}${width}`, numberType(scalar, width)] as const),
@@ -129,11 +131,24 @@ const CONSTANTS = new Map([
   ...EXTENSIONS.map((name): ConstantEntry => [name, { scalar: 'int', value: 1 }]),
 ]);
 
-export const CONSTANT_NAMES: readonly string[] = [...CONSTANTS.keys()];
-
-export function standardConstant(name: string, bare: FloatType): TypedScalar | undefined {
+function standardConstant(name: string, bare: FloatType): TypedScalar | undefined {
   const constant = CONSTANTS.get(name);
   if (!constant) return undefined;
   const scalar = constant.scalar === 'bare' ? bare : constant.scalar;
   return { scalar, value: scalar === 'float' ? Math.fround(Number(constant.value)) : constant.value };
 }
+
+export const VOCABULARY: Vocabulary = {
+  keywords: KEYWORDS,
+  reservedWords: ['half'],
+  kernelWords: ['__kernel', 'kernel'],
+  addressSpaces: ADDRESS_SPACES,
+  spaceWord: (space) => `__${space}`,
+  inertWords: INERT_WORDS,
+  typeQueries: new Map([['vec_step', (type) => ({ scalar: 'int', value: widthOf(type) === 3 ? 4 : widthOf(type) })]]),
+  types: STANDARD_TYPES,
+  typeNames: TYPE_NAMES,
+  constantNames: [...CONSTANTS.keys()],
+  constant: standardConstant,
+  macros: { '__kernel_exec(size, type)': '__kernel', 'kernel_exec(size, type)': '__kernel' },
+};

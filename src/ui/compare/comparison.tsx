@@ -1,6 +1,7 @@
 import { useSignalEffect } from '@preact/signals';
 import type { JSX } from 'preact';
 import { useEffect, useMemo, useRef } from 'preact/hooks';
+import { DEFAULT_GRAMMAR } from '../../languages/default-grammar';
 import { findLesson } from '../../lessons/catalogue';
 import { RunningLines } from '../classroom/running-lines';
 import { Listing } from '../editor/listing';
@@ -61,7 +62,12 @@ export function Comparison(): JSX.Element | null {
       >
         {isWorking ? (
           <ScrollRegion class="plain-editor scrolls" aria-label="The other kernel">
-            <Listing text={source} language="opencl" marked={rivalStep?.lines} hints={rivalStep?.hints} />
+            <Listing
+              text={source}
+              keyword={DEFAULT_GRAMMAR.keyword}
+              marked={rivalStep?.lines}
+              hints={rivalStep?.hints}
+            />
           </ScrollRegion>
         ) : (
           <RunningLines source={source} step={rivalStep} name="The other kernel" />

@@ -1,8 +1,11 @@
 import { expect, test } from 'vitest';
+import { DEFAULT_GRAMMAR } from '../../languages/default-grammar';
 import { highlight } from './highlight';
 
 const kinds = (text: string) =>
-  highlight(text, 'opencl').map((line) => line.filter(({ kind }) => kind).map(({ text, kind }) => `${kind} ${text}`));
+  highlight(text, DEFAULT_GRAMMAR.keyword).map((line) =>
+    line.filter(({ kind }) => kind).map(({ text, kind }) => `${kind} ${text}`),
+  );
 
 test('colours whole words only', () => {
   expect(kinds('__local float4 interval2 = 1.5e-3f; // if')).toEqual([
@@ -20,6 +23,6 @@ test('carries a comment across lines, even one that is never closed', () => {
 
 test('keeps every character, so that the text area above it lines up', () => {
   const text = "\t#define π \"open\n\n  '\\n' 😀 @x\n";
-  const lines = highlight(text, 'opencl').map((line) => line.map((token) => token.text).join(''));
+  const lines = highlight(text, DEFAULT_GRAMMAR.keyword).map((line) => line.map((token) => token.text).join(''));
   expect(lines.join('\n')).toBe(text);
 });

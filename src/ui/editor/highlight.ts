@@ -5,27 +5,17 @@ export interface Highlight {
   readonly kind?: TokenKind;
 }
 
-const C_WORDS =
-  'break case const continue default do else enum extern for goto if inline restrict return signed sizeof static struct switch typedef union unsigned void volatile while bool true false size_t ptrdiff_t event_t __attribute__';
-
-/** What is coloured as a keyword in each language. */
-export const KEYWORDS = {
-  opencl: new RegExp(
-    `(?:${C_WORDS.replaceAll(' ', '|')}|(?:__)?(?:kernel|global|local|constant|private)|(?:u?(?:char|short|int|long)|float|double|half)(?:2|3|4|8|16)?)\\b`,
-  ),
-  wgsl: /(?:alias|array|atomic|bool|break|case|const|continue|continuing|default|else|enable|false|fn|for|if|let|loop|override|return|struct|switch|true|var|while|[iuf]32|vec[234][iuf]?)\b/,
-} as const;
-
-export type Language = keyof typeof KEYWORDS;
+export const WGSL_KEYWORD =
+  /(?:alias|array|atomic|bool|break|case|const|continue|continuing|default|else|enable|false|fn|for|if|let|loop|override|return|struct|switch|true|var|while|[iuf]32|vec[234][iuf]?)\b/;
 
 export const NUMBER = /\.?\d(?:[eEpP][+-]|[\w.])*/;
 
 const KINDS: readonly TokenKind[] = ['comment', 'string', 'number', 'keyword'];
 
 /** Splits text into lines of coloured tokens, for wherever code is shown without Monaco. */
-export function highlight(text: string, language: Language): Highlight[][] {
+export function highlight(text: string, keyword: RegExp): Highlight[][] {
   const pattern = new RegExp(
-    String.raw`(\/\/.*|\/\*[^]*?(?:\*\/|$))|("(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*')|(${NUMBER.source})|([#@]\w+|${KEYWORDS[language].source})|\w+|[^]`,
+    String.raw`(\/\/.*|\/\*[^]*?(?:\*\/|$))|("(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*')|(${NUMBER.source})|([#@]\w+|${keyword.source})|\w+|[^]`,
     'g',
   );
   const lines: Highlight[][] = [[]];

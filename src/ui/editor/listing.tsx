@@ -1,11 +1,12 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { useEffect, useMemo, useRef } from 'preact/hooks';
 import type { Step } from '../../picture/picture';
-import { type Highlight, highlight, type Language } from './highlight';
+import { type Highlight, highlight } from './highlight';
 
 interface ListingProps {
   readonly text: string;
-  readonly language: Language;
+  /** Matches what is coloured as a keyword. */
+  readonly keyword: RegExp;
   /** Lines to mark and keep in view, from 1. */
   readonly marked?: readonly number[];
   readonly hints?: Step['hints'];
@@ -16,9 +17,9 @@ interface ListingProps {
 }
 
 /** Coloured, numbered code. It does not scroll: put it in something that does. */
-export function Listing({ text, language, marked = [], hints = [], faulty = [], gutter }: ListingProps): JSX.Element {
+export function Listing({ text, keyword, marked = [], hints = [], faulty = [], gutter }: ListingProps): JSX.Element {
   const root = useRef<HTMLDivElement>(null);
-  const lines = useMemo(() => highlight(text, language).map((tokens) => <Tokens tokens={tokens} />), [text, language]);
+  const lines = useMemo(() => highlight(text, keyword).map((tokens) => <Tokens tokens={tokens} />), [text, keyword]);
   useEffect(() => {
     const scroller = root.current?.closest('.scrolls');
     const first = root.current?.querySelector('.marked');

@@ -1,5 +1,6 @@
 import { effect } from '@preact/signals';
 import { commonEnds } from '../../base/common-ends';
+import { DEFAULT_TERMS } from '../../languages/default-terms';
 import { cursorLine, revealed } from '../state/panes';
 import { isDark } from '../state/theme';
 import { retraceSource, source, typeSource, undoLaunchFix, work } from '../state/work';
@@ -42,7 +43,11 @@ const OPTIONS: monaco.editor.IStandaloneEditorConstructionOptions = {
 /** Takes over from the plain editor `area`, with its selection and focus, until `mounted` is aborted. */
 export function mountMonaco(host: HTMLElement, area: HTMLTextAreaElement | null, mounted: AbortSignal): void {
   const stopTheming = effect(() => applyTheme(isDark.value));
-  const model = monaco.editor.createModel(source.peek(), LANGUAGE, monaco.Uri.parse('stridewise:kernel.cl'));
+  const model = monaco.editor.createModel(
+    source.peek(),
+    LANGUAGE,
+    monaco.Uri.parse(`stridewise:kernel${DEFAULT_TERMS.extension}`),
+  );
   model.setEOL(monaco.editor.EndOfLineSequence.LF);
   model.updateOptions({
     tabSize: 4,

@@ -1,10 +1,10 @@
-import type { Builtin } from '../../languages/c/builtin';
-import { BUILTINS, findBuiltin } from '../../languages/opencl/builtins/table';
-import { CONSTANT_NAMES, KEYWORDS as RESERVED_WORDS, TYPE_NAMES } from '../../languages/opencl/vocabulary';
-import { KEYWORDS, NUMBER } from './highlight';
+import { DEFAULT_EDITOR } from '../../languages/default-editor';
+import { NUMBER } from './highlight';
 import { monaco } from './monaco';
 
-export const LANGUAGE = 'opencl';
+const { grammar, hover, completions } = DEFAULT_EDITOR;
+
+export const LANGUAGE = grammar.id;
 
 const { languages } = monaco;
 
@@ -27,7 +27,7 @@ languages.setMonarchTokensProvider(LANGUAGE, {
       [/"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'/, 'string'],
       [NUMBER, 'number'],
       [/#\s*\w+/, 'keyword'],
-      [KEYWORDS.opencl, 'keyword'],
+      [grammar.keyword, 'keyword'],
       [/\w+/, ''],
     ],
     comment: [
@@ -39,8 +39,8 @@ languages.setMonarchTokensProvider(LANGUAGE, {
 
 languages.registerHoverProvider(LANGUAGE, {
   provideHover(model, position) {
-    const builtin = findBuiltin(model.getWordAtPosition(position)?.word ?? '');
-    return builtin && { contents: [{ value: describe(builtin) }] };
+    const value = hover(model.getWordAtPosition(position)?.word ?? '');
+    return value ? { contents: [{ value }] } : undefined;
   },
 });
 
@@ -54,21 +54,11 @@ languages.registerCompletionItemProvider(LANGUAGE, {
       offered.set(label, { label, kind, insertText: label, range, ...extra });
 
     for (const name of model.getValue().match(/\b[A-Za-z_]\w+/g) ?? []) if (name !== word) offer(name, Kind.Variable);
-    for (const name of [...RESERVED_WORDS, ...TYPE_NAMES]) offer(name, Kind.Keyword);
-    for (const name of CONSTANT_NAMES) offer(name, Kind.Constant);
-    for (const builtin of BUILTINS) {
-      offer(builtin.name, Kind.Function, {
-        detail: builtin.signatures[0],
-        documentation: { value: describe(builtin) },
-      });
+    const kinds = { keyword: Kind.Keyword, constant: Kind.Constant, function: Kind.Function };
+    for (const { name, kind, signature } of completions()) {
+      const value = hover(name);
+      offer(name, kinds[kind], { detail: signature, documentation: value && { value } });
     }
     return { suggestions: [...offered.values()] };
   },
 });
-
-function describe({ signatures, summary, types, widths }: Builtin): string {
-  const code = signatures.length > 0 ? `\`\`\`${LANGUAGE}\n${signatures.join('\n')}\n\`\`\`\n` : '';
-  const isGeneric = signatures.some((signature) => /\bT\b/.test(signature));
-  const vectors = widths.some((width) => width > 1) ? ', or a vector of one' : '';
-  return `${code}${summary}${isGeneric ? `\n\n\`T\` is ${types.join(', ')}${vectors}.` : ''}`;
-}

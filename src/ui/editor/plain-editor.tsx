@@ -1,6 +1,7 @@
 import { useSignalEffect } from '@preact/signals';
 import type { JSX, RefObject } from 'preact';
 import { useRef } from 'preact/hooks';
+import { DEFAULT_GRAMMAR } from '../../languages/default-grammar';
 import { cursorLine, revealed } from '../state/panes';
 import { retraceSource, source, typeSource } from '../state/work';
 import { Listing } from './listing';
@@ -30,7 +31,7 @@ export function PlainEditor({ area }: { area: RefObject<HTMLTextAreaElement | nu
         <div aria-hidden="true">
           <Listing
             text={source.value}
-            language="opencl"
+            keyword={DEFAULT_GRAMMAR.keyword}
             marked={markedStep.value?.lines}
             hints={markedStep.value?.hints}
             faulty={marks.value?.filter(({ severity }) => severity !== 'advice').map(({ span }) => span.line)}

@@ -8,6 +8,7 @@ import { isPictureStale, runner } from '../state/run';
 import { download } from '../widgets/download';
 import { Prose } from '../widgets/prose';
 import { ScrollRegion } from '../widgets/scroll-region';
+import { WGSL_KEYWORD } from './highlight';
 import { Listing } from './listing';
 import './wgsl-tab.css';
 
@@ -62,7 +63,7 @@ export function WgslTab(): JSX.Element | null {
       >
         <Listing
           text={code.trimEnd()}
-          language="wgsl"
+          keyword={WGSL_KEYWORD}
           marked={lines.flatMap((line, index) => (line && line === cursorLine.value ? [index + 1] : []))}
           gutter={(line) => lines[line - 1]}
         />

@@ -1,5 +1,6 @@
 import type { JSX } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
+import { DEFAULT_GRAMMAR } from '../../languages/default-grammar';
 import { formatHost } from '../../launch/schema';
 import { embedCode } from '../classroom/embed-code';
 import { navigate, withAddress } from '../state/address';
@@ -100,7 +101,7 @@ function Drafts({ close }: { close: () => void }): JSX.Element {
 function nameOf({ experiment: { title, source } }: Draft): string {
   return (
     title ??
-    /\bvoid\s+(\w+)/.exec(source.slice(Math.max(0, source.search(/kernel\s/))))?.[1] ??
+    /\bvoid\s+(\w+)/.exec(source.slice(Math.max(0, source.search(DEFAULT_GRAMMAR.kernelMark))))?.[1] ??
     source.trim().slice(0, 40)
   );
 }

@@ -1,6 +1,7 @@
 import { batch, computed, effect, signal } from '@preact/signals';
 import type { Experiment, Fix, View } from '../../experiment/experiment';
 import type { LessonName, LinkSubject } from '../../experiment/link';
+import { DEFAULT_GRAMMAR } from '../../languages/default-grammar';
 import { dismiss, type Notice, notify } from './notices';
 import { OPENING_EXAMPLE } from './opening';
 
@@ -89,14 +90,14 @@ function withSource(earlier: Work, text: string): Work {
 function headingsOf(text: string): string | undefined {
   const code = text.replace(/\/\/[^\n]*|\/\*.*?(\*\/|$)/gs, ' ');
   return code
-    .match(/\b(__)?kernel\s[^{]*/g)
+    .match(new RegExp(`${DEFAULT_GRAMMAR.kernelMark.source}[^{]*`, 'g'))
     ?.join()
     .replace(/\s/g, '');
 }
 
 function replacesKernel(old: string, { start, end }: { readonly start: number; readonly end: number }): boolean {
   const left = old.slice(0, start) + old.slice(end);
-  return end - start > left.trim().length && !/\b(__)?kernel\s/.test(left);
+  return end - start > left.trim().length && !DEFAULT_GRAMMAR.kernelMark.test(left);
 }
 
 /** Another version of a kernel keeps its launch and lesson. A new kernel must not inherit them. */

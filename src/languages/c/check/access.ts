@@ -1,6 +1,8 @@
 /** Indexing, members and swizzles. */
+
 import type { Span } from '../../../base/diagnostic';
 import { constantValue } from '../constants';
+import type { Dialect } from '../dialect';
 import type { Token } from '../lexer';
 import { CompileError, type DiagnosticLog, quote, replacement } from '../log';
 import { didYouMean } from '../spelling';
@@ -13,7 +15,7 @@ function targetOf(pointer: CExpression, action: string, span: Span, log: Diagnos
   const { type } = pointer;
   const usable = type.kind === 'pointer' && type.target.kind !== 'void';
   if (usable && (type.target.kind !== 'record' || type.target.complete)) return type.target;
-  throw new CompileError(`${log.quote(pointer.span)} is ${named(type)}, which cannot be ${action}.`, span);
+  throw new CompileError(`${log.quote(pointer.span)} is ${named(log.dialect, type)}, which cannot be ${action}.`, span);
 }
 
 export function dereference(operand: CExpression, span: Span, log: DiagnosticLog): CExpression {
@@ -22,18 +24,26 @@ export function dereference(operand: CExpression, span: Span, log: DiagnosticLog
 }
 
 export function indexed(base: CExpression, subscript: CExpression, span: Span, log: DiagnosticLog): CExpression {
-  if (base.type.kind === 'vector') return lane(base, base.type, asInteger(subscript, 'An index'), span);
+  if (base.type.kind === 'vector')
+    return lane(log.dialect, base, base.type, asInteger(log.dialect, subscript, 'An index'), span);
   const reversed = base.type.kind === 'scalar' && decayed(subscript).type.kind === 'pointer';
   const pointer = decayed(reversed ? subscript : base);
   const type = targetOf(pointer, 'indexed', span, log);
-  return { kind: 'index', pointer, index: asInteger(reversed ? base : subscript, 'An index'), type, span };
+  return { kind: 'index', pointer, index: asInteger(log.dialect, reversed ? base : subscript, 'An index'), type, span };
 }
 
-function lane(vector: CExpression, from: TypeOf<'vector'>, index: CExpression, span: Span): CExpression {
+function lane(
+  dialect: Dialect,
+  vector: CExpression,
+  from: TypeOf<'vector'>,
+  index: CExpression,
+  span: Span,
+): CExpression {
   const type = scalarType(from.scalar);
   const known = constantValue(index);
   if (known === undefined) return { kind: 'lane', vector, index, type, span };
-  if (known < 0 || known >= from.width) throw new CompileError(`${named(from)} has no lane ${known}.`, index.span);
+  if (known < 0 || known >= from.width)
+    throw new CompileError(`${named(dialect, from)} has no lane ${known}.`, index.span);
   return { kind: 'swizzle', vector, lanes: [Number(known)], type, span };
 }
 
@@ -47,9 +57,9 @@ export function pathToField(record: RecordType, name: string): Field[] | undefin
   return undefined;
 }
 
-export function noSuchField(type: Type, name: Token): CompileError {
+export function noSuchField(dialect: Dialect, type: Type, name: Token): CompileError {
   const { hint, detail } = didYouMean(name, type.kind === 'record' ? type.fields.map((field) => field.name) : []);
-  return new CompileError(`${named(type)} has no member ${quote(name.text)}.${hint}`, name.span, detail);
+  return new CompileError(`${named(dialect, type)} has no member ${quote(name.text)}.${hint}`, name.span, detail);
 }
 
 /** `operator` is `.` or `->`. */
@@ -63,23 +73,23 @@ export function member(
   const { type: given } = decayed(operand);
   if ((given.kind === 'pointer') !== (operator.text === '->') && given.kind !== 'scalar') {
     const meant = operator.text === '.' ? '->' : '.';
-    const message = `${log.quote(operand.span)} is ${named(given)}, so its members are reached with \`${meant}\`.`;
+    const message = `${log.quote(operand.span)} is ${named(log.dialect, given)}, so its members are reached with \`${meant}\`.`;
     throw new CompileError(message, operator.span, replacement(operator.span, meant));
   }
   const whole = operator.text === '->' ? dereference(operand, operand.span, log) : operand;
   if (whole.type.kind === 'vector') {
-    const lanes = lanesNamed(name, whole.type);
+    const lanes = lanesNamed(log.dialect, name, whole.type);
     return { kind: 'swizzle', vector: whole, lanes, type: numberType(whole.type.scalar, lanes.length), span };
   }
   const path = whole.type.kind === 'record' && pathToField(whole.type, name.text);
-  if (!path) throw noSuchField(whole.type, name);
+  if (!path) throw noSuchField(log.dialect, whole.type, name);
   return path.reduce<CExpression>(
     (record, field) => ({ kind: 'member', record, field, type: field.type, span }),
     whole,
   );
 }
 
-function lanesNamed({ text, span }: Token, type: TypeOf<'vector'>): number[] {
+function lanesNamed(dialect: Dialect, { text, span }: Token, type: TypeOf<'vector'>): number[] {
   const half = Array.from({ length: Math.ceil(type.width / 2) }, (_, at) => at);
   if (text === 'lo') return half;
   if (text === 'hi') return half.map((at) => at + half.length);
@@ -90,7 +100,7 @@ function lanesNamed({ text, span }: Token, type: TypeOf<'vector'>): number[] {
   if (lanes.some((at) => at < 0 || at >= type.width)) {
     const known =
       type.width <= 4 ? `\`x\` to \`${'xyzw'[type.width - 1]}\`` : `\`s0\` to \`s${(type.width - 1).toString(16)}\``;
-    throw new CompileError(`${named(type)} has no lane ${quote(text)}. Its lanes are ${known}.`, span);
+    throw new CompileError(`${named(dialect, type)} has no lane ${quote(text)}. Its lanes are ${known}.`, span);
   }
   if (lanes.length > 1 && !VECTOR_WIDTHS.includes(lanes.length)) {
     throw new CompileError(`${quote(text)} names ${lanes.length} lanes, and no vector has that many.`, span);

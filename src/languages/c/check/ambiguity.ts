@@ -1,7 +1,9 @@
-/** The calls of built-ins that every OpenCL compiler finds ambiguous, whatever the width of its `size_t`. */
+/** The calls of built-ins that the dialect's compilers find ambiguous, and the casts that settle them. */
+
 import type { Span, TextEdit } from '../../../base/diagnostic';
-import { isBigInt, isFloat, type ScalarType } from '../../../base/scalar';
+import type { ScalarType } from '../../../base/scalar';
 import type { Builtin } from '../builtin';
+import type { Dialect } from '../dialect';
 import { CompileError, quote } from '../log';
 import type { CExpression } from '../tree';
 import { sameType } from '../types';
@@ -9,6 +11,7 @@ import type { Overload } from './overloads';
 
 /** `overload` is the one that the arithmetic conversions choose, and the suggested casts select it. */
 export function requireUnambiguous(
+  dialect: Dialect,
   builtin: Builtin,
   args: readonly CExpression[],
   overload: Overload,
@@ -17,7 +20,7 @@ export function requireUnambiguous(
   const scalars = args.flatMap(({ type }) =>
     type.kind !== 'scalar' ? [] : type.scalar === 'bool' ? 'int' : type.scalar,
   );
-  const reason = scalars.length === args.length && ambiguityOf(builtin, scalars);
+  const reason = scalars.length === args.length && dialect.rules.ambiguityOf(builtin, scalars);
   if (!reason) return;
   const strays = args.filter(
     ({ type }, at) =>
@@ -30,20 +33,6 @@ export function requireUnambiguous(
     span,
     strays.some((argument) => argument.span.macro && argument.span.start === span.start) ? {} : { suggestion },
   );
-}
-
-function ambiguityOf({ name, types }: Builtin, scalars: readonly ScalarType[]): string | undefined {
-  if (scalars.some(isFloat)) return isOrdering(name) && new Set(scalars).size > 1 ? NEEDS_ONE_TYPE : undefined;
-  // A 64-bit argument may be there to match a `size_t`.
-  if (isOrdering(name)) return new Set(scalars).size > 1 && !scalars.some(isBigInt) ? NEEDS_ONE_TYPE : undefined;
-  const hasTwoPrecisions = types.every(isFloat) && !/^(?:nan$|native_|half_|fast_)/.test(name);
-  return hasTwoPrecisions ? 'it takes a `float` or a `double`, and no integer' : undefined;
-}
-
-const NEEDS_ONE_TYPE = 'its arguments must have one type';
-
-function isOrdering(name: string): boolean {
-  return name === 'min' || name === 'max' || name === 'clamp';
 }
 
 function castEdits({ kind, span: { start, end } }: CExpression, to: ScalarType): TextEdit[] {

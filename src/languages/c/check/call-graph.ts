@@ -26,7 +26,7 @@ export function checkCallGraph(graph: CallGraph, log: DiagnosticLog): void {
       } else if (path.includes(callee)) {
         const through = callee === caller ? '' : ` through ${quote(caller.name)}`;
         log.error(
-          `${quote(callee.name)} calls itself${through}, and OpenCL does not allow recursion. Use a loop.`,
+          `${quote(callee.name)} calls itself${through}, and ${log.dialect.terms.language} does not allow recursion. Use a loop.`,
           span,
         );
       } else {

@@ -1,13 +1,14 @@
 import type { Span } from '../../../base/diagnostic';
 import { isFloat, NUMBER_TYPES, type NumberType, type ScalarType, SIZE_OF } from '../../../base/scalar';
 import { constantValue } from '../constants';
+import type { Dialect } from '../dialect';
 import { CompileError, type DiagnosticLog, insertion, quote } from '../log';
 import type { CExpression } from '../tree';
 import { BOOL, isArithmetic, sameType, scalarType, type Type, type TypeOf, typeName, widthOf } from '../types';
 import { decayed } from './objects';
 
-export function named(type: Type): string {
-  return quote(typeName(type));
+export function named(dialect: Dialect, type: Type): string {
+  return quote(typeName(dialect, type));
 }
 
 function promoted(scalar: ScalarType): NumberType {
@@ -35,16 +36,19 @@ export function promote(operand: CExpression): CExpression {
 }
 
 /** `role` begins a sentence, as in "An index". */
-export function asInteger(operand: CExpression, role: string): CExpression {
+export function asInteger(dialect: Dialect, operand: CExpression, role: string): CExpression {
   if (isInteger(operand.type)) return promote(operand);
-  throw new CompileError(`${role} must be an integer, but this is ${named(operand.type)}.`, operand.span);
+  throw new CompileError(`${role} must be an integer, but this is ${named(dialect, operand.type)}.`, operand.span);
 }
 
-export function asCondition(expression: CExpression): CExpression {
+export function asCondition(dialect: Dialect, expression: CExpression): CExpression {
   const operand = decayed(expression);
   if (operand.type.kind === 'scalar' || operand.type.kind === 'pointer') return converted(operand, BOOL);
-  const hint = operand.type.kind === 'vector' ? ' Use `any` or `all` to combine its lanes.' : '';
-  throw new CompileError(`A condition must be a scalar, but this is ${named(operand.type)}.${hint}`, operand.span);
+  const hint = operand.type.kind === 'vector' ? ` ${dialect.hints.vectorCondition}` : '';
+  throw new CompileError(
+    `A condition must be a scalar, but this is ${named(dialect, operand.type)}.${hint}`,
+    operand.span,
+  );
 }
 
 export function isNull(expression: CExpression): boolean {
@@ -67,11 +71,11 @@ export function assignable(expression: CExpression, type: Type, role: string, lo
   if (sameType(from, type) || (from.kind === 'scalar' && isArithmetic(type))) return converted(value, type);
   if (from.kind === 'pointer' && sameType(type, BOOL)) return converted(value, type);
   if (type.kind === 'pointer' && isNull(value)) return nullPointer(type, value.span);
-  const mismatch = `${log.quote(value.span)} is ${named(from)}, but ${role} is ${named(type)}.`;
+  const mismatch = `${log.quote(value.span)} is ${named(log.dialect, from)}, but ${role} is ${named(log.dialect, type)}.`;
   if (from.kind !== 'pointer' || type.kind !== 'pointer' || !spacesOverlap(from, type)) {
-    throw new CompileError(mismatch + remedy(from, type), value.span);
+    throw new CompileError(mismatch + remedy(log.dialect, from, type), value.span);
   }
-  requireQualifier(from, type, mismatch, value.span);
+  requireQualifier(log.dialect, from, type, mismatch, value.span);
   if (from.target.kind !== 'void' && type.target.kind !== 'void' && !sameType(from.target, type.target)) {
     log.warn(`${mismatch} The same bytes will be read as another type.`, value.span);
   }
@@ -79,26 +83,33 @@ export function assignable(expression: CExpression, type: Type, role: string, lo
 }
 
 /** Refuses to mix shared memory with a pointer that is private only for want of a qualifier. */
-function requireQualifier(from: TypeOf<'pointer'>, to: TypeOf<'pointer'>, problem: string, span: Span): void {
+function requireQualifier(
+  dialect: Dialect,
+  from: TypeOf<'pointer'>,
+  to: TypeOf<'pointer'>,
+  problem: string,
+  span: Span,
+): void {
   const [{ privateAt }, { space }] = to.privateAt ? [to, from] : [from, to];
   if (!privateAt || space === 'generic' || space === 'private') return;
-  const qualifier = `__${space}`;
+  const qualifier = dialect.vocabulary.spaceWord(space);
   throw new CompileError(
-    `${problem} In OpenCL 1.2 a pointer with no address space is private: add \`${qualifier}\`.`,
+    `${problem} ${dialect.hints.missingSpace(qualifier)}`,
     span,
     privateAt.macro ? {} : insertion(privateAt.start, `${qualifier} `, `Add \`${qualifier}\` to the pointer`),
   );
 }
 
-function remedy(from: Type, to: Type): string {
+function remedy(dialect: Dialect, from: Type, to: Type): string {
   if (from.kind === 'pointer' && to.kind === 'pointer') return ' A pointer cannot change its address space.';
   if (from.kind === 'pointer' && isArithmetic(to)) return ' Is an index or a `*` missing?';
   if (to.kind === 'pointer' && sameType(from, to.target)) return ' Is a `&` missing?';
-  if (from.kind === 'vector' && widthOf(to) === from.width) return ` Use \`convert_${typeName(to)}\`.`;
+  if (from.kind === 'vector' && widthOf(to) === from.width)
+    return ` ${dialect.hints.vectorConversion(typeName(dialect, to))}`;
   return '';
 }
 
-export function cast(expression: CExpression, type: Type, span: Span): CExpression {
+export function cast(dialect: Dialect, expression: CExpression, type: Type, span: Span): CExpression {
   const operand = decayed(expression);
   const from = operand.type;
   if (type.kind === 'pointer' && isNull(operand)) return nullPointer(type, span);
@@ -106,9 +117,9 @@ export function cast(expression: CExpression, type: Type, span: Span): CExpressi
     const lane = type.kind === 'vector' ? converted(operand, scalarType(type.scalar)) : operand;
     return { kind: 'convert', operand: lane, type, span, explicit: true };
   }
-  const problem = `${named(from)} cannot be cast to ${named(type)}.`;
+  const problem = `${named(dialect, from)} cannot be cast to ${named(dialect, type)}.`;
   const betweenPointers = from.kind === 'pointer' && type.kind === 'pointer' && spacesOverlap(from, type);
-  if (betweenPointers) requireQualifier(from, type, problem, span);
+  if (betweenPointers) requireQualifier(dialect, from, type, problem, span);
   if (betweenPointers || type.kind === 'void' || (from.kind === 'pointer' && sameType(type, BOOL))) {
     return { kind: 'convert', operand, type, span, explicit: true };
   }
@@ -116,19 +127,24 @@ export function cast(expression: CExpression, type: Type, span: Span): CExpressi
   if ([from, type].some(isInteger) && (from.kind === 'pointer' || type.kind === 'pointer')) {
     throw new CompileError('Casts between pointers and integers are not supported, as WebGPU has no addresses.', span);
   }
-  throw new CompileError(problem + remedy(from, type), span);
+  throw new CompileError(problem + remedy(dialect, from, type), span);
 }
 
 /** `(float4)(a, b.xy, c)`. One scalar fills every lane. */
-export function vectorOf(type: TypeOf<'vector'>, values: readonly CExpression[], span: Span): CExpression {
-  if (values.length === 1) return cast(values[0], type, span);
+export function vectorOf(
+  dialect: Dialect,
+  type: TypeOf<'vector'>,
+  values: readonly CExpression[],
+  span: Span,
+): CExpression {
+  if (values.length === 1) return cast(dialect, values[0], type, span);
   const parts = values.map((value) => {
     if (value.type.kind === 'scalar') return converted(value, scalarType(type.scalar));
     if (value.type.kind === 'vector' && value.type.scalar === type.scalar) return value;
-    throw new CompileError(`${named(value.type)} cannot be part of ${named(type)}.`, value.span);
+    throw new CompileError(`${named(dialect, value.type)} cannot be part of ${named(dialect, type)}.`, value.span);
   });
   const lanes = parts.reduce((sum, part) => sum + widthOf(part.type), 0);
   if (lanes !== type.width)
-    throw new CompileError(`${named(type)} has ${type.width} lanes, but is given ${lanes}.`, span);
+    throw new CompileError(`${named(dialect, type)} has ${type.width} lanes, but is given ${lanes}.`, span);
   return { kind: 'vector', parts, type, span };
 }

@@ -1,5 +1,7 @@
 /** Expressions that name memory: where they live, and whether they may be written. */
+
 import type { Span } from '../../../base/diagnostic';
+import type { Dialect } from '../dialect';
 import { CompileError, type DiagnosticLog } from '../log';
 import type { CExpression } from '../tree';
 import type { AddressSpace } from '../types';
@@ -54,15 +56,15 @@ export function addressOf(operand: CExpression, span: Span, log: DiagnosticLog):
 }
 
 export function requireWritable(target: CExpression, log: DiagnosticLog): void {
-  const obstacle = obstacleToWriting(target);
+  const obstacle = obstacleToWriting(log.dialect, target);
   if (obstacle) throw new CompileError(`${log.quote(target.span)} cannot be changed: ${obstacle}.`, target.span);
 }
 
-function obstacleToWriting(target: CExpression): string | undefined {
+function obstacleToWriting(dialect: Dialect, target: CExpression): string | undefined {
   const home = homeOf(target);
   if (!home) return 'it is a value, not a variable';
   if (target.type.kind === 'array') return 'it is an array, whose elements must be set one by one';
-  if (home.space === 'constant') return 'it is in `__constant` memory';
+  if (home.space === 'constant') return `it is in \`${dialect.vocabulary.spaceWord(home.space)}\` memory`;
   if (home.readOnly) return 'it is `const`';
   if (target.kind === 'swizzle' && new Set(target.lanes).size < target.lanes.length) return 'it names a lane twice';
   return undefined;

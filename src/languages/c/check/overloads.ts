@@ -1,8 +1,9 @@
 /** Chooses among a built-in's signatures. Where no choice is best for every argument, the arithmetic conversions decide. */
+
 import { isFloat, isSigned, NUMBER_TYPES, type NumberType, type ScalarType, SIZE_OF } from '../../../base/scalar';
 import { integerOfSize } from '../../../ir/builtins/compose';
-import { STANDARD_TYPES } from '../../opencl/vocabulary';
 import type { Builtin } from '../builtin';
+import type { Dialect } from '../dialect';
 import type { CExpression } from '../tree';
 import { BOOL, INT, isArithmetic, numberType, sameType, type Type, VOID } from '../types';
 import { isNull, spacesOverlap } from './conversions';
@@ -17,7 +18,7 @@ export interface Overload {
 const COST = { promotion: 1, widening: 2, splat: 30, narrowing: 100, truncation: 1000 };
 
 /** Reads the letters that builtin.ts explains. */
-function typeFor(word: string, scalar: NumberType, width: number): Type {
+function typeFor(dialect: Dialect, word: string, scalar: NumberType, width: number): Type {
   const size = SIZE_OF[scalar];
   switch (word) {
     case 'T':
@@ -35,12 +36,15 @@ function typeFor(word: string, scalar: NumberType, width: number): Type {
     case 'bool':
       return BOOL;
     default:
-      return /^S\d*$/.test(word) ? numberType(scalar, Number(word.slice(1) || 1)) : (STANDARD_TYPES.get(word) ?? VOID);
+      return /^S\d*$/.test(word)
+        ? numberType(scalar, Number(word.slice(1) || 1))
+        : (dialect.vocabulary.types.get(word) ?? VOID);
   }
 }
 
-function declaredType(declaration: string, scalar: NumberType, width: number): Type {
+function declaredType(dialect: Dialect, declaration: string, scalar: NumberType, width: number): Type {
   const target = typeFor(
+    dialect,
     declaration
       .replace(/\b(?:const|volatile|__\w+) /g, '')
       .trim()
@@ -54,7 +58,7 @@ function declaredType(declaration: string, scalar: NumberType, width: number): T
 
 const overloadsByBuiltin = new WeakMap<Builtin, readonly Overload[]>();
 
-export function overloadsOf(builtin: Builtin): readonly Overload[] {
+export function overloadsOf(dialect: Dialect, builtin: Builtin): readonly Overload[] {
   const known = overloadsByBuiltin.get(builtin);
   if (known) return known;
   const overloads = builtin.signatures.flatMap((signature) => {
@@ -62,8 +66,8 @@ export function overloadsOf(builtin: Builtin): readonly Overload[] {
     return builtin.types.flatMap((scalar) =>
       builtin.widths.map((width) => ({
         scalar,
-        result: declaredType(head, scalar, width),
-        parameters: declarations.map((declaration) => declaredType(declaration, scalar, width)),
+        result: declaredType(dialect, head, scalar, width),
+        parameters: declarations.map((declaration) => declaredType(dialect, declaration, scalar, width)),
       })),
     );
   });
@@ -111,11 +115,11 @@ export function cheapest<Candidate>(
   return best;
 }
 
-export function chooseOverload(builtin: Builtin, args: readonly CExpression[]): Overload | undefined {
+export function chooseOverload(dialect: Dialect, builtin: Builtin, args: readonly CExpression[]): Overload | undefined {
   // Floats alone cannot say which of several integer types is meant, as in `abs(1.5f)`.
   const onlyFloats = args.every(({ type }) => isArithmetic(type) && isFloat(type.scalar));
   const open = onlyFloats && builtin.types.length > 1;
-  return cheapest(overloadsOf(builtin), ({ scalar, parameters }) =>
+  return cheapest(overloadsOf(dialect, builtin), ({ scalar, parameters }) =>
     open && !isFloat(scalar) ? Infinity : callCost(args, parameters),
   );
 }

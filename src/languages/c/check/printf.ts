@@ -33,9 +33,12 @@ function printed({ text, specifier, lanes }: Conversion, value: CExpression, log
   if (specifier === 's') {
     const pointer = decayed(value);
     if (pointer.type.kind === 'pointer' && pointer.type.space === 'constant') return pointer;
-    throw new CompileError(`${quote(text)} can print only a \`__constant\` string.`, span);
+    throw new CompileError(
+      `${quote(text)} can print only a \`${log.dialect.vocabulary.spaceWord('constant')}\` string.`,
+      span,
+    );
   }
-  const mismatch = `${quote(text)} cannot print ${named(type)}.`;
+  const mismatch = `${quote(text)} cannot print ${named(log.dialect, type)}.`;
   if (!isArithmetic(type) || widthOf(type) !== lanes) throw new CompileError(mismatch, span);
   if (isFloat(type.scalar) !== /[fega]/i.test(specifier)) {
     log.warn(`${mismatch} It is converted here, but a real device prints nonsense.`, span);

@@ -39,10 +39,11 @@ function onlyReturned({ body }: tree.FunctionDefinition): tree.CExpression | und
 }
 
 export function lowerCall(caller: Context, call: tree.CExpressionOf<'call'>): LoweredValue {
-  const { out, facts, usage, globals, statics } = caller;
+  const { dialect, out, facts, usage, globals, statics } = caller;
   const { callee, type, span } = call;
   const args = lowerInOrder(caller, call.args);
   const context: Context = {
+    dialect,
     out,
     facts,
     usage,

@@ -1,4 +1,5 @@
 import type { Label } from '../../../ir/ir';
+import type { Dialect } from '../dialect';
 import type * as tree from '../tree';
 import type { Emitter } from './emitter';
 import type { Facts, Instance } from './facts';
@@ -12,6 +13,7 @@ export interface JumpTarget {
 
 /** Where lowering stands. */
 export interface Context {
+  readonly dialect: Dialect;
   readonly out: Emitter;
   readonly facts: Facts;
   readonly usage: VariableUsage;

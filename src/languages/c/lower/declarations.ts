@@ -1,9 +1,10 @@
 /** Gives each variable its place: IR variables where it can, and memory where it must be addressed. */
-import { type Span, UserError } from '../../../base/diagnostic';
 
+import { type Span, UserError } from '../../../base/diagnostic';
 import { viewOf, WRITE } from '../../../base/scalar';
 import type { Memory, Space, Variable } from '../../../ir/ir';
 import { targetsOf } from '../../../ir/walk';
+import type { Dialect } from '../dialect';
 import type * as tree from '../tree';
 import { sizeOf, type Type } from '../types';
 import { store, storedForm } from './access';
@@ -25,17 +26,22 @@ interface DeclaredHolder {
   readonly span: Span;
 }
 
-function describeMemory({ out }: Context, { name, type, span }: DeclaredHolder, space: Space): Omit<Memory, 'id'> {
+function describeMemory(
+  dialect: Dialect,
+  { out }: Context,
+  { name, type, span }: DeclaredHolder,
+  space: Space,
+): Omit<Memory, 'id'> {
   const { element, shape } = shapeOf(type);
   if (space === 'constant') out.budget.holdConstant(sizeOf(type), span);
   const contents = space === 'constant' ? new Uint8Array(sizeOf(type)) : undefined;
-  return { name, space, span, element: layoutOf(element, span), shape, ...(contents && { contents }) };
+  return { name, space, span, element: layoutOf(dialect, element, span), shape, ...(contents && { contents }) };
 }
 
 /** New memory, unwritten. `owner` is the node of the tree that it belongs to. */
 export function privateMemory(context: Context, owner: object, name: string, type: Type, span: Span): Pointer {
   const root = context.facts.root(context.instance, owner, () =>
-    describeMemory(context, { name, type, span }, 'private'),
+    describeMemory(context.dialect, context, { name, type, span }, 'private'),
   );
   context.out.emit({ kind: 'allocate', memory: context.out.memory(root) });
   return pointerTo(root, span);
@@ -44,7 +50,7 @@ export function privateMemory(context: Context, owner: object, name: string, typ
 export function stringMemory(context: Context, node: tree.CExpressionOf<'string'>): Pointer {
   const { facts } = context;
   const root = facts.root(facts.kernel, node, () => {
-    const memory = describeMemory(context, { ...node, name: 'text' }, 'constant');
+    const memory = describeMemory(context.dialect, context, { ...node, name: 'text' }, 'constant');
     memory.contents?.set(new TextEncoder().encode(node.text).subarray(0, sizeOf(node.type)));
     return memory;
   });
@@ -111,7 +117,7 @@ function declareConstant(context: Context, { variable, initializer = [], span }:
   const { out, facts, usage, statics } = context;
   const refuse = (): never => {
     throw new UserError(
-      `\`${variable.name}\` is \`__constant\`, so its value must be known when the kernel is compiled.`,
+      `\`${variable.name}\` is \`${context.dialect.vocabulary.spaceWord('constant')}\`, so its value must be known when the kernel is compiled.`,
       span,
     );
   };
@@ -124,7 +130,7 @@ function declareConstant(context: Context, { variable, initializer = [], span }:
     statics.set(variable, fixedPlace(folded(() => initialValue(context, variable.type, initializer, span))));
     return;
   }
-  const root = facts.root(facts.kernel, variable, () => describeMemory(context, variable, 'constant'));
+  const root = facts.root(facts.kernel, variable, () => describeMemory(context.dialect, context, variable, 'constant'));
   statics.set(variable, { kind: 'memory', pointer: pointerTo(root, span) });
   const view = viewOf(root.memory.contents ?? refuse());
   for (const { leaf, part } of folded(() => lowerInitializer(context, initializer))) {
@@ -139,7 +145,7 @@ function declareStatic(context: Context, declarator: tree.Declarator): void {
   if (statics.has(variable)) return;
   if (variable.space === 'constant') declareConstant(context, declarator);
   else {
-    const root = facts.root(facts.kernel, variable, () => describeMemory(context, variable, 'local'));
+    const root = facts.root(facts.kernel, variable, () => describeMemory(context.dialect, context, variable, 'local'));
     out.memory(root);
     statics.set(variable, { kind: 'memory', pointer: pointerTo(root, variable.span) });
   }

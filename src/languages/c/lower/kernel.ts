@@ -27,7 +27,7 @@ function lowerParameter(context: Context, parameter: tree.CVariable): Parameter 
       name,
       space,
       span,
-      element: layoutOf(shapeOf(type.target).element, span),
+      element: layoutOf(context.dialect, shapeOf(type.target).element, span),
     }));
     const memory = out.memory(root);
     bind(context, parameter, [pointerTo(root, span)]);
@@ -45,9 +45,9 @@ function lowerParameter(context: Context, parameter: tree.CVariable): Parameter 
 
 function lowerKernel(
   definition: tree.FunctionDefinition,
-  file: Pick<Context, 'usage' | 'globals'>,
+  file: Pick<Context, 'dialect' | 'usage' | 'globals'>,
   budget: InliningBudget,
-): Omit<Kernel, 'terms'> {
+): Kernel {
   const { name, span, requiredGroupSize } = definition;
   const facts = new Facts();
   for (;;) {
@@ -61,13 +61,18 @@ function lowerKernel(
       each.kind === 'memory' ? { ...each, buffer: out.bufferIndices.get(each.memory) } : each,
     );
     const { memories, variables, statements: body } = out;
-    if (!facts.learnt) return { name, span, parameters, memories, variables, body, requiredGroupSize };
+    if (!facts.learnt)
+      return { name, span, parameters, memories, variables, body, requiredGroupSize, terms: file.dialect.terms };
   }
 }
 
 /** Throws a `UserError` past a limit, or for `__constant` data that is not constant. */
-export function lowerKernels(unit: tree.TranslationUnit): Omit<Kernel, 'terms'>[] {
-  const file = { usage: usageIn(unit), globals: new Map(unit.globals.map((global) => [global.variable, global])) };
+export function lowerKernels(unit: tree.TranslationUnit): Kernel[] {
+  const file = {
+    dialect: unit.dialect,
+    usage: usageIn(unit),
+    globals: new Map(unit.globals.map((global) => [global.variable, global])),
+  };
   const budget = new InliningBudget();
   return unit.functions.filter(({ isKernel }) => isKernel).map((definition) => lowerKernel(definition, file, budget));
 }

@@ -1,8 +1,10 @@
 /** Takes C's types apart into scalars. */
+
 import type { Span } from '../../../base/diagnostic';
 import { enforceLimit } from '../../../base/limits';
 import { type ScalarType, SIZE_OF } from '../../../base/scalar';
 import type { Layout } from '../../../ir/ir';
+import type { Dialect } from '../dialect';
 import { type RecordType, sizeOf, type Type, typeName } from '../types';
 import { remember } from './remember';
 
@@ -43,15 +45,15 @@ export function leavesOf(type: Type, span: Span): readonly Leaf[] {
   return remember(knownLeaves, type, () => collectLeaves(type, span, wordsOf));
 }
 
-export function layoutOf(element: Type, span: Span): Layout {
-  return remember(knownLayouts, element, () => describeElement(element, span));
+export function layoutOf(dialect: Dialect, element: Type, span: Span): Layout {
+  return remember(knownLayouts, element, () => describeElement(dialect, element, span));
 }
 
-function describeElement(element: Type, span: Span): Layout {
+function describeElement(dialect: Dialect, element: Type, span: Span): Layout {
   const shown: Type = element.kind === 'void' ? { kind: 'scalar', scalar: 'uchar' } : element;
   const firstMember = (union: RecordType): Type => ({ ...union, isUnion: false, fields: union.fields.slice(0, 1) });
   const fields = collectLeaves(shown, span, firstMember).map(({ path, offset, type }) => ({ path, offset, type }));
-  return { name: typeName(shown), size: sizeOf(shown), fields };
+  return { name: typeName(dialect, shown), size: sizeOf(shown), fields };
 }
 
 function wordsOf(union: RecordType): Type {

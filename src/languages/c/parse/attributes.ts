@@ -46,7 +46,7 @@ function attribute(parser: Parser, found: Attributes): void {
       found.alignment = alignment;
       break;
     }
-    case 'reqd_work_group_size': {
+    case parser.dialect.terms.code.requiredGroupSize: {
       parser.take();
       const [x, y, z] = sizes(parser, 3);
       found.groupSize = [x, y, z];

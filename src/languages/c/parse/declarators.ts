@@ -1,8 +1,9 @@
 import type { Span } from '../../../base/diagnostic';
 import { enforceLimit } from '../../../base/limits';
-import { ADDRESS_SPACES, BASIC_TYPE_WORDS, CONST_WORDS, INERT_WORDS, KEYWORDS } from '../../opencl/vocabulary';
 import { asInteger, named } from '../check/conversions';
 import { constantValue } from '../constants';
+import type { Dialect } from '../dialect';
+import { BASIC_TYPE_WORDS } from '../keywords';
 import type { Token } from '../lexer';
 import { ALREADY_REPORTED, CompileError, quote } from '../log';
 import { sizeOf, type Type } from '../types';
@@ -10,7 +11,7 @@ import { atAttribute, attributes } from './attributes';
 import { assignment } from './expressions';
 import type { Parser } from './parser';
 import type { Qualified } from './scope';
-import { qualify, specifiers } from './specifiers';
+import { isQualifier, qualify, specifiers } from './specifiers';
 import { unknownName } from './unknown-names';
 
 export interface Declared {
@@ -20,8 +21,6 @@ export interface Declared {
 }
 
 type Derivation = (base: Qualified) => Qualified;
-
-const RESERVED: ReadonlySet<string> = new Set([...KEYWORDS, 'half', ...BASIC_TYPE_WORDS]);
 
 /** type-name = specifiers declarator */
 export function typeName(parser: Parser): Qualified {
@@ -60,7 +59,8 @@ function derivations(parser: Parser): { name?: Token; steps: Derivation[] } {
     parser.take();
     inner = parser.nested(() => derivations(parser));
     parser.expect(')');
-    if (parser.at('(')) throw new CompileError('OpenCL C has no pointers to functions.', parser.peek().span);
+    if (parser.at('('))
+      throw new CompileError(`${parser.dialect.name} has no pointers to functions.`, parser.peek().span);
   } else if (parser.peek().kind === 'name' && !atAttribute(parser)) {
     inner.name = declaredName(parser);
   }
@@ -72,8 +72,10 @@ function derivations(parser: Parser): { name?: Token; steps: Derivation[] } {
 /** A reserved word is reported and then accepted, so that its uses raise nothing more. */
 function declaredName(parser: Parser): Token {
   const name = parser.take();
-  if (!RESERVED.has(name.text)) return name;
-  const message = `${quote(name.text)} is a reserved word in OpenCL C, so it cannot be a name.`;
+  const { keywords, reservedWords } = parser.dialect.vocabulary;
+  if (!keywords.includes(name.text) && !reservedWords.includes(name.text) && !BASIC_TYPE_WORDS.has(name.text))
+    return name;
+  const message = `${quote(name.text)} is a reserved word in ${parser.dialect.name}, so it cannot be a name.`;
   if (!['=', ';', ',', ')', '[', '('].includes(parser.peek().text)) {
     throw new CompileError(`Expected a name, but found ${quote(name.text)}.`, name.span);
   }
@@ -89,22 +91,20 @@ function declaredName(parser: Parser): Token {
   return name;
 }
 
-function isQualifier(text: string): boolean {
-  return CONST_WORDS.has(text) || INERT_WORDS.has(text) || ADDRESS_SPACES.has(text);
-}
-
 function pointer(parser: Parser): Derivation {
   const qualifiers: Token[] = [];
   const namesVariable = (): boolean =>
-    /^(?:global|local|constant|private)$/.test(parser.peek().text) && parser.peek(1).kind !== 'name';
-  for (attributes(parser); isQualifier(parser.peek().text) && !namesVariable(); attributes(parser)) {
+    parser.dialect.vocabulary.addressSpaces.has(parser.peek().text) &&
+    !parser.peek().text.startsWith('__') &&
+    parser.peek(1).kind !== 'name';
+  for (attributes(parser); isQualifier(parser.dialect, parser.peek().text) && !namesVariable(); attributes(parser)) {
     qualifiers.push(parser.take());
   }
   if (/^[A-Z_]+$/.test(parser.peek().text) && parser.peek(1).kind === 'name') {
     parser.log.absorb(unknownName(parser, 'word'));
     parser.take();
   }
-  return (base) => qualify(pointerTo(parser, base), qualifiers);
+  return (base) => qualify(parser.dialect, pointerTo(parser, base), qualifiers);
 }
 
 export function pointerTo(
@@ -121,12 +121,12 @@ export function pointerTo(
 
 function array(parser: Parser): Derivation {
   const open = parser.expect('[');
-  while (isQualifier(parser.peek().text) || parser.at('static')) parser.take();
+  while (isQualifier(parser.dialect, parser.peek().text) || parser.at('static')) parser.take();
   const length = parser.at(']') ? 0 : parser.attempt([']'], () => arrayLength(parser));
   if (length === undefined && !parser.at(']')) throw ALREADY_REPORTED;
   parser.expect(']');
   return (base) => {
-    requireStorable(base.type, open.span);
+    requireStorable(parser.dialect, base.type, open.span);
     return {
       ...base,
       type: { kind: 'array', element: base.type, length: length ?? 1 },
@@ -136,10 +136,10 @@ function array(parser: Parser): Derivation {
 }
 
 function arrayLength(parser: Parser): number {
-  const length = asInteger(assignment(parser), "An array's length");
+  const length = asInteger(parser.dialect, assignment(parser), "An array's length");
   const value = constantValue(length);
   if (value === undefined) {
-    const remedy = 'Use a macro, or pass a `__local` pointer that the host sizes.';
+    const remedy = parser.dialect.hints.varyingLength;
     const message = `An array's length must be a constant, but ${parser.log.quote(length.span)} is known only when the kernel runs. ${remedy}`;
     throw new CompileError(message, length.span);
   }
@@ -148,9 +148,10 @@ function arrayLength(parser: Parser): number {
 }
 
 /** Only a type of known size can be that of a variable, member or element. */
-export function requireStorable(type: Type, span: Span): void {
+export function requireStorable(dialect: Dialect, type: Type, span: Span): void {
   if (type.kind === 'void') throw new CompileError('Nothing can be stored as `void`.', span);
-  if (type.kind === 'record' && !type.complete) throw new CompileError(`${named(type)} is not defined yet.`, span);
+  if (type.kind === 'record' && !type.complete)
+    throw new CompileError(`${named(dialect, type)} is not defined yet.`, span);
   if (type.kind === 'array' && type.length === 0) throw new CompileError('This array needs a length.', span);
 }
 

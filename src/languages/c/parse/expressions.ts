@@ -1,18 +1,17 @@
 import type { Span } from '../../../base/diagnostic';
 import type { Scalar } from '../../../base/scalar';
 import type { ArithmeticOperator, BinaryOperator } from '../../../ir/builtins/builtin';
-import { refusalOf } from '../../opencl/foreign-names';
-import { standardConstant } from '../../opencl/vocabulary';
 import { dereference, indexed, member } from '../check/access';
 import { asInteger, cast, promote, vectorOf } from '../check/conversions';
 import { addressOf, decayed } from '../check/objects';
 import * as check from '../check/operators';
 import { constantValue } from '../constants';
 import type { Token } from '../lexer';
+import type { TypedScalar } from '../literals';
 import { CompileError } from '../log';
 import { PRECEDENCE } from '../precedence';
 import type { CExpression } from '../tree';
-import { alignmentOf, INT, isArithmetic, sizeOf, type Type, type TypeOf, UINT, widthOf } from '../types';
+import { alignmentOf, isArithmetic, scalarType, sizeOf, type Type, type TypeOf } from '../types';
 import { requireStorable, typeName } from './declarators';
 import { initializer } from './initializers';
 import type { Parser } from './parser';
@@ -20,11 +19,10 @@ import { argumentList, primary } from './primary';
 import { startsType, startsUnknownType } from './specifiers';
 
 const COMPOUND_ASSIGNMENT = /^(?:[-+*/%&|^]|<<|>>)=$/;
-const TYPE_QUERIES: ReadonlyMap<string, (type: Type) => number> = new Map([
-  ['sizeof', sizeOf],
-  ['vec_step', (type) => (widthOf(type) === 3 ? 4 : widthOf(type))],
-  ['_Alignof', alignmentOf],
-  ['__alignof__', alignmentOf],
+const TYPE_QUERIES: ReadonlyMap<string, (type: Type) => TypedScalar> = new Map([
+  ['sizeof', (type) => ({ scalar: 'uint', value: sizeOf(type) })],
+  ['_Alignof', (type) => ({ scalar: 'uint', value: alignmentOf(type) })],
+  ['__alignof__', (type) => ({ scalar: 'uint', value: alignmentOf(type) })],
 ]);
 
 /** expression = assignment ("," assignment)* */
@@ -34,8 +32,7 @@ export function expression(parser: Parser): CExpression {
   while (parser.accept(',')) {
     const right = decayed(assignment(parser));
     if (left.kind === 'constant' || left.kind === 'variable') {
-      const message =
-        'The comma operator throws this value away. A vector needs its type first, as in `(int4)(0, 1, 2, 3)`.';
+      const message = `The comma operator throws this value away. ${parser.dialect.hints.vectorLiteral}`;
       parser.log.warn(message, left.span);
     }
     left = parser.measured({ kind: 'comma', left, right, type: right.type, span: parser.spanFrom(first) });
@@ -61,7 +58,7 @@ export function assignment(parser: Parser): CExpression {
 
 /** constant = conditional. `role` begins a sentence, as in "A case". */
 export function constantInteger(parser: Parser, role: string): { value: Scalar; span: Span } {
-  const parsed = parser.nested(() => asInteger(conditional(parser), role));
+  const parsed = parser.nested(() => asInteger(parser.dialect, conditional(parser), role));
   const value = constantValue(parsed);
   if (value === undefined) throw new CompileError(`${role} must be a constant.`, parsed.span);
   return { value, span: parsed.span };
@@ -76,7 +73,7 @@ function conditional(parser: Parser): CExpression {
   const whenTrue = expression(parser);
   parser.expect(':');
   const whenFalse = parser.nested(() => conditional(parser));
-  return check.conditional(condition, whenTrue, whenFalse, parser.spanFrom(first));
+  return check.conditional(parser.dialect, condition, whenTrue, whenFalse, parser.spanFrom(first));
 }
 
 /** binary = unary (operator unary)*, by precedence */
@@ -92,8 +89,8 @@ function binary(parser: Parser, loosest: number): CExpression {
     const span = parser.spanFrom(first);
     left = parser.measured(
       operator === '&&' || operator === '||'
-        ? check.logical(operator, left, right, span)
-        : check.binary(operator as BinaryOperator, left, right, span),
+        ? check.logical(parser.dialect, operator, left, right, span)
+        : check.binary(parser.dialect, operator as BinaryOperator, left, right, span),
     );
   }
 }
@@ -102,7 +99,7 @@ function binary(parser: Parser, loosest: number): CExpression {
 function unary(parser: Parser): CExpression {
   const first = parser.peek();
   const { text } = first;
-  const query = TYPE_QUERIES.get(text);
+  const query = TYPE_QUERIES.get(text) ?? parser.dialect.vocabulary.typeQueries.get(text);
   if (query) return typeQuery(parser, query);
   if (atParenthesisedType(parser)) return parser.nested(() => castOrLiteral(parser));
   if (!/^(?:[-+~!*&]|\+\+|--)$/.test(text)) return postfix(parser, primary(parser), first);
@@ -112,7 +109,7 @@ function unary(parser: Parser): CExpression {
   if (text === '*') return dereference(operand, span, parser.log);
   if (text === '&') return addressOf(operand, span, parser.log);
   if (text === '++' || text === '--') return step(parser, text, operand, false, span);
-  return check.unary(text as '+' | '-' | '~' | '!', operand, span);
+  return check.unary(parser.dialect, text as '+' | '-' | '~' | '!', operand, span);
 }
 
 function step(parser: Parser, text: '++' | '--', target: CExpression, postfix: boolean, span: Span): CExpression {
@@ -125,8 +122,13 @@ function atParenthesisedType(parser: Parser): boolean {
   if (startsType(parser, 1) || startsUnknownType(parser, 1)) return true;
   const [name, close, next] = [1, 2, 3].map((ahead) => parser.peek(ahead));
   if (name.kind !== 'name' || close.text !== ')' || parser.scope.find(name.text)) return false;
-  if (standardConstant(name.text, 'float')) return false;
-  return next.kind === 'name' || next.kind === 'number' || next.text === '(' || refusalOf(name.text) !== undefined;
+  if (parser.dialect.vocabulary.constant(name.text, 'float')) return false;
+  return (
+    next.kind === 'name' ||
+    next.kind === 'number' ||
+    next.text === '(' ||
+    parser.dialect.foreign.refusalOf(name.text) !== undefined
+  );
 }
 
 function parenthesisedType(parser: Parser): Type {
@@ -136,8 +138,8 @@ function parenthesisedType(parser: Parser): Type {
   return type;
 }
 
-/** type-query = ("sizeof" | "vec_step" | "_Alignof") ("(" type-name ")" | unary) */
-function typeQuery(parser: Parser, query: (type: Type) => number): CExpression {
+/** type-query = ("sizeof" | "_Alignof" | dialect-query) ("(" type-name ")" | unary) */
+function typeQuery(parser: Parser, query: (type: Type) => TypedScalar): CExpression {
   const first = parser.take();
   const type = parser.nested(() => {
     if (atParenthesisedType(parser)) return parenthesisedType(parser);
@@ -146,8 +148,9 @@ function typeQuery(parser: Parser, query: (type: Type) => number): CExpression {
     return (isTruthValue ? promote(operand) : operand).type;
   });
   const span = parser.spanFrom(first);
-  requireStorable(type, span);
-  return { kind: 'constant', value: query(type), type: first.text === 'vec_step' ? INT : UINT, span };
+  requireStorable(parser.dialect, type, span);
+  const { scalar, value } = query(type);
+  return { kind: 'constant', value, type: scalarType(scalar), span };
 }
 
 /** cast = "(" type-name ")" (unary | initializer postfix-tail | "(" arguments ")" postfix-tail) */
@@ -158,11 +161,11 @@ function castOrLiteral(parser: Parser): CExpression {
   if (type.kind === 'vector' && parser.at('(') && !atParenthesisedType(parser))
     return vectorLiteral(parser, type, first);
   const operand = unary(parser);
-  return cast(operand, type, parser.spanFrom(first));
+  return cast(parser.dialect, operand, type, parser.spanFrom(first));
 }
 
 function compoundLiteral(parser: Parser, declared: Type, first: Token): CExpression {
-  if (declared.kind !== 'array') requireStorable(declared, first.span);
+  if (declared.kind !== 'array') requireStorable(parser.dialect, declared, first.span);
   const { parts, type } = initializer(parser, declared, 'its place in the literal');
   const span = parser.spanFrom(first);
   return type.kind === 'vector'
@@ -175,9 +178,9 @@ function vectorLiteral(parser: Parser, type: TypeOf<'vector'>, first: Token): CE
   const values = argumentList(parser);
   if (values.length === 1 && !isArithmetic(values[0].type)) {
     const operand = postfix(parser, values[0], open);
-    return cast(operand, type, parser.spanFrom(first));
+    return cast(parser.dialect, operand, type, parser.spanFrom(first));
   }
-  return postfix(parser, vectorOf(type, values, parser.spanFrom(first)), first);
+  return postfix(parser, vectorOf(parser.dialect, type, values, parser.spanFrom(first)), first);
 }
 
 /** postfix = primary ("[" expression "]" | ("." | "->") name | "++" | "--")* */

@@ -1,4 +1,3 @@
-import { named } from '../check/conversions';
 import type { Token } from '../lexer';
 import { ALREADY_REPORTED, CompileError, insertion, quote, replacement } from '../log';
 import type { CVariable, Declarator, FunctionDefinition, TranslationUnit } from '../tree';
@@ -25,7 +24,7 @@ export function translationUnit(parser: Parser): TranslationUnit {
     if (declared) for (const global of declared) globals.push(global);
     else skipDefinition(parser);
   }
-  return { functions: [...parser.calls.keys()], globals };
+  return { dialect: parser.dialect, functions: [...parser.calls.keys()], globals };
 }
 
 function skipDefinition(parser: Parser): void {
@@ -41,13 +40,14 @@ function externalDeclaration(parser: Parser): readonly Declarator[] {
   if (parser.at('}')) throw new CompileError('This `}` closes nothing.', first.span);
   const endOfFunction = parser.previous.text === '}' ? parser.previous.span : undefined;
   const assigns = endOfFunction && !startsType(parser) && /^(?:\[|.?=)$/.test(parser.peek(1).text);
-  const isStatement = assigns || ['if', 'for', 'while', 'do', 'switch', 'return', 'barrier'].includes(first.text);
+  const isStatement =
+    assigns || ['if', 'for', 'while', 'do', 'switch', 'return', parser.dialect.terms.code.barrier].includes(first.text);
   // After an error, these are the remains of the function that held it.
   if (parser.log.failed && (isStatement || first.kind !== 'name')) throw ALREADY_REPORTED;
   if (isStatement) {
     const remedy = endOfFunction
       ? `Is there a \`}\` too many, by line ${endOfFunction.line}?`
-      : 'Put it in a `__kernel`.';
+      : `Put it in a \`${parser.dialect.vocabulary.kernelWords[0]}\`.`;
     throw new CompileError(`This \`${first.text}\` is outside any function. ${remedy}`, first.span);
   }
   if (first.text === 'extern' && parser.peek(1).kind === 'string') {
@@ -61,7 +61,7 @@ function externalDeclaration(parser: Parser): readonly Declarator[] {
     );
   }
   if (['template', 'class', 'namespace', 'using'].includes(first.text)) {
-    throw new CompileError(`\`${first.text}\` is C++, and kernels here are OpenCL C.`, first.span);
+    throw new CompileError(`\`${first.text}\` is C++, and kernels here are ${parser.dialect.name}.`, first.span);
   }
   const base = specifiers(parser);
   const declared = parser.at(';') ? undefined : head(parser, base);
@@ -79,11 +79,11 @@ function functionDeclaration(parser: Parser, first: Token, base: Specifiers, nam
   const list = parameters(parser, base.isKernel);
   const { groupSize, overloadable = false } = attributes(parser, base.attributes);
   if (base.isKernel && result.type.kind !== 'void' && !result.broken) {
-    parser.log.error('A kernel must return `void`. It gives its results through a `__global` buffer.', name.span);
+    parser.log.error(`A kernel must return \`void\`. It ${parser.dialect.hints.kernelResult}`, name.span);
   } else if (result.type.kind === 'array') {
     throw new CompileError('A function cannot return an array.', name.span);
   } else if (result.type.kind !== 'void') {
-    requireStorable(result.type, name.span);
+    requireStorable(parser.dialect, result.type, name.span);
   }
   const written: FunctionDefinition = {
     name: name.text,
@@ -187,7 +187,8 @@ function parameters(parser: Parser, ofKernel: boolean): ParsedParameter[] {
 function parameter(parser: Parser, ofKernel: boolean): ParsedParameter {
   const first = parser.peek();
   const start = parser.position;
-  if (parser.at('...')) throw new CompileError('OpenCL C does not allow a variable number of arguments.', first.span);
+  if (parser.at('...'))
+    throw new CompileError(`${parser.dialect.name} does not allow a variable number of arguments.`, first.span);
   const { name, qualified: declared } = declarator(parser, specifiers(parser));
   if (parser.at('&')) throw new CompileError('A reference is C++. Pass a pointer.', parser.peek().span);
   attributes(parser);
@@ -206,43 +207,22 @@ function parameter(parser: Parser, ofKernel: boolean): ParsedParameter {
     addressTaken: false,
   };
   if (qualified.broken) return { variable, broken: true };
-  requireStorable(type, span);
-  const size = parser.tokens.slice(start, parser.position).find(({ text }) => text === 'size_t');
-  if (ofKernel && size && type.kind === 'scalar') {
-    parser.log.warn(
-      "Newer compilers refuse a kernel's `size_t` argument, as the host's may be wider. Use `uint`.",
-      size.span,
-    );
-  }
-  const fault = parameterFault(variable, qualified, ofKernel);
+  requireStorable(parser.dialect, type, span);
+  const tokens = parser.tokens.slice(start, parser.position);
+  const fault =
+    misplacedSpace(parser, variable, qualified) ??
+    (ofKernel ? parser.dialect.rules.kernelParameterFault(parser, variable, tokens) : undefined);
   if (fault) parser.log.absorb(fault);
   return { variable, broken: fault !== undefined };
 }
 
-function parameterFault(
-  { name, span, extent = span }: CVariable,
-  { type, space }: Qualified,
-  ofKernel: boolean,
+function misplacedSpace(
+  { dialect }: Parser,
+  { name, span }: CVariable,
+  { space }: Qualified,
 ): CompileError | undefined {
+  if (!space || space === 'private') return undefined;
   const subject = name ? quote(name) : 'This parameter';
-  if (space && space !== 'private') {
-    return new CompileError(`${subject} is passed by value, so it cannot be \`__${space}\`. Is a \`*\` missing?`, span);
-  }
-  if (!ofKernel) return undefined;
-  if (type.kind === 'scalar' && type.scalar === 'bool') {
-    return new CompileError(`A kernel's argument cannot be ${named(type)}. Use \`int\`.`, span);
-  }
-  if (type.kind !== 'pointer') return undefined;
-  if (type.target.kind === 'pointer')
-    return new CompileError("A kernel's argument cannot be a pointer to a pointer.", span);
-  if (type.space !== 'generic' && type.space !== 'private') return undefined;
-  const detail =
-    type.space === 'generic' && !extent.macro
-      ? insertion(extent.start, '__global ', "Make the kernel's pointers `__global`")
-      : {};
-  return new CompileError(
-    `${subject} is a kernel's pointer, so it must be \`__global\`, \`__local\` or \`__constant\`.`,
-    span,
-    detail,
-  );
+  const qualifier = dialect.vocabulary.spaceWord(space);
+  return new CompileError(`${subject} is passed by value, so it cannot be \`${qualifier}\`. Is a \`*\` missing?`, span);
 }

@@ -105,7 +105,10 @@ class Filler {
   private element(levels: Level[]): void {
     const { parser } = this;
     if (levels[0].next >= partCount(levels[0].type)) {
-      throw new CompileError(`There are too many values for ${named(levels[0].type)}.`, parser.peek().span);
+      throw new CompileError(
+        `There are too many values for ${named(parser.dialect, levels[0].type)}.`,
+        parser.peek().span,
+      );
     }
     let slot = slotAt(levels[levels.length - 1]);
     if (parser.at('{')) {
@@ -140,14 +143,14 @@ class Filler {
     if (parser.accept('.')) {
       const name = parser.expectName();
       const path = type.kind === 'record' && pathToField(type, name.text);
-      if (!path) throw noSuchField(type, name);
+      if (!path) throw noSuchField(parser.dialect, type, name);
       const owners = [type, ...path.map((field) => field.type)];
       return path.map((field, at) => (owners[at] as TypeOf<'record'>).fields.indexOf(field));
     }
     parser.expect('[');
     const { value, span } = constantInteger(parser, 'This index');
     if (type.kind !== 'array' || value < 0 || value >= partCount(type)) {
-      throw new CompileError(`${named(type)} has no element ${value}.`, span);
+      throw new CompileError(`${named(parser.dialect, type)} has no element ${value}.`, span);
     }
     parser.expect(']');
     return [Number(value)];
@@ -166,7 +169,7 @@ class Filler {
     for (let lanes = values.reduce((sum, value) => sum + widthOf(value.type), 0); lanes < type.width; lanes++) {
       values.push({ kind: 'constant', value: zeroOf(type.scalar), type: scalarType(type.scalar), span });
     }
-    return vectorOf(type, values, span);
+    return vectorOf(parser.dialect, type, values, span);
   }
 }
 

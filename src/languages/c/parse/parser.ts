@@ -1,18 +1,13 @@
 import type { Span } from '../../../base/diagnostic';
 import { enforceLimit } from '../../../base/limits';
 import type { FloatType } from '../../../base/scalar';
-import { CONSTANT_NAMES } from '../../opencl/vocabulary';
 import type { CallGraph } from '../check/call-graph';
+import type { Dialect } from '../dialect';
 import { spanAfter, type Token } from '../lexer';
 import { CompileError, type DiagnosticLog, insertion, quote } from '../log';
 import type { CExpression, FunctionDefinition } from '../tree';
 import { operandsOf } from '../walk';
 import { type NameBinding, NameScope } from './scope';
-
-const NAMES_DOUBLE = /^(?:(?:convert_|as_)?double\d*(?:_rt[ezpn])?|DBL_(?:MAX|MIN|EPSILON))$/;
-
-const NAMES_VERSION_2 =
-  /^(?:__generic|(?:work|sub)_group_|get_(?:\w+_linear_id|enqueued_|\w*sub_group)|memory_(?:order|scope)_|atomic_(?:fetch_|u?int$|u?long$|float$))/;
 
 /** The function whose body is being read. */
 export interface Enclosing {
@@ -27,6 +22,7 @@ export interface Enclosing {
 
 /** The place in the tokens, and what is in scope there. The grammar is in the functions that take one. */
 export class Parser {
+  readonly dialect: Dialect;
   scope = new NameScope();
   enclosing?: Enclosing;
   position = 0;
@@ -37,7 +33,7 @@ export class Parser {
   readonly outOfScope = new Map<string, Span>();
   /** The type of `0.5`. */
   readonly bareFloat: FloatType;
-  /** Whether the source uses OpenCL 2.0, where an unqualified pointer may point anywhere. */
+  /** Whether an unqualified pointer may point anywhere. */
   readonly hasGenericPointers: boolean;
   readonly hasGoto: boolean;
   private depth = 0;
@@ -47,8 +43,9 @@ export class Parser {
     readonly tokens: readonly Token[],
     readonly log: DiagnosticLog,
   ) {
-    this.bareFloat = tokens.some((token) => NAMES_DOUBLE.test(token.text)) ? 'double' : 'float';
-    this.hasGenericPointers = tokens.some((token) => NAMES_VERSION_2.test(token.text));
+    this.dialect = log.dialect;
+    this.bareFloat = this.dialect.rules.bareFloat(tokens);
+    this.hasGenericPointers = this.dialect.rules.hasGenericPointers(tokens);
     this.hasGoto = tokens.some((token) => token.text === 'goto');
   }
 
@@ -103,7 +100,11 @@ export class Parser {
   unexpected(wanted: string): CompileError {
     const token = this.peek();
     const found = token.kind === 'end' ? 'the end of the file' : quote(token.text);
-    if (/^[A-Z][A-Z\d_]+$/.test(token.text) && !this.scope.find(token.text) && !CONSTANT_NAMES.includes(token.text)) {
+    if (
+      /^[A-Z][A-Z\d_]+$/.test(token.text) &&
+      !this.scope.find(token.text) &&
+      !this.dialect.vocabulary.constantNames.includes(token.text)
+    ) {
       const subject = { kind: 'unknown-name', name: token.text } as const;
       return new CompileError(
         `Expected ${wanted}, but found ${found}. Is it a macro that is not defined?`,

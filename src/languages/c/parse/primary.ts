@@ -1,6 +1,4 @@
 import type { Span } from '../../../base/diagnostic';
-import { findBuiltin } from '../../opencl/builtins/table';
-import { KEYWORDS, standardConstant } from '../../opencl/vocabulary';
 import { type CallSite, callBuiltin, callFunction, noOverload } from '../check/calls';
 import { decayed } from '../check/objects';
 import { callCost, cheapest, chooseOverload } from '../check/overloads';
@@ -74,7 +72,7 @@ function name(parser: Parser): CExpression {
     return { kind: 'variable', variable: meaning.variable, type: meaning.variable.type, span };
   }
   if (text === '__func__' && parser.enclosing) return stringOf(parser.enclosing.definition.name, parser.take().span);
-  const standard = meaning ? undefined : standardConstant(text, parser.bareFloat);
+  const standard = meaning ? undefined : parser.dialect.vocabulary.constant(text, parser.bareFloat);
   if (standard) return constant(parser, standard);
   const called = parser.peek(1).text === '(';
   if (startsType(parser) && called) {
@@ -84,8 +82,8 @@ function name(parser: Parser): CExpression {
         : { title: `Write \`(${text})\``, edits: [{ start: span.start, end: span.end, text: `(${text})` }] },
     });
   }
-  if (startsType(parser) || KEYWORDS.includes(text)) throw parser.unexpected('a value');
-  if (!meaning && !findBuiltin(text)) throw unknownName(parser, called ? 'function' : 'value');
+  if (startsType(parser) || parser.dialect.vocabulary.keywords.includes(text)) throw parser.unexpected('a value');
+  if (!meaning && !parser.dialect.findBuiltin(text)) throw unknownName(parser, called ? 'function' : 'value');
   if (called) return call(parser, meaning);
   const subject = meaning ? undefined : ({ kind: 'unknown-name', name: text } as const);
   throw new CompileError(`${quote(text)} is a function, and no variable here has that name.`, span, { subject });
@@ -109,7 +107,7 @@ function call(parser: Parser, meaning: NameBinding | undefined): CExpression {
   const site: CallSite = { name: first.span, args, span: parser.spanFrom(first) };
   if (meaning?.kind === 'functions' && !meaning.overloadable) return callUser(parser, meaning.overloads[0], site);
 
-  const builtin = findBuiltin(first.text);
+  const builtin = parser.dialect.findBuiltin(first.text);
   const values = args.map(decayed);
   const cost = ({ parameters }: FunctionDefinition): number =>
     callCost(
@@ -117,9 +115,9 @@ function call(parser: Parser, meaning: NameBinding | undefined): CExpression {
       parameters.map(({ type }) => type),
     );
   const own = cheapest(meaning?.kind === 'functions' ? meaning.overloads : [], cost);
-  const rival = own && builtin && chooseOverload(builtin, values);
+  const rival = own && builtin && chooseOverload(parser.dialect, builtin, values);
   if (own && (!rival || cost(own) <= callCost(values, rival.parameters))) return callUser(parser, own, site);
-  if (!builtin) throw noOverload(first.text, site);
+  if (!builtin) throw noOverload(parser.dialect, first.text, site);
   return callBuiltin(builtin, site, parser.log);
 }
 

@@ -1,4 +1,5 @@
 import type { Span } from '../../../base/diagnostic';
+import type { Dialect } from '../dialect';
 import type { Token } from '../lexer';
 import { CompileError, quote } from '../log';
 import { alignmentOf, type Field, INT, type RecordType, sizeOf } from '../types';
@@ -71,18 +72,18 @@ function memberLine(parser: Parser, names: Set<string>): Member[] {
   do {
     const { name, qualified } = declarator(parser, base);
     if (!name) throw parser.unexpected("a member's name");
-    if (parser.at(':')) throw new CompileError('OpenCL C has no bit-fields.', parser.peek().span);
+    if (parser.at(':')) throw new CompileError(`${parser.dialect.name} has no bit-fields.`, parser.peek().span);
     if (names.has(name.text)) throw new CompileError(`There is already a member ${quote(name.text)}.`, name.span);
     names.add(name.text);
-    requireMember(qualified, name.span);
+    requireMember(parser.dialect, qualified, name.span);
     members.push({ ...qualified, ...attributes(parser, { ...base.attributes }), name: name.text });
   } while (parser.accept(','));
   parser.expectSemicolon();
   return members;
 }
 
-function requireMember({ type, space }: Qualified, span: Span): void {
-  requireStorable(type, span);
+function requireMember(dialect: Dialect, { type, space }: Qualified, span: Span): void {
+  requireStorable(dialect, type, span);
   if (space) throw new CompileError(`A member cannot be \`__${space}\`: it lives where its struct does.`, span);
 }
 

@@ -1,15 +1,7 @@
 import type { Span } from '../../../base/diagnostic';
 import type { ScalarType } from '../../../base/scalar';
-import { CUDA_WORDS, refusalOf } from '../../opencl/foreign-names';
-import {
-  ADDRESS_SPACES,
-  BASIC_TYPE_WORDS,
-  CONST_WORDS,
-  DECLARATION_WORDS,
-  INERT_WORDS,
-  STANDARD_TYPES,
-  TAG_WORDS,
-} from '../../opencl/vocabulary';
+import type { Dialect } from '../dialect';
+import { BASIC_TYPE_WORDS, C_INERT_WORDS, CONST_WORDS, DECLARATION_WORDS, TAG_WORDS } from '../keywords';
 import type { Token } from '../lexer';
 import { CompileError, insertion, quote } from '../log';
 import { INT, scalarType, type Type, VOID } from '../types';
@@ -31,23 +23,28 @@ export interface Specifiers extends Qualified {
 
 const BROKEN: Qualified = { type: INT, readOnly: false, broken: true };
 const AFTER_A_NAME = ['=', ';', ',', ')', '['];
-const WORD_SETS = [ADDRESS_SPACES, CONST_WORDS, INERT_WORDS, DECLARATION_WORDS, TAG_WORDS, BASIC_TYPE_WORDS];
 
-function isSpecifierWord(text: string): boolean {
-  return WORD_SETS.some((set) => set.has(text));
+export function isQualifier(dialect: Dialect, text: string): boolean {
+  const { inertWords, addressSpaces } = dialect.vocabulary;
+  return [CONST_WORDS, C_INERT_WORDS, inertWords, addressSpaces].some((words) => words.has(text));
+}
+
+function isSpecifierWord(dialect: Dialect, text: string): boolean {
+  if (isQualifier(dialect, text) || dialect.vocabulary.kernelWords.includes(text)) return true;
+  return [DECLARATION_WORDS, TAG_WORDS, BASIC_TYPE_WORDS].some((words) => words.has(text));
 }
 
 function namedType(parser: Parser, text: string): Qualified | undefined {
   const meaning = parser.scope.find(text);
   if (meaning) return meaning.kind === 'type' ? meaning.qualified : undefined;
-  const type = STANDARD_TYPES.get(text);
+  const type = parser.dialect.vocabulary.types.get(text);
   return type && { type, readOnly: false };
 }
 
 export function startsType(parser: Parser, ahead = 0): boolean {
   const { kind, text } = parser.peek(ahead);
   if (kind !== 'name') return false;
-  return namedType(parser, text) !== undefined || (isSpecifierWord(text) && !parser.scope.find(text));
+  return namedType(parser, text) !== undefined || (isSpecifierWord(parser.dialect, text) && !parser.scope.find(text));
 }
 
 /** Whether an undeclared name stands where only a type could, as in `T sum` or `(T *)`. */
@@ -75,7 +72,7 @@ export function specifiers(parser: Parser): Specifiers {
     else if (BASIC_TYPE_WORDS.has(text) && !base) basic.push(parser.take().text);
     else if (TAG_WORDS.has(text) && !typed) base = parser.nested(() => tagged(parser));
     else if (BASIC_TYPE_WORDS.has(text) || TAG_WORDS.has(text)) break;
-    else if (isSpecifierWord(text)) {
+    else if (isSpecifierWord(parser.dialect, text)) {
       if (typed && !text.startsWith('__') && !CONST_WORDS.has(text) && AFTER_A_NAME.includes(parser.peek(1).text))
         break;
       qualifiers.push(parser.take());
@@ -90,13 +87,17 @@ export function specifiers(parser: Parser): Specifiers {
   if (!base && basic.length === 0) throw parser.unexpected('a type');
   const span = parser.spanFrom(first);
   const has = (word: string): boolean => qualifiers.some(({ text }) => text === word);
-  const qualified = qualify(base ?? { type: basicType(basic, span), readOnly: false }, qualifiers);
+  const qualified = qualify(
+    parser.dialect,
+    base ?? { type: basicType(parser.dialect, basic, span), readOnly: false },
+    qualifiers,
+  );
   return {
     ...qualified,
     broken: qualified.broken || doubtful,
     span,
     isTypedef: has('typedef'),
-    isKernel: has('kernel') || has('__kernel'),
+    isKernel: parser.dialect.vocabulary.kernelWords.some(has),
     isStatic: has('static'),
     attributes: found,
   };
@@ -106,7 +107,10 @@ export function specifiers(parser: Parser): Specifiers {
 function lacksType(parser: Parser): boolean {
   const next = parser.peek(1).text;
   const declares = next === '=' || next === ',' || (next === ')' && parser.peek(2).text === '{');
-  return !startsType(parser) && (declares || (next === '(' && parser.previous.text.endsWith('kernel')));
+  return (
+    !startsType(parser) &&
+    (declares || (next === '(' && parser.dialect.vocabulary.kernelWords.includes(parser.previous.text)))
+  );
 }
 
 function impliedType(parser: Parser): Qualified {
@@ -130,23 +134,25 @@ function unknownSpecifier(parser: Parser): Qualified | undefined {
   const { text, span } = parser.peek();
   const next = parser.peek(1);
   const namesTypeNext = startsType(parser, 1) && !qualifiesTypeBefore(parser);
-  const twoNames = next.kind === 'name' && !isSpecifierWord(next.text) && /^[\w*]/.test(parser.peek(2).text);
-  if (CUDA_WORDS.has(text) || namesTypeNext || twoNames) {
+  const twoNames =
+    next.kind === 'name' && !isSpecifierWord(parser.dialect, next.text) && /^[\w*]/.test(parser.peek(2).text);
+  if (parser.dialect.foreign.isBorrowedWord(text) || namesTypeNext || twoNames) {
     parser.log.absorb(unknownName(parser, 'word'));
     return undefined;
   }
-  if (['=', '['].includes(next.text) && !refusalOf(text))
+  if (['=', '['].includes(next.text) && !parser.dialect.foreign.refusalOf(text))
     throw new CompileError(`${quote(text)} needs a type before it.`, span);
   parser.log.absorb(unknownName(parser, 'type'));
   return BROKEN;
 }
 
-export function qualify(base: Qualified, qualifiers: readonly Token[]): Qualified {
+export function qualify(dialect: Dialect, base: Qualified, qualifiers: readonly Token[]): Qualified {
+  const { addressSpaces, spaceWord } = dialect.vocabulary;
   let { space, readOnly } = base;
   for (const { text, span } of qualifiers) {
-    const named = ADDRESS_SPACES.get(text);
+    const named = addressSpaces.get(text);
     if (named && space && named !== space) {
-      throw new CompileError(`This cannot be both \`__${space}\` and \`__${named}\`.`, span);
+      throw new CompileError(`This cannot be both \`${spaceWord(space)}\` and \`${spaceWord(named)}\`.`, span);
     }
     space ??= named;
     readOnly ||= CONST_WORDS.has(text);
@@ -165,7 +171,7 @@ function tagged(parser: Parser): Qualified {
   return result;
 }
 
-function basicType(words: readonly string[], span: Span): Type {
+function basicType(dialect: Dialect, words: readonly string[], span: Span): Type {
   const signs = words.filter((word) => word.endsWith('signed'));
   const core =
     words
@@ -177,5 +183,5 @@ function basicType(words: readonly string[], span: Span): Type {
     return scalarType(`${signs[0] === 'unsigned' ? 'u' : ''}${integer[1] ?? integer[2]}` as ScalarType);
   }
   if (words.length === 1) return core === 'void' ? VOID : scalarType(core as ScalarType);
-  throw new CompileError(`${quote(words.join(' '))} is not a type in OpenCL C.`, span);
+  throw new CompileError(`${quote(words.join(' '))} is not a type in ${dialect.name}.`, span);
 }

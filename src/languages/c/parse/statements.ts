@@ -117,7 +117,7 @@ function condition(parser: Parser): CExpression {
     const value = expression(parser);
     if (value.kind === 'assign' && first.text !== '(')
       parser.log.warn('This condition assigns. To compare, write `==`.', value.span);
-    return asCondition(value);
+    return asCondition(parser.dialect, value);
   });
   if (!test && parser.at('{')) throw ALREADY_REPORTED;
   return test ?? { kind: 'constant', value: 0, type: BOOL, span: first.span };
@@ -194,7 +194,7 @@ interface Clause {
 function switchStatement(parser: Parser, enclosing: Enclosing): Bare {
   parser.take();
   const { span } = parser.expect('(');
-  const tested = parser.attempt([')'], () => asInteger(expression(parser), 'The value of a `switch`'));
+  const tested = parser.attempt([')'], () => asInteger(parser.dialect, expression(parser), 'The value of a `switch`'));
   const value = tested ?? { kind: 'constant', value: 0, type: INT, span };
   parser.expect(')');
   parser.expect('{');
@@ -250,11 +250,11 @@ function returnStatement(parser: Parser, { definition, brokenResult }: Enclosing
   const given = parser.at(';') || parser.at('}') ? undefined : expression(parser);
   if (brokenResult) throw ALREADY_REPORTED;
   if (returnType.kind === 'void' && given && given.type.kind !== 'void') {
-    const hint = isKernel ? ' A kernel gives its results through a `__global` buffer.' : '';
+    const hint = isKernel ? ` A kernel ${parser.dialect.hints.kernelResult}` : '';
     throw new CompileError(`${quote(name)} is \`void\`, so it cannot return a value.${hint}`, given.span);
   }
   if (returnType.kind !== 'void' && !given)
-    throw new CompileError(`${quote(name)} must return ${named(returnType)}.`, span);
+    throw new CompileError(`${quote(name)} must return ${named(parser.dialect, returnType)}.`, span);
   const value = given && assignable(given, returnType, `the result of ${quote(name)}`, parser.log);
   parser.expectSemicolon();
   return { kind: 'return', value };

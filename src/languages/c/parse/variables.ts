@@ -1,5 +1,3 @@
-/** Declarations of variables and typedefs, and the rules on where each address space may be used. */
-import type { Span } from '../../../base/diagnostic';
 import { constantValue, isConstant } from '../constants';
 import type { Token } from '../lexer';
 import { ALREADY_REPORTED, CompileError, quote } from '../log';
@@ -61,17 +59,15 @@ function variable(parser: Parser, name: Token, qualified: Qualified, base: Speci
   }
   const { type, readOnly } = qualified;
   const { text, span } = name;
-  const space = spaceOf(parser, name, qualified, base);
+  const { rules, hints, terms, vocabulary } = parser.dialect;
+  const space = rules.spaceOf(parser, name, qualified, base);
   const initialised = parser.at('=');
   if (!initialised && type.kind === 'array' && type.length === 0 && space === 'local') {
-    throw new CompileError(
-      `${quote(text)} needs a length. For one that the host chooses, pass a \`__local\` pointer to the kernel.`,
-      span,
-    );
+    throw new CompileError(`${quote(text)} needs a length. ${hints.missingLength}`, span);
   }
-  if (!initialised || type.kind !== 'array') requireStorable(type, span);
+  if (!initialised || type.kind !== 'array') requireStorable(parser.dialect, type, span);
   if (!initialised && space === 'constant')
-    throw new CompileError(`${quote(text)} is \`__constant\`, so it needs a value.`, span);
+    throw new CompileError(`${quote(text)} is \`${vocabulary.spaceWord(space)}\`, so it needs a value.`, span);
   const declared: CVariable = {
     name: text,
     type,
@@ -83,8 +79,11 @@ function variable(parser: Parser, name: Token, qualified: Qualified, base: Speci
   parser.declare(text, { kind: 'variable', variable: declared, span });
   if (!parser.accept('=')) return { variable: declared };
   if (space === 'local') {
-    const remedy = 'Have one work-item assign it, and then add a barrier.';
-    throw new CompileError(`${quote(text)} is \`__local\`, so it cannot have an initialiser. ${remedy}`, span);
+    const remedy = `Have one ${terms.workItem} assign it, and then add a barrier.`;
+    throw new CompileError(
+      `${quote(text)} is \`${vocabulary.spaceWord(space)}\`, so it cannot have an initialiser. ${remedy}`,
+      span,
+    );
   }
   return { variable: declared, initializer: initialise(parser, declared) };
 }
@@ -96,35 +95,9 @@ function initialise(parser: Parser, variable: CVariable): Initializer {
     variable.space === 'constant' && parts.find(({ value }) => value.type.kind !== 'pointer' && !isConstant(value));
   if (varying)
     throw new CompileError(
-      `${quote(variable.name)} is \`__constant\`, so its value must be a constant.`,
+      `${quote(variable.name)} is \`${parser.dialect.vocabulary.spaceWord(variable.space)}\`, so its value must be a constant.`,
       varying.value.span,
     );
   if (variable.readOnly && type.kind === 'scalar' && parts.length === 1) variable.value = constantValue(parts[0].value);
   return parts;
-}
-
-function isReadOnly({ readOnly, space }: Qualified): boolean {
-  return space === 'constant' || (readOnly && space !== 'local' && space !== 'private');
-}
-
-function spaceOf(parser: Parser, name: Token, qualified: Qualified, base: Specifiers): CVariable['space'] {
-  const { enclosing } = parser;
-  const { space } = qualified;
-  const fail = (problem: string, span: Span = name.span): CompileError =>
-    new CompileError(`${quote(name.text)} ${problem}`, span);
-  if (space === 'local' && !enclosing?.definition.isKernel) {
-    throw fail('is `__local`, which only a kernel can declare. Declare it in the kernel, and pass a pointer to it.');
-  }
-  if (space === 'local' && parser.scope !== enclosing?.scope) {
-    throw fail("is `__local`, so it must be declared in the kernel's outermost block.");
-  }
-  if (space === 'local') return space;
-  if (!enclosing || base.isStatic || space === 'constant') {
-    if (isReadOnly(qualified)) return 'constant';
-    throw fail(
-      `is ${enclosing ? '`static`' : 'outside any function'}, so it must be \`__constant\`. Data that changes belongs in a \`__global\` buffer.`,
-    );
-  }
-  if (space === 'global') throw fail('cannot be `__global`: only buffers that the host passes to the kernel are.');
-  return 'private';
 }

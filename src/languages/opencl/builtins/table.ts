@@ -1,4 +1,5 @@
 import { NUMBER_TYPES } from '../../../base/scalar';
+import type { BuiltinEffect } from '../../../ir/builtins/builtin';
 import type { Builtin } from '../../c/builtin';
 import { ATOMIC_ROWS } from './atomics';
 import { COLLECTIVE_ROWS } from './collectives';
@@ -11,8 +12,8 @@ import { MEMORY_ROWS } from './memory';
 import { RELATIONAL_ROWS } from './relational';
 import { WORK_ITEM_ROWS } from './work-item';
 
-function withoutSignatures(name: string, kind: 'printf' | 'shuffle', summary: string): Builtin {
-  return { name, summary, signatures: [], types: NUMBER_TYPES, widths: [2, 4, 8, 16], meaning: { kind } };
+function withoutSignatures(name: string, meaning: BuiltinEffect, summary: string): Builtin {
+  return { name, summary, signatures: [], types: NUMBER_TYPES, widths: [2, 4, 8, 16], meaning };
 }
 
 /** Every built-in function, and of the conversions the plain scalar ones. `findBuiltin` knows the rest of those. */
@@ -27,9 +28,21 @@ export const BUILTINS: readonly Builtin[] = [
   ...RELATIONAL_ROWS,
   ...GEOMETRIC_ROWS,
   ...NUMBER_TYPES.flatMap((type) => [`convert_${type}`, `as_${type}`]).flatMap((name) => findConversion(name) ?? []),
-  withoutSignatures('shuffle', 'shuffle', '`shuffle(x, mask)` picks the lanes of `x` that `mask` numbers.'),
-  withoutSignatures('shuffle2', 'shuffle', '`shuffle2(x, y, mask)` picks from the lanes of `x` and then `y`.'),
-  withoutSignatures('printf', 'printf', 'Prints as in C; `%v4hlf` prints a `float4`. Work-items print in any order.'),
+  withoutSignatures(
+    'shuffle',
+    { kind: 'shuffle', sources: 1 },
+    '`shuffle(x, mask)` picks the lanes of `x` that `mask` numbers.',
+  ),
+  withoutSignatures(
+    'shuffle2',
+    { kind: 'shuffle', sources: 2 },
+    '`shuffle2(x, y, mask)` picks from the lanes of `x` and then `y`.',
+  ),
+  withoutSignatures(
+    'printf',
+    { kind: 'printf' },
+    'Prints as in C; `%v4hlf` prints a `float4`. Work-items print in any order.',
+  ),
 ];
 
 const BY_NAME = new Map(BUILTINS.map((builtin) => [builtin.name, builtin]));
