@@ -5,7 +5,7 @@ import { GUARDED_SUM, reduction } from './testing/shorthand';
 
 test('a source is compiled once for each set of defines, through every stage', async () => {
   const compile = vi.spyOn(OPENCL_FRONT_END, 'compile');
-  const racy = 'local float own[N]; own[LID] = in[GID]; if (LID == 0) out[GROUP] = own[0] + own[N - 1];';
+  const racy = 'local float own[N]; own[LID] = GID < n ? in[GID] : 0; if (LID == 0) out[GROUP] = own[0] + own[N - 1];';
   const experiment = { source: reduction(racy), defines: { N: '8' } };
   await preview(experiment, { launch: 0, group: 0 });
   const { findings } = await runExperiment(experiment);
