@@ -4,8 +4,8 @@ import { expect, test } from 'vitest';
 import { UserError } from '../../src/base/diagnostic';
 import { readLink, writeLink } from '../../src/experiment/link';
 import { prepare } from '../../src/experiment/prepare';
+import { parseNumbers } from '../../src/launch/parse-numbers';
 import { parseHost } from '../../src/launch/schema';
-import { parseNumbers } from '../../src/paste/numbers';
 import { loadCases } from '../../src/testing/case-files';
 
 /** `FUZZ_RUNS=100000 npx vitest run e2e/release/formats-fuzz.test.ts` is the long run. */

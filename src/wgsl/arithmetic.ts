@@ -97,13 +97,13 @@ function prefixed(operator: UnaryOperator, operand: WgslCode): WgslCode {
   return { text: operator + text, precedence: 'unary' };
 }
 
-interface Grammar {
+interface OperatorSyntax {
   readonly precedence: Precedence;
   readonly left?: readonly Precedence[];
   readonly right?: readonly Precedence[];
 }
 
-function grammarOf(operator: BinaryOperator | '&&' | '||'): Grammar {
+function grammarOf(operator: BinaryOperator | '&&' | '||'): OperatorSyntax {
   switch (operator) {
     case '*':
     case '/':

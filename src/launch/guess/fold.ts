@@ -208,7 +208,7 @@ class FoldTrace {
   }
 
   #apply(step: number, { function: { name }, args }: ExpressionOf<'apply'>): void {
-    if (name === 'fma' || name === 'mad' || name === 'mad24') {
+    if (name === 'fma') {
       this.#multiply(step, args[0], args[1]);
       this.#combine(step, 'add', [args[2]]);
     } else this.#combine(step, name, args);

@@ -113,9 +113,7 @@ function productsOf(flow: Flow): Product[] {
     flow.expressions.map((e) => e.kind === 'binary' && e.operator === '/' && flow.resolve(e.left)),
   );
   return flow.expressions.flatMap((expression) => {
-    const multiplies =
-      (expression.kind === 'binary' && expression.operator === '*') ||
-      (expression.kind === 'apply' && ['mul24', 'mad24'].includes(expression.function.name));
+    const multiplies = expression.kind === 'binary' && expression.operator === '*';
     if (!multiplies || isFloat(expression.type) || divided.has(expression)) return [];
     const pair = operandsOf(expression).slice(0, 2);
     return pair.flatMap((operand, i) =>

@@ -9,7 +9,7 @@ import {
   type HostBuffer,
   type HostLaunch,
 } from '../../launch/host';
-import { parseNumbers } from '../../paste/numbers';
+import { parseNumbers } from '../../launch/parse-numbers';
 import { runner } from '../state/run';
 import { Field } from '../widgets/field';
 import { plainOptions, Select } from '../widgets/select';

@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { UserError } from '../../base/diagnostic';
-import { parseNumbers } from '../../paste/numbers';
+import { parseNumbers } from '../../launch/parse-numbers';
 import { adjust, experiment } from '../state/work';
 import { Dialog } from '../widgets/dialog';
 import { Prose } from '../widgets/prose';

@@ -3,13 +3,13 @@ import { enforceLimit } from '../../../base/limits';
 import { type DiagnosticLog, quote } from '../log';
 import type { FunctionDefinition } from '../tree';
 
-export interface CallSite {
+export interface CallEdge {
   readonly callee: FunctionDefinition;
   readonly span: Span;
 }
 
 /** Has an entry for each function with a body. */
-export type CallGraph = Map<FunctionDefinition, CallSite[]>;
+export type CallGraph = Map<FunctionDefinition, CallEdge[]>;
 
 /** Every callee must have a body, and no function may reach itself. */
 export function checkCallGraph(graph: CallGraph, log: DiagnosticLog): void {

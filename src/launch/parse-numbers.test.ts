@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { parseNumbers } from './numbers';
+import { parseNumbers } from './parse-numbers';
 
 test.each([
   '3, -1, 4.5',

@@ -1,6 +1,6 @@
 import { UserError } from '../base/diagnostic';
-import type { HostNumber } from '../launch/host';
-import { toHostNumber } from '../launch/numbers';
+import type { HostNumber } from './host';
+import { toHostNumber } from './numbers';
 
 const COMMENT = /\/\*[^*]*(?:\*(?!\/)[^*]*)*(?:\*\/)?|\/\/.*|^[ \t]*(?:#+ |```).*/gm;
 /** A no-break space before three digits groups thousands, so it stays in its word and is refused there. */

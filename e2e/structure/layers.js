@@ -1,0 +1,27 @@
+/**
+ * What `src/` is made of. Each layer imports only from those before it, and never from one in its own brackets. A
+ * sub-folder belongs to its folder's layer, unless it is named here.
+ */
+export const LAYERS = [
+  'base',
+  'ir',
+  'languages',
+  'paste',
+  'launch',
+  'simulator',
+  'lineage',
+  'launch/guess',
+  'wgsl',
+  'gpu',
+  'experiment',
+  'findings',
+  'meaning',
+  'picture',
+  'verdict',
+  'fixes',
+  'report',
+  'api',
+  'lessons',
+  'bench',
+  ['ui', 'cli'],
+];
