@@ -7,7 +7,7 @@ import { onTestFinished } from 'vitest';
 
 export const PROJECT = join(import.meta.dirname, '../..');
 /** `npm test` builds it first. */
-const BUILT = join(PROJECT, 'build', 'stridewise.js');
+export const BUILT = join(PROJECT, 'build', 'stridewise.js');
 
 /** A new folder with these files, which lasts for one test. */
 export function folderWith(files: Record<string, string> = {}): string {
