@@ -22,5 +22,5 @@ test('a guess that the experiment carries is played, and still counts as a guess
   const report = await runExperiment({ source, guess });
   expect(report.host).toEqual(guess);
   expect(report.host).not.toEqual((await runExperiment({ source })).host);
-  expect(report.sizing.inferred).toBe(true);
+  expect(report.sizing).toMatchObject({ inferred: true, length: { value: 21 }, groupSize: { value: [8] } });
 });

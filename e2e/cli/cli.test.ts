@@ -160,6 +160,13 @@ test('link carries the kernel and its host', async () => {
   expect(experiment).toMatchObject({ source: read('.cl'), host: JSON.parse(read('.host.json')) });
 });
 
+test('link carries the launch that `run` guesses', async () => {
+  const folder = folderWith({ 'sum.cl': SUM });
+  const { experiment } = await readLink(new URL(stridewise(['link', 'sum.cl', '--length', '5'], folder).stdout).hash);
+  const { host } = JSON.parse(stridewise(['run', '--json', 'sum.cl', '--length', '5'], folder).stdout);
+  expect(experiment).toEqual({ source: SUM, title: 'sum.cl', length: 5, guess: host });
+});
+
 describe('serve', () => {
   test('gives the site and nothing beside it', async () => {
     const address = await served();

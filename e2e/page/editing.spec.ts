@@ -80,13 +80,14 @@ test('links the WGSL to the kernel both ways, and copies and downloads it', asyn
 
 test('a pasted kernel inherits no host, size or define, and undo brings them back', async ({ app, page }) => {
   const old = { source: kernel('hottest'), defines: { PICK: 'fmax', FILLER: '-INFINITY', pool: 'other' }, length: 5 };
+  const guess = expect.objectContaining({ launches: expect.any(Array) });
   await app.open(old);
   await app.paste(kernel('pairs'));
   await expect(app.verdict).toContainText('No findings');
-  await expect.poll(async () => (await app.link())?.experiment).toEqual({ source: kernel('pairs') });
+  await expect.poll(async () => (await app.link())?.experiment).toEqual({ source: kernel('pairs'), guess });
 
   await page.keyboard.press('ControlOrMeta+Z');
-  await expect.poll(async () => (await app.link())?.experiment).toEqual(old);
+  await expect.poll(async () => (await app.link())?.experiment).toEqual({ ...old, guess });
 });
 
 test('the user’s text stays text', async ({ app, page }) => {

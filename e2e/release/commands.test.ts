@@ -59,7 +59,8 @@ function expectSameOutput(command, then, now) {
   } else if (command === '--version') expect(now).toMatch(/^stridewise \d+\.\d+\.\d+\n$/);
   else {
     // Options in the help, the places and kinds that an editor picks out, and a shader's interface.
-    const relied = /(?<![\w-])--?[a-zA-Z][\w-]*(?= )|^\S+:\d+:(?=\d+: error: )|\[[a-z-]{4,}\]$|@workgroup_size\(.*?\)/gm;
+    const relied =
+      /(?<![\w-])--?[a-zA-Z][\w-]*(?= )|^\S+:\d+:(?=\d+: error: )|\[[a-z-]{4,}\]$|@workgroup_size\(.*?\)/gm;
     const promised = wordsIn(then, relied).filter((word) => /help|-h/.test(command) || !word.startsWith('-'));
     for (const word of promised) expect(now).toContain(word);
     expect(now).not.toBe('');

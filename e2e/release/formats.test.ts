@@ -1,13 +1,17 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import * as v from 'valibot';
 import { expect, test } from 'vitest';
 import { readLink } from '../../src/experiment/link';
+import { prepare } from '../../src/experiment/prepare';
+import { experimentSchema } from '../../src/experiment/schema';
 import { parseHost } from '../../src/launch/schema';
+import { variantOf } from '../../src/lessons/catalogue';
 import { analyse } from '../../src/report/analysis';
 import { stridewise } from '../cli/command-line';
+import { dataOf, FIXTURES, recorded } from './recorded';
 
 // These files were written by version 1. Never change them: every later version must open them.
-const FIXTURES = join(import.meta.dirname, 'fixtures');
 const read = (name) => readFileSync(join(FIXTURES, name), 'utf8');
 
 test('a version 1 host file', () => {
@@ -32,6 +36,28 @@ test('version 1 links', async () => {
   });
   expect(analyse(experiment.experiment).report.verdict.exact).toBe('472');
   expect(lesson).toEqual({ lesson: { name: 'missing-barrier', variant: 'fixed' }, view: { step: 2 } });
+});
+
+test.each(recorded('links.json'))('the link of $what keeps all that it stored', async ({ address }) => {
+  const { experiment, compare } = await readLink(address.slice(address.indexOf('#')));
+  expect({ experiment, compare: compare?.experiment }).toEqual(dataOf(address));
+});
+
+test('the experiments of drafts keep all that they stored', () => {
+  const experiments = Object.values(recorded('drafts.json')).map((text) => JSON.parse(text).experiment);
+  expect(experiments.map((experiment) => v.parse(experimentSchema, experiment))).toEqual(experiments);
+});
+
+test('every lesson and variant opens by its name, on the launch that its links point into', async () => {
+  for (const { address, groups, groupSize } of recorded('lessons.json')) {
+    const { experiment } = variantOf((await readLink(address)).lesson);
+    const [{ global, local }] = prepare(experiment).prepared.workload.host.launches;
+    expect([address, local.join('×'), global.reduce((count, size, axis) => (count * size) / local[axis], 1)]).toEqual([
+      address,
+      groupSize,
+      groups,
+    ]);
+  }
 });
 
 test('the report keeps the fields and values of version 1', () => {

@@ -44,7 +44,9 @@ async function addComment() {
 }
 async function look(label, value) {
   await button(/group \d+ of/).click();
-  await (label === 'Launch' ? act(page.getByRole('combobox', { name: label }).selectOption(value)) : fill(label, value));
+  await (label === 'Launch'
+    ? act(page.getByRole('combobox', { name: label }).selectOption(value))
+    : fill(label, value));
   await page.keyboard.press('Escape');
 }
 async function keep(what) {

@@ -1,5 +1,6 @@
 import { basename } from 'node:path';
 import { parseArgs } from 'node:util';
+import { workloadOf } from '../api';
 import { UserError } from '../base/diagnostic';
 import { writeLink } from '../experiment/link';
 import { type Command, EXIT } from './command';
@@ -18,8 +19,9 @@ export const linkCommand: Command = {
       throw new UserError(`\`--base\` takes a whole address, such as ${DEFAULT_ADDRESS}, not \`${values.base}\`.`);
     const file = onlyFile('link', positionals);
     const experiment = { ...readExperiment(file, settingsOf(values)), title: basename(file) };
+    const guess = experiment.host ? undefined : (await workloadOf(experiment))?.host;
     const address = new URL(values.base);
-    address.hash = await writeLink({ experiment });
+    address.hash = await writeLink({ experiment: { ...experiment, guess } });
     print(address.href);
     return EXIT.clean;
   },

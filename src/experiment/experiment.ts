@@ -8,6 +8,16 @@ export interface Experiment extends LaunchRequest {
   readonly lockstep?: Lockstep;
 }
 
+export function withoutGuess({ guess: _, ...experiment }: Experiment): Experiment {
+  return experiment;
+}
+
+/** A guess was made for one request, so it outlives only changes to what has no bearing on the launch. */
+export function changed(experiment: Experiment, changes: Partial<Experiment>): Experiment {
+  const keepsGuess = Object.keys(changes).every((field) => field === 'title' || field === 'lockstep');
+  return { ...(keepsGuess ? experiment : withoutGuess(experiment)), ...changes };
+}
+
 /** Where in the run the user is looking. */
 export interface View {
   readonly launch: number;

@@ -2,7 +2,9 @@ import { readFileSync } from 'node:fs';
 import { deflateSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { loadCases } from '../testing/case-files';
+import { GUARDED_SUM, reduction } from '../testing/shorthand';
 import { readLink, writeLink } from './link';
+import { prepare } from './prepare';
 
 const [{ source, host }] = loadCases('clean');
 const linkTo = (json) => `#v=1&data=${deflateSync(json).toString('base64url')}`;
@@ -26,6 +28,37 @@ test('restores all that was shared', async () => {
   const fragment = await writeLink(link);
   expect(fragment).toMatch(/^#[\w=&-]+$/);
   expect(await readLink(fragment)).toEqual(link);
+});
+
+const DOT =
+  'kernel void k(global int *out, global int *a, global int *b) { atomic_add(out, a[get_global_id(0)] * b[get_global_id(0)]); }';
+
+test.each([
+  { source: reduction(GUARDED_SUM), length: 400_000, groupSize: [256], input: { kind: 'ramp' } },
+  { source: reduction(GUARDED_SUM), input: { kind: 'values', values: [1.5, 'inf', 2] } },
+  { source: DOT, length: 2048, input: { kind: 'random', seed: 3 } },
+  { source: DOT },
+])('a guess comes back whole from a link that is still short: $input', async (asked) => {
+  const experiment = { ...asked, guess: prepare(asked).prepared.workload.host };
+  const fragment = await writeLink({ experiment, compare: { experiment } });
+  expect(fragment).toMatch(/^#v=1&data=.{1,999}$/);
+  expect(await readLink(fragment)).toEqual({ experiment, view: {}, compare: { experiment } });
+});
+
+test('a guess that is huge, or that would pass the limit, is left out', async () => {
+  const huge = { ...host, buffers: { a: { type: 'int', length: 20_000, values: Array(20_000).fill(7) } } };
+  const brimful = { source: 'x'.repeat(2_097_100) };
+  for (const [experiment, guess] of [
+    [{ source }, huge],
+    [brimful, host],
+  ])
+    expect((await readLink(await writeLink({ experiment: { ...experiment, guess } }))).experiment).toEqual(experiment);
+});
+
+test('a guess whose input would not fit in memory is refused', async () => {
+  const guess = { ...host, buffers: { a: { type: 'float', length: 2 ** 31 } } };
+  const experiment = { source, input: { kind: 'ramp' }, guess, filled: ['a'] };
+  await expect(readLink(linkTo(JSON.stringify({ experiment })))).rejects.toThrow('bytes in all buffers');
 });
 
 test('an unedited lesson goes by its name', async () => {

@@ -1,9 +1,10 @@
 import * as v from 'valibot';
 import { UserError } from '../base/diagnostic';
-import { enforceLimit } from '../base/limits';
+import { enforceLimit, LIMITS } from '../base/limits';
 import { fieldOf } from '../launch/schema';
-import type { Experiment, View } from './experiment';
-import { experimentSchema } from './schema';
+import { type Experiment, type View, withoutGuess } from './experiment';
+import { restored, shortened } from './link-guess';
+import { linkedExperimentSchema } from './schema';
 
 export interface LessonName {
   readonly name: string;
@@ -22,12 +23,15 @@ const VERSION = 1;
 const VIEW_NUMBERS = ['launch', 'group', 'step'] as const;
 const CUT_OFF = 'This link is cut off or damaged. Ask for it again, and copy all of it.';
 
-const dataSchema = v.object({ experiment: v.optional(experimentSchema), compare: v.optional(experimentSchema) });
+const dataSchema = v.object({
+  experiment: v.optional(linkedExperimentSchema),
+  compare: v.optional(linkedExperimentSchema),
+});
 type Data = v.InferOutput<typeof dataSchema>;
 
 /** Gives the fragment, with its `#`. The data goes last, so that a link which loses its end is known to be cut off. */
 export async function writeLink({ experiment, lesson, view = {}, compare }: Link): Promise<string> {
-  const data: Data = { experiment, compare: compare?.experiment };
+  const data = eachOf({ experiment, compare: compare?.experiment }, shortened);
   const packed = data.experiment || data.compare ? await pack(data) : undefined;
   const parameters = Object.entries({
     v: packed && VERSION,
@@ -55,6 +59,10 @@ export async function readLink(fragment: string): Promise<Link | undefined> {
   return subject && { ...subject, view: viewOf(parameters), ...(compare && { compare }) };
 }
 
+function eachOf({ experiment, compare }: Data, change: (experiment: Experiment) => Experiment): Data {
+  return { experiment: experiment && change(experiment), compare: compare && change(compare) };
+}
+
 function subjectOf(
   experiment: Experiment | undefined,
   name: string | null,
@@ -75,7 +83,8 @@ function viewOf(parameters: URLSearchParams): Partial<View> {
 }
 
 async function pack(data: Data): Promise<string> {
-  const json = new Blob([JSON.stringify(data)]);
+  const whole = new Blob([JSON.stringify(data)]);
+  const json = whole.size > LIMITS.linkSize.most ? new Blob([JSON.stringify(eachOf(data, withoutGuess))]) : whole;
   enforceLimit('linkSize', json.size);
   const compressed = await new Response(json.stream().pipeThrough(new CompressionStream('deflate'))).arrayBuffer();
   const base64 = btoa(Array.from(new Uint8Array(compressed), (byte) => String.fromCharCode(byte)).join(''));
@@ -87,7 +96,7 @@ async function unpack(packed: string): Promise<Data> {
     throw error instanceof UserError ? error : new UserError(CUT_OFF);
   });
   const result = v.safeParse(dataSchema, json, { abortEarly: true });
-  if (result.success) return result.output;
+  if (result.success) return eachOf(result.output, restored);
   throw new UserError(`This link is damaged: its \`${fieldOf(result.issues[0]) || 'data'}\` is not valid.`);
 }
 

@@ -55,7 +55,11 @@ function launched(experiment: Experiment, first: Compiled): Preparation {
       program: compiled.program,
       workload,
       get sizing(): Sizing {
-        sizing ??= (settled ?? settle(experiment, first)).describe();
+        // A carried guess may not be today's, and the controls must show what is played.
+        const isOlder = !given && guess && JSON.stringify(guess.launches) !== JSON.stringify(settled?.host.launches);
+        sizing ??= isOlder
+          ? { ...settle({ source: experiment.source, host: guess }, first).describe(), inferred: true }
+          : (settled ?? settle(experiment, first)).describe();
         return sizing;
       },
     },

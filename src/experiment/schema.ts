@@ -2,8 +2,9 @@ import * as v from 'valibot';
 import { definesSchema, hostNumberSchema, hostSchema, sizesSchema, wholeNumber } from '../launch/schema';
 import { LOCKSTEP_WIDTHS } from '../simulator/lockstep';
 import type { Experiment } from './experiment';
+import type { LinkedExperiment } from './link-guess';
 
-export const experimentSchema: v.GenericSchema<unknown, Experiment> = v.object({
+const experimentObject = v.object({
   source: v.string(),
   title: v.optional(v.string()),
   host: v.optional(hostSchema),
@@ -20,4 +21,11 @@ export const experimentSchema: v.GenericSchema<unknown, Experiment> = v.object({
     ]),
   ),
   lockstep: v.optional(v.object({ width: v.picklist(LOCKSTEP_WIDTHS), reversed: v.boolean() })),
+});
+
+export const experimentSchema: v.GenericSchema<unknown, Experiment> = experimentObject;
+
+export const linkedExperimentSchema: v.GenericSchema<unknown, LinkedExperiment> = v.object({
+  ...experimentObject.entries,
+  filled: v.optional(v.array(v.string())),
 });

@@ -1,4 +1,5 @@
 import type { JSX } from 'preact';
+import { changed } from '../../experiment/experiment';
 import type { LinkSubject } from '../../experiment/link';
 import { nameOf } from '../../lessons/catalogue';
 import type { Runner } from '../run/runner';
@@ -40,7 +41,7 @@ export function RivalChooser({ other }: { other: Runner }): JSX.Element {
                 differs &&
                 choice('The same kernel, at the left one’s sizes', {
                   lesson: rival.value?.lesson,
-                  experiment: { ...theirs.experiment, ...sizes },
+                  experiment: changed(theirs.experiment, sizes),
                 })}
               {choice('A copy of the left one, as it is now', { experiment: experiment.value })}
               <h2>Lessons</h2>

@@ -4,7 +4,6 @@ import type { BenchOptions } from '../../bench/benchmark';
 import type { Progress } from '../../bench/results';
 import type { Experiment } from '../../experiment/experiment';
 import type { GpuRun } from '../../gpu/run';
-import type { Host } from '../../launch/host';
 import type { Picture } from '../../picture/picture';
 import type { Report } from '../../report/report';
 import type { StressOutcome, StressProgress } from '../../verdict/stress/stress';
@@ -26,8 +25,6 @@ export type Question =
       readonly experiment: Experiment;
       readonly focus: Focus;
       readonly hasGpu: boolean;
-      /** What inference will give, if that is known, so that the first picture need not wait for its code. */
-      readonly inferred?: Host;
     }
   | { readonly kind: 'compare'; readonly gpuRun: GpuRun; readonly adapter: string }
   | { readonly kind: 'benchmark'; readonly options: BenchOptions }

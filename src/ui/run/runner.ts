@@ -1,7 +1,6 @@
 import { batch, computed, signal } from '@preact/signals';
 import type { Focus } from '../../api';
 import type { Experiment } from '../../experiment/experiment';
-import type { Host } from '../../launch/host';
 import type { Picture } from '../../picture/picture';
 import type { GpuOutcome, Report } from '../../report/report';
 import type { GpuPlan } from '../../wgsl/gpu-plan';
@@ -62,12 +61,12 @@ export class Runner {
   private worker?: keyof typeof PATIENCE_MS;
   private impatience?: ReturnType<typeof setTimeout>;
 
-  start(experiment: Experiment, focus: Focus, inferred?: Host): void {
+  start(experiment: Experiment, focus: Focus): void {
     this.asked = { experiment, focus };
     const simulating: Status = { kind: 'simulating' };
     this.status.value = simulating;
     this.channel ??= openChannel((answer) => this.hear(answer));
-    this.channel.ask(++this.id, { kind: 'run', experiment, focus, inferred, hasGpu: !gpuAbsence() });
+    this.channel.ask(++this.id, { kind: 'run', experiment, focus, hasGpu: !gpuAbsence() });
     clearTimeout(this.impatience);
     if (this.worker) this.impatience = setTimeout(() => this.restart(), PATIENCE_MS[this.worker]);
     setTimeout(() => {

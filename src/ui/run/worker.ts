@@ -43,9 +43,7 @@ async function run(question: Asked<'run'>, reply: Reply): Promise<void> {
   const { id, experiment, focus, hasGpu } = question;
   reply({ kind: 'started' });
   // A new worker draws a short run at once, and only then downloads the code that explains faults.
-  const early = kept
-    ? undefined
-    : await preview(experiment.host ? experiment : { guess: question.inferred, ...experiment }, focus);
+  const early = kept ? undefined : await preview(experiment, focus);
   if (early) reply({ kind: 'previewed', picture: early });
   const progress = sparingly(reply);
   const key = JSON.stringify(experiment);

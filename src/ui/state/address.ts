@@ -1,10 +1,14 @@
 import { computed, effect } from '@preact/signals';
 import { UserError } from '../../base/diagnostic';
 import type { Link, LinkSubject } from '../../experiment/link';
+import type { Host } from '../../launch/host';
+import type { Runner } from '../run/runner';
 import { draftKeys, saveDraft } from './drafts';
+import { tellOfFreshGuess } from './fresh-guess';
 import { inMode, mode } from './mode';
 import { dismissRefusals, notify, notifyFailedDownload, notifyRefusal } from './notices';
 import { OPENING_EXAMPLE } from './opening';
+import { rivalRunner, runner } from './run';
 import { leaveNote, takeNote } from './storage';
 import { isSameExperiment, type Opening, open, rival, subject, view, work } from './work';
 
@@ -12,7 +16,27 @@ const NOTE_KEY = 'stridewise.unwritten';
 /** Browsers refuse to change the address more than about ten times a second. */
 const WRITE_INTERVAL_MS = 120;
 
-const link = computed((): Link => ({ ...subject.value, view: view.value, compare: rival.value }));
+const guess = computed(() => guessOnScreen(subject.value, runner));
+const rivalGuess = computed(() => guessOnScreen(rival.value, rivalRunner.value));
+const link = computed(
+  (): Link => ({
+    ...withGuess(subject.value, guess.value),
+    view: view.value,
+    compare: rival.value && withGuess(rival.value, rivalGuess.value),
+  }),
+);
+
+/** The launch that has been guessed for an experiment that has none of its own, once it has run. */
+function guessOnScreen(side: LinkSubject | undefined, shown: Runner | undefined): Host | undefined {
+  const [experiment, run] = [side?.experiment, shown?.latest.value];
+  return run?.picture && run.experiment === experiment && !experiment.host && !experiment.guess
+    ? run.simulated.host
+    : undefined;
+}
+
+function withGuess(side: LinkSubject, guess: Host | undefined): LinkSubject {
+  return side.experiment && guess ? { ...side, experiment: { ...side.experiment, guess } } : side;
+}
 
 /** The link that the address is known to stand for. */
 let written: Link | undefined;
@@ -81,6 +105,7 @@ async function readAddress(): Promise<boolean> {
     const opening = found ? await openingOf(found) : { experiment: OPENING_EXAMPLE };
     if (thisVisit !== visit) return true;
     openInstead(opening);
+    if (found) tellOfFreshGuess(found);
     written = link.peek();
     return true;
   } catch (error) {

@@ -5,6 +5,8 @@ export interface Notice {
   readonly message: string;
   /** A problem stays until it is dismissed. */
   readonly isProblem?: boolean;
+  /** It is no problem, but stays until it is dismissed or gives way. */
+  readonly stays?: boolean;
   /** It says why a link or file was not opened, which is old news once something else has been. */
   readonly isRefusal?: boolean;
   readonly action?: { readonly label: string; readonly run: () => void };
@@ -21,7 +23,7 @@ export const notices = signal<readonly Notice[]>([]);
 export function notify(notice: Notice): void {
   const kept = notices.peek().filter(({ isProblem, message }) => isProblem && message !== notice.message);
   notices.value = [...kept, notice];
-  if (!notice.isProblem) setTimeout(() => dismiss(notice), notice.action ? WITH_ACTION_MS : BRIEF_MS);
+  if (!notice.isProblem && !notice.stays) setTimeout(() => dismiss(notice), notice.action ? WITH_ACTION_MS : BRIEF_MS);
 }
 
 export function dismiss(notice: Notice | undefined): void {

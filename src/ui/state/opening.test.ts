@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
+import { withoutGuess } from '../../experiment/experiment';
 import { prepare } from '../../experiment/prepare';
-import { OPENING_EXAMPLE, OPENING_HOST } from './opening';
+import { OPENING_EXAMPLE } from './opening';
 
 test('the launch of the first picture is the one that is inferred', () => {
-  expect(prepare(OPENING_EXAMPLE).prepared?.workload.host).toEqual(OPENING_HOST);
+  expect(prepare(withoutGuess(OPENING_EXAMPLE)).prepared?.workload.host).toEqual(OPENING_EXAMPLE.guess);
 });

@@ -1,5 +1,4 @@
 import type { Experiment } from '../../experiment/experiment';
-import type { Host } from '../../launch/host';
 import source from './opening.cl?raw';
 
 export const OPENING_EXAMPLE: Experiment = {
@@ -8,16 +7,15 @@ export const OPENING_EXAMPLE: Experiment = {
   length: 16,
   groupSize: [16],
   input: { kind: 'digits' },
-};
-
-/** The launch that is inferred for it. The example itself has none, so that its launch follows any edit. */
-export const OPENING_HOST: Host = {
-  buffers: {
-    in: { type: 'int', length: 16, values: [3, 1, 4, 1, 5, 9, 2, 6, 5, 3, 5, 8, 9, 7, 9, 3] },
-    out: { type: 'int', length: 1 },
+  // With it, the first picture need not wait for the code that guesses.
+  guess: {
+    buffers: {
+      in: { type: 'int', length: 16, values: [3, 1, 4, 1, 5, 9, 2, 6, 5, 3, 5, 8, 9, 7, 9, 3] },
+      out: { type: 'int', length: 1 },
+    },
+    launches: [
+      { kernel: 'sum', global: [16], local: [16], args: [{ buffer: 'in' }, { buffer: 'out' }, { localBytes: 64 }] },
+    ],
+    check: { op: 'sum', input: 'in', output: 'out' },
   },
-  launches: [
-    { kernel: 'sum', global: [16], local: [16], args: [{ buffer: 'in' }, { buffer: 'out' }, { localBytes: 64 }] },
-  ],
-  check: { op: 'sum', input: 'in', output: 'out' },
 };

@@ -1,7 +1,6 @@
 import { computed, effect, signal, untracked } from '@preact/signals';
 import { DEFAULT_TERMS } from '../../languages/default-terms';
 import { Runner } from '../run/runner';
-import { OPENING_EXAMPLE, OPENING_HOST } from './opening';
 import { experiment, look, rival, view, work } from './work';
 
 const TYPING_PAUSE_MS = 220;
@@ -50,7 +49,7 @@ export function runAfterEachChange(): void {
     const [wanted, where] = [experiment.value, focus.value];
     const start = (): void => {
       started = wanted;
-      runner.start(wanted, where, wanted === OPENING_EXAMPLE ? OPENING_HOST : undefined);
+      runner.start(wanted, where);
     };
     if (wanted === started || work.peek().change !== 'typed') return start();
     const pause = setTimeout(start, TYPING_PAUSE_MS);

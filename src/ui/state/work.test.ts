@@ -1,6 +1,7 @@
 import { beforeEach, expect, test } from 'vitest';
 import { notices } from './notices';
-import { applyFix, experiment, open, retraceSource, subject, typeSource, undoLaunchFix } from './work';
+import { OPENING_EXAMPLE } from './opening';
+import { adjust, applyFix, experiment, open, retraceSource, subject, typeSource, undoLaunchFix } from './work';
 
 const source = '// Mine\nkernel void old(global int *out) {\n  out[0] = N;\n}\n';
 const start = { source, defines: { N: '4' }, length: 8 };
@@ -11,6 +12,21 @@ beforeEach(() => open({ experiment: start }));
 test('typing keeps the launch', () => {
   typeSource(source.replace('N;', 'N + 1;'), { start: 55, end: 55 });
   expect(experiment.value).toMatchObject({ defines: { N: '4' }, length: 8 });
+});
+
+test.each([
+  [{ title: 'Mine' }, true],
+  [{ lockstep: { width: 4, reversed: false } }, true],
+  [{ source }, false],
+  [{ kernel: 'sum' }, false],
+  [{ defines: { N: '1' } }, false],
+  [{ length: undefined }, false],
+  [{ groupSize: [8] }, false],
+  [{ input: { kind: 'ones' } }, false],
+])('after %j the guess is kept: %s', (settings, isKept) => {
+  open({ experiment: OPENING_EXAMPLE });
+  adjust(settings);
+  expect(experiment.value.guess).toBe(isKept ? OPENING_EXAMPLE.guess : undefined);
 });
 
 test.each([0, 8])('a kernel pasted over the old one from offset %i inherits nothing, until that is undone', (from) => {

@@ -1,5 +1,5 @@
 import { batch, computed, effect, signal } from '@preact/signals';
-import type { Experiment, Fix, View } from '../../experiment/experiment';
+import { changed, type Experiment, type Fix, type View, withoutGuess } from '../../experiment/experiment';
 import type { LessonName, LinkSubject } from '../../experiment/link';
 import { DEFAULT_GRAMMAR } from '../../languages/default-grammar';
 import { dismiss, type Notice, notify } from './notices';
@@ -36,13 +36,14 @@ export const subject = computed((): LinkSubject => {
   return lesson && isSameExperiment(experiment, original) ? { lesson } : { experiment, lesson };
 });
 
-/** Compares by value: one that has been through a link has its fields in another order. */
+/** Compares by value: one that has been through a link has its fields in another order, and a guess. */
 export function isSameExperiment(a: Experiment, b: Experiment | undefined): boolean {
   const sorted = (_key: string, value: unknown): unknown =>
     value?.constructor === Object
       ? Object.fromEntries(Object.entries(value).sort(([x], [y]) => (x < y ? -1 : 1)))
       : value;
-  return a.source === b?.source && JSON.stringify(a, sorted) === JSON.stringify(b, sorted);
+  const textOf = (each: Experiment): string => JSON.stringify(withoutGuess(each), sorted);
+  return a.source === b?.source && textOf(a) === textOf(b);
 }
 
 /** Changes that reach beyond the text, which the editor's own undo knows nothing of. */
@@ -63,7 +64,7 @@ export function open({ view: wanted, compare, ...opening }: Opening): void {
 }
 
 export function adjust(settings: Partial<Experiment>): void {
-  work.value = { ...work.value, experiment: { ...experiment.value, ...settings }, change: 'set' };
+  work.value = { ...work.value, experiment: changed(experiment.value, settings), change: 'set' };
 }
 
 export function look(where: Partial<View>): void {
@@ -83,7 +84,7 @@ export function typeSource(text: string, removed: { readonly start: number; read
 }
 
 function withSource(earlier: Work, text: string): Work {
-  return { ...earlier, experiment: { ...earlier.experiment, source: text } };
+  return { ...earlier, experiment: changed(earlier.experiment, { source: text }) };
 }
 
 /** The name and parameters of each kernel, however they are spaced. */
