@@ -1,6 +1,7 @@
 /** What the page shows of the link that it has open. The recording and its replay both read it here. */
 export async function screenOf(page) {
-  const field = async (label) => (await page.getByLabel(label, { exact: true }).all()).at(0)?.inputValue();
+  const field = async (label) =>
+    (await page.getByLabel(label, { exact: true }).filter({ visible: true }).all()).at(0)?.inputValue();
   const has = async (locator) => (await locator.count()) > 0;
   return {
     title: await page.title(),
