@@ -48,6 +48,18 @@ describe('run', () => {
     });
   });
 
+  test('--host names a host file, which wins over the one beside the kernel and is blamed by its own name', () => {
+    const host = readFileSync(join(CASES_FOLDER, 'clean/step3-sequential.host.json'), 'utf8');
+    const source = readFileSync(join(CASES_FOLDER, 'clean/step3-sequential.cl'), 'utf8');
+    const folder = folderWith({ 'a.cl': source, 'a.host.json': '{}', 'good.json': host, 'bad.json': '{}' });
+    const [report] = reportsIn(stridewise(['run', 'a.cl', '--host', 'good.json', '--json'], folder).stdout);
+    expect(report).toMatchObject({ errors: [], host: JSON.parse(host) });
+    for (const command of ['wgsl', 'link'])
+      expect(stridewise([command, 'a.cl', '--host', 'good.json'], folder).status).toBe(0);
+    expect(stridewise(['run', 'a.cl', '--host', 'bad.json'], folder).stdout).toMatch(/^bad\.json: error: Host field/);
+    expect(stridewise(['run', 'a.cl', '--host', 'gone.json'], folder).stdout).toContain('Cannot read `gone.json`');
+  });
+
   test('says which defines would get a kernel running', () => {
     const folder = folderWith({ 'sum.cl': SUM.replaceAll('float', 'T') });
     expect(stridewise(['run', 'sum.cl'], folder).stdout).toContain('run it with `-DT=float`');

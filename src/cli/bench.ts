@@ -28,7 +28,7 @@ export const benchCommand: Command = {
     const { length: largest = Infinity, ...settings } = settingsOf(values);
     if (largest < SIZES[0]) throw new UserError(`The benchmark starts at a \`--length\` of ${SIZES[0]}.`);
     if (files.length === 0 && Object.values(settings).some(Boolean))
-      throw new UserError('`-D`, `--kernel` and `--group-size` apply to a kernel file, and none is given.');
+      throw new UserError('`--host`, `-D`, `--kernel` and `--group-size` apply to a kernel file, and none is given.');
     const own = files.length > 0 ? readExperiment(onlyFile('bench', files), settings) : undefined;
     const options = { own, largest, ladder: !values['no-ladder'] };
     const results = await withGpu((session) => collect(session, options), DAWN_FLAGS);

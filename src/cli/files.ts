@@ -9,6 +9,7 @@ import { parseHost } from '../launch/schema';
 /** The options of every command that takes a kernel, for `parseArgs`. */
 export const EXPERIMENT_OPTIONS = {
   define: { type: 'string', short: 'D', multiple: true },
+  host: { type: 'string' },
   kernel: { type: 'string' },
   length: { type: 'string' },
   'group-size': { type: 'string' },
@@ -16,35 +17,43 @@ export const EXPERIMENT_OPTIONS = {
 
 export interface ExperimentOptions {
   readonly define?: readonly string[];
+  readonly host?: string;
   readonly kernel?: string;
   readonly length?: string;
   readonly 'group-size'?: string;
 }
 
-export type LaunchSettings = Pick<Experiment, 'defines' | 'kernel' | 'length' | 'groupSize'>;
+export interface LaunchSettings extends Pick<Experiment, 'defines' | 'kernel' | 'length' | 'groupSize'> {
+  /** Stands in for the host file beside the kernel. */
+  readonly hostFile?: string;
+}
 
-export function settingsOf({ define, kernel, length, 'group-size': group }: ExperimentOptions): LaunchSettings {
+export function settingsOf({ define, host, kernel, length, 'group-size': group }: ExperimentOptions): LaunchSettings {
   if (length !== undefined && !/^[1-9]\d{0,14}$/.test(length))
     throw new UserError(`\`--length\` takes a whole number above 0, not \`${length}\`.`);
   if (group !== undefined && !/^[1-9]\d{0,8}(?:x[1-9]\d{0,8}){0,2}$/.test(group))
     throw new UserError(`\`--group-size\` takes a size such as 64 or 16x16, not \`${group}\`.`);
   return {
     defines: define && Object.fromEntries(define.map(parseDefine)),
+    hostFile: host,
     kernel,
     length: length === undefined ? undefined : Number(length),
     groupSize: group?.split('x').map(Number),
   };
 }
 
-export function hostPathOf(file: string): string {
+export function hostPathOf(file: string, { hostFile }: LaunchSettings): string {
+  if (hostFile !== undefined) return hostFile;
   const { dir, name } = parse(file);
   return format({ dir, name, ext: '.host.json' });
 }
 
 export function readExperiment(file: string, settings: LaunchSettings): Experiment {
+  const { hostFile, ...launch } = settings;
   const source = readText(file);
-  const hostPath = hostPathOf(file);
-  return { source, host: existsSync(hostPath) ? parseHost(readText(hostPath)) : undefined, ...settings };
+  const hostPath = hostPathOf(file, settings);
+  const hasHost = hostFile !== undefined || existsSync(hostPath);
+  return { source, host: hasHost ? parseHost(readText(hostPath)) : undefined, ...launch };
 }
 
 export function onlyFile(command: string, files: readonly string[]): string {

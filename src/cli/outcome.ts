@@ -6,6 +6,8 @@ import type { StressOutcome } from '../verdict/stress/stress';
 export interface SourceFile {
   readonly file: string;
   readonly source: string;
+  /** Where its host file is, if it has one. */
+  readonly hostFile: string;
 }
 
 /** All that `run` has to say of one file. */

@@ -4,7 +4,7 @@ import { START_OF_FILE, UserError } from '../base/diagnostic';
 import type { GpuSession } from '../gpu/session';
 import type { Report } from '../report/report';
 import { type Command, EXIT } from './command';
-import { EXPERIMENT_OPTIONS, type LaunchSettings, readExperiment, settingsOf } from './files';
+import { EXPERIMENT_OPTIONS, hostPathOf, type LaunchSettings, readExperiment, settingsOf } from './files';
 import { withGpu } from './gpu';
 import { jsonReport } from './json-report';
 import type { Outcome } from './outcome';
@@ -25,6 +25,7 @@ export const runCommand: Command = {
   --engine gpu       Take the results from WebGPU. This needs the \`webgpu\` package.
   --stress           Also try awkward lengths, group sizes, inputs and lockstep widths.
   Launch options:
+  --host FILE        Launch it as this host file says.
   -D NAME[=VALUE]    Define a macro.
   --kernel NAME      Infer a launch for this kernel.
   --length N         Resize the input, and all that depends on it.
@@ -57,18 +58,20 @@ async function runFile(
   stressed: boolean,
   session?: GpuSession,
 ): Promise<Outcome> {
+  const hostFile = hostPathOf(file, settings);
   try {
     const experiment = readExperiment(file, settings);
     const report = await runExperiment(experiment, { gpu: session });
     const isClean = report.errors.length === 0 && report.findings.length === 0;
     return {
       file,
+      hostFile,
       source: experiment.source,
       report,
       stress: stressed && isClean ? await tryToBreak(experiment) : undefined,
     };
   } catch (error) {
-    return { file, source: '', report: reportOfError(error) };
+    return { file, hostFile, source: '', report: reportOfError(error) };
   }
 }
 

@@ -7,7 +7,6 @@ import { formatDefines } from '../launch/build-options';
 import type { GpuOutcome, Report } from '../report/report';
 import type { BufferContents } from '../simulator/simulate';
 import type { StressOutcome } from '../verdict/stress/stress';
-import { hostPathOf } from './files';
 import { cellsOf, type Outcome, type SourceFile } from './outcome';
 import { harmless } from './terminal';
 
@@ -38,7 +37,7 @@ function formatOffer({ source }: SourceFile, { title, experiment }: Fix): string
 
 export function formatDiagnostic(at: SourceFile, { severity, span, message, notes = [], subject }: Diagnostic): string {
   const hasPlace = span.end > 0;
-  if (!hasPlace) return `${subject?.kind === 'host' ? hostPathOf(at.file) : at.file}: ${severity}: ${message}`;
+  if (!hasPlace) return `${subject?.kind === 'host' ? at.hostFile : at.file}: ${severity}: ${message}`;
   return [
     located(at, span, severity, message),
     ...notes.map((note) => (note.span ? located(at, note.span, 'note', note.message) : `  ${note.message}`)),

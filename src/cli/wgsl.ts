@@ -3,7 +3,7 @@ import { UserError } from '../base/diagnostic';
 import { prepare } from '../experiment/prepare';
 import { writeShader } from '../wgsl/shader';
 import { type Command, EXIT } from './command';
-import { EXPERIMENT_OPTIONS, onlyFile, readExperiment, settingsOf } from './files';
+import { EXPERIMENT_OPTIONS, hostPathOf, onlyFile, readExperiment, settingsOf } from './files';
 import { print, printError } from './terminal';
 import { formatDiagnostic } from './text-report';
 
@@ -15,9 +15,11 @@ export const wgslCommand: Command = {
     const options = { ...EXPERIMENT_OPTIONS, launch: { type: 'string', default: '1' } } as const;
     const { values, positionals } = parseArgs({ args: [...args], options, allowPositionals: true });
     const file = onlyFile('wgsl', positionals);
-    const experiment = readExperiment(file, settingsOf(values));
+    const settings = settingsOf(values);
+    const experiment = readExperiment(file, settings);
+    const at = { file, hostFile: hostPathOf(file, settings), source: experiment.source };
     const { diagnostics, prepared } = prepare(experiment);
-    for (const diagnostic of diagnostics) printError(formatDiagnostic({ file, source: experiment.source }, diagnostic));
+    for (const diagnostic of diagnostics) printError(formatDiagnostic(at, diagnostic));
     if (!prepared) return EXIT.errors;
 
     const { launches } = prepared.workload;
