@@ -51,7 +51,9 @@ export function violationsIn(files, words) {
       if (fault) report(start, `imports ${text}, ${fault}`);
     }
     for (const { text, start } of texts) {
-      const word = text.match(/\w+/g)?.find((each) => words.has(each) && !maySpell(path, each));
+      const word = [...(text.match(/\w+/g) ?? []), ...(text.match(/\w+\(/g) ?? [])].find(
+        (each) => words.has(each) && !maySpell(path, each),
+      );
       if (word) report(start, `spells \`${word}\``);
     }
     for (const { text, start } of types) {

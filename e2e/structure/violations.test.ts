@@ -20,6 +20,7 @@ test.each([
   ['findings/a.ts', 'const a = `Use \\`get_local_id\\`.`;', 'spells `get_local_id`'],
   ['ui/a.ts', String.raw`const a = /\b(?:__)?kernel\s/;`, 'spells `__kernel`'],
   ['ui/a.tsx', 'const a = <p>Try float4.</p>;', 'spells `float4`'],
+  ['fixes/a.ts', "const a = 'barrier(1);';", 'spells `barrier(`'],
   ['bench/a.ts', "const a = 'read_write';", 'spells `read_write`'],
 ])('%s may not hold %s', (path, code, fault) => {
   expect(violationsIn({ [path]: code }, words)).toEqual([expect.stringContaining(fault)]);

@@ -4,15 +4,22 @@ import { runnerImport } from 'vite';
 /** Words such as `local`, `float` and `log2` are also English, the IR's or WGSL's, and so give nothing away. */
 const TELLING = /_|[A-Z]|^(?!exp|log|atan)[a-z]+\d+$/;
 
-async function wordsOf(dialect) {
-  const { module } = await runnerImport(`./src/languages/${dialect}/editor.ts`, { configFile: false });
-  return Object.values(module).flatMap((editor) => editor.completions().map(({ name }) => name));
+async function onlyExportOf(path) {
+  const { module } = await runnerImport(`./src/languages/${path}`, { configFile: false });
+  return Object.values(module)[0];
 }
 
-/** The words that give a dialect away, from among those that its `editor.ts` completes. */
+/** A barrier's name may be plain English, and then tells only with its bracket. */
+async function wordsOf(dialect) {
+  const [editor, terms] = await Promise.all([`${dialect}/editor.ts`, `${dialect}/terms.ts`].map(onlyExportOf));
+  const names = editor.completions().map(({ name }) => name);
+  return [...names.filter((name) => TELLING.test(name)), `${terms.code.barrier}(`];
+}
+
+/** The words that give a dialect away, from among those that its editor completes. */
 export async function dialectWords() {
   const dialects = readdirSync('src/languages', { withFileTypes: true })
     .filter((entry) => entry.isDirectory() && entry.name !== 'c')
     .map(({ name }) => name);
-  return new Set((await Promise.all(dialects.map(wordsOf))).flat().filter((word) => TELLING.test(word)));
+  return new Set((await Promise.all(dialects.map(wordsOf))).flat());
 }
