@@ -11,6 +11,11 @@ export interface Span {
   readonly macro?: { readonly name: string; readonly spelling?: Span };
 }
 
+/** Where the text is written, which for a macro's body is not where it is used. */
+export function spellingOf(span: Span): Span {
+  return span.macro?.spelling ?? span;
+}
+
 export interface TextEdit {
   readonly start: number;
   readonly end: number;

@@ -1,25 +1,15 @@
-import type { TextEdit } from '../base/diagnostic';
-import type { ScalarType } from '../base/scalar';
 import type { Overrun } from '../findings/cause';
 import { spanInKernel } from '../findings/sighting';
 import { argumentOf } from '../findings/words';
-import type { CExpression, CStatement } from '../languages/c/tree';
-import { expressionsIn, expressionsOf } from '../languages/c/walk';
-import type { Host } from '../launch/host';
-import type { Candidate, Scene } from './candidate';
-import { bare, contains, replace } from './code';
-import { changeConstant } from './constants';
-import { GLOBAL_ID, nameFor, usesOf } from './ids';
-import { enlargeOutputs, passTrueLength, withLaunch } from './launch';
-import { neutralText, spoken } from './neutral';
-import { withArgument } from './sharing';
+import { indicesOf } from '../ir/walk';
+import type { Repair, StrayAccess } from '../languages/repair';
+import { type Candidate, propose, type Scene } from './candidate';
+import { usesId } from './ids';
+import { enlargeOutputs, passTrueLength, withArgument, withLaunch } from './launch';
+import { operationOf } from './neutral';
 
-/** How the source can say where a memory ends. */
-interface Bound {
-  readonly text: string;
-  /** Set when the kernel has to be told. */
-  readonly added?: { readonly edit: TextEdit; readonly host: Host };
-}
+const guardTitle = (condition: string): string => `Guard it with \`${condition}\``;
+const padTitle = (neutral: string): string => `Pad the load with ${neutral}`;
 
 export function* boundsFixes(scene: Scene, overruns: readonly Overrun[]): Generator<Candidate> {
   const [first] = overruns;
@@ -41,14 +31,11 @@ export function* boundsFixes(scene: Scene, overruns: readonly Overrun[]): Genera
 function* enlarge(scene: Scene, { address: { memory }, kernel, launch, highest }: Overrun): Generator<Candidate> {
   const leaves = ['out-of-bounds', 'uninitialized'] as const;
   const cells = Math.ceil(highest / memory.element.size);
-  const dimension = scene.code.dimensionOf(memory.span);
   const rows = Math.ceil(cells / (memory.shape ?? []).slice(1).reduce((area, side) => area * side, 1));
-  if (memory.shape && dimension)
-    yield {
-      title: `Give \`${memory.name}\` ${rows} ${memory.shape.length > 1 ? 'rows' : 'cells'}`,
-      ...changeConstant(scene, dimension, String(rows)),
-      leaves,
-    };
+  if (memory.shape) {
+    const title = `Give \`${memory.name}\` ${rows} ${memory.shape.length > 1 ? 'rows' : 'cells'}`;
+    yield* propose(scene, { kind: 'resize-array', memory, length: rows }, title, { leaves });
+  }
   const position = kernel.parameters.findIndex(
     (parameter) => parameter.kind === 'memory' && parameter.memory === memory,
   );
@@ -62,60 +49,34 @@ function* enlarge(scene: Scene, { address: { memory }, kernel, launch, highest }
   };
 }
 
-function boundOf(scene: Scene, { address: { memory, span }, kernel, launch, size }: Overrun): Bound | undefined {
-  const { code, workload } = scene;
+function endOf({ workload }: Scene, { address: { memory }, launch, size }: Overrun): StrayAccess['end'] {
+  if (memory.shape) return { kind: 'dimension' };
+  if (memory.space === 'local') return { kind: 'group-size' };
   const cells = Math.floor(size / memory.element.size);
-  const dimension = scene.code.dimensionOf(memory.span);
-  if (memory.shape) return dimension && { text: code.text(dimension) };
-  if (memory.space === 'local') return { text: 'get_local_size(0)' };
-
-  const argument = argumentOf(workload.launches[launch], cells);
-  const defines = [...code.source.matchAll(/#\s*define\s+(\w+)\s+(\d+)/g)].map(([, name, value]) => [name, value]);
-  const define = [...Object.entries(workload.host.defines ?? {}), ...defines].find(
-    ([, value]) => Number(value) === cells,
-  )?.[0];
-  const known = argument ?? define;
-  if (known) return { text: known };
-  const name = code.freshName('n', 'count', 'length');
-  const added = code.functionAt(span)?.isKernel && withArgument(scene, kernel, `const uint ${name}`, { uint: cells });
-  return added ? { text: name, added } : undefined;
+  const name = argumentOf(workload.launches[launch], cells);
+  return name ? { kind: 'argument', name } : { kind: 'number', cells };
 }
 
 /** A statement that stores or accumulates goes under an `if`; any other load gives the neutral element instead. */
 function* guard(scene: Scene, overruns: readonly Overrun[]): Generator<Candidate> {
-  const { code, typist } = scene;
-  const statement = code.statementAt(overruns[0].address.span);
-  const tests = overruns.flatMap((overrun) => {
-    const [access, bound] = [code.subscriptAt(overrun.address.span), boundOf(scene, overrun)];
+  const { workload } = scene;
+  const strays = overruns.flatMap((overrun): StrayAccess[] => {
+    const { kernel, address, kind, lowest } = overrun;
     // A guard on the global id would only shut the later groups out of their own local memory.
-    if (access && overrun.address.memory.space === 'local' && usesOf(code, GLOBAL_ID, access.index).length > 0)
-      return [];
-    if (!access || !bound || code.statementAt(access.span) !== statement) return [];
-    const text =
-      overrun.lowest < 0
-        ? `(int)(${code.text(access.index.span)}) >= 0`
-        : `${code.operand(access.index)} < ${bound.text}`;
-    return [{ overrun, access, text, added: bound.added }];
+    if (address.memory.space === 'local' && usesId(kernel, indicesOf(address), 'globalId')) return [];
+    return [{ kernel, address, writes: kind !== 'read', isBelow: lowest < 0, end: endOf(scene, overrun) }];
   });
-  if (!statement || tests.length === 0) return;
-
-  const added = tests.find((test) => test.added)?.added;
-  const candidate = (title: string, edits: TextEdit[]): Candidate => ({
-    title,
-    edits: added ? [added.edit, ...edits] : edits,
-    host: added?.host,
-    hostFollows: true,
-    leaves: ['out-of-bounds'],
-  });
-  if (tests.some(({ overrun }) => overrun.kind !== 'read') || accumulates(statement)) {
-    // The test of the furthest access usually covers the others.
-    const conditions = [...new Set(tests.map(({ text }) => text))].sort((a, b) => b.length - a.length);
-    for (const condition of new Set([conditions[0], conditions.join(' && ')]))
-      yield candidate(`Guard it with \`${condition}\``, [typist.guard(statement, condition)]);
-  }
-  const loads = new Map(tests.map((test) => [test.access.span.start, test]));
-  const { title, edits } = padded(scene, statement, [...loads.values()], tests[0].overrun.address.type);
-  yield candidate(title, edits);
+  const [{ kernel, address }] = overruns;
+  const remedies: [Repair, typeof padTitle][] = [
+    [{ kind: 'guard-accesses', at: address.span, strays }, guardTitle],
+    [{ kind: 'pad-loads', at: address.span, strays, operation: operationOf(workload) }, padTitle],
+  ];
+  for (const [repair, title] of remedies)
+    for (const { edits, words = [], parameter } of scene.spell(repair)) {
+      const host =
+        parameter?.cells === undefined ? undefined : withArgument(workload.host, kernel, { uint: parameter.cells });
+      yield { title: title(words[0]), edits, host, hostFollows: true, leaves: ['out-of-bounds'] };
+    }
 }
 
 /**
@@ -124,60 +85,20 @@ function* guard(scene: Scene, overruns: readonly Overrun[]): Generator<Candidate
  */
 function* guardByIds(scene: Scene, overrun: Overrun): Generator<Candidate> {
   const { address, statement, launch, size, kind, stride } = overrun;
-  const { code, typist, workload } = scene;
-  const { values, dimensions } = workload.launches[launch];
-  const span = spanInKernel(overrun);
-  const written = code.statementAt(span);
-  const access = contains(span, address.span)
-    ? code.expressionAt(address.span)
-    : written && expressionsIn(written).find((part) => part.kind === 'call');
-  if (!written || !access || address.memory.space !== 'global') return;
+  const { values, dimensions } = scene.workload.launches[launch];
+  if (address.memory.space !== 'global') return;
   const cells = size / address.memory.element.size;
-  const sides = [...values].map(([{ name }, value]) => ({ name, value: Number(value) }));
-  const shapes = dimensions === 1 ? sides.map((side) => [side]) : sides.flatMap((x) => sides.map((y) => [x, y]));
-  for (const shape of shapes.filter((some) => some.reduce((area, { value }) => area * value, 1) === cells)) {
-    const condition = shape
-      .map(({ name }, axis) => `${nameFor(code, `get_global_id(${axis})`, span)} < ${name}`)
-      .join(' && ');
-    const leaves = ['out-of-bounds'] as const;
-    if (stride?.kind === 'stride' && stride.variable && dimensions === 1) {
-      const partner = condition.replace(' <', ` + ${stride.variable.name} <`);
-      yield { title: `Guard it with \`${partner}\``, edits: [typist.guard(written, partner)] };
-    }
-    if (kind !== 'read' || access.type.kind === 'void' || storesToBuffer(statement))
-      yield { title: `Guard it with \`${condition}\``, edits: [typist.guard(written, condition)], leaves };
-    else yield { ...padded(scene, written, [{ access, text: condition }], address.type), leaves };
+  const all = [...values.keys()];
+  const shapes = dimensions === 1 ? all.map((side) => [side]) : all.flatMap((x) => all.map((y) => [x, y]));
+  const mayPad = kind === 'read' && !(statement.kind === 'store' && statement.address.memory.space === 'global');
+  const step = { leaves: ['out-of-bounds'] } as const;
+  for (const sides of shapes) {
+    if (sides.reduce((area, side) => area * Number(values.get(side)), 1) !== cells) continue;
+    const bounds = { at: spanInKernel(overrun), address, sides };
+    if (stride?.kind === 'stride' && stride.variable && dimensions === 1)
+      yield* propose(scene, { kind: 'guard-by-ids', ...bounds, reach: stride.variable }, guardTitle);
+    const operation = operationOf(scene.workload);
+    const pads = mayPad ? propose(scene, { kind: 'pad-by-ids', ...bounds, operation }, padTitle, step) : [];
+    yield* pads.length > 0 ? pads : propose(scene, { kind: 'guard-by-ids', ...bounds }, guardTitle, step);
   }
-}
-
-function storesToBuffer(statement: Overrun['statement']): boolean {
-  return statement.kind === 'store' && statement.address.memory.space === 'global';
-}
-
-function padded(
-  { code, workload }: Scene,
-  statement: CStatement,
-  loads: readonly { access: CExpression; text: string }[],
-  type: ScalarType,
-): { title: string; edits: TextEdit[] } {
-  const neutral = neutralText(workload, type);
-  const edits = loads.map(({ access, text }) => {
-    const choice = `${text} ? ${code.text(access.span)} : ${neutral}`;
-    return replace(access.span, isWholeValue(statement, access) ? choice : `(${choice})`);
-  });
-  return { title: `Pad the load with ${spoken(neutral)}`, edits };
-}
-
-function accumulates(statement: CStatement): boolean {
-  const update = statement.kind === 'expression' ? bare(statement.expression) : undefined;
-  return update?.kind === 'update' && bare(update.value).kind === 'index';
-}
-
-function isWholeValue(statement: CStatement, load: CExpression): boolean {
-  const assigned = expressionsIn(statement).flatMap((part) =>
-    part.kind === 'assign' ? [part.value] : 'args' in part ? part.args : [],
-  );
-  return [...(statement.kind === 'declaration' ? expressionsOf(statement) : []), ...assigned].some(
-    (value) => bare(value) === load,
-  );
 }

@@ -1,14 +1,14 @@
 import type { TextEdit } from '../base/diagnostic';
+import type { Terms } from '../base/terms';
 import type { FindingKind } from '../findings/finding';
+import type { Repair, Spelling } from '../languages/repair';
 import type { Host } from '../launch/host';
 import type { Workload } from '../launch/workload';
-import type { SourceCode } from './code';
-import type { Typist } from './typist';
 
 /** What a maker of candidates has to go on. */
 export interface Scene {
-  readonly code: SourceCode;
-  readonly typist: Typist;
+  spell(repair: Repair): readonly Spelling[];
+  readonly terms: Terms;
   readonly workload: Workload;
   /** No other finding clouds the result, so a run shows whether an edit keeps it. */
   readonly isSole: boolean;
@@ -29,4 +29,19 @@ export interface Candidate {
   readonly routine?: true;
   /** The buffers must stay as they were with the whole group in lockstep, which is what the author had in mind. */
   readonly keepsResult?: true;
+}
+
+/** A candidate for each way in which the language spells the repair. A title may take the spelling's words. */
+export function propose(
+  { spell, workload: { host } }: Scene,
+  repair: Repair,
+  title: string | ((...words: string[]) => string),
+  step: Omit<Candidate, 'title' | 'edits'> = {},
+): Candidate[] {
+  return spell(repair).map(({ edits, words = [], defines }) => ({
+    title: typeof title === 'string' ? title : title(...words),
+    edits,
+    host: defines && { ...host, defines: { ...host.defines, ...defines } },
+    ...step,
+  }));
 }

@@ -3,12 +3,21 @@ import { SIZE_OF } from '../base/scalar';
 import { overstatedLength } from '../findings/bounds/tell';
 import type { Overrun, WrongResultCause } from '../findings/cause';
 import { argumentOf, counted, indexOf, listed } from '../findings/words';
+import type { Kernel } from '../ir/ir';
 import type { Host, HostArgument } from '../launch/host';
 import { volume, type Workload } from '../launch/workload';
 import type { Candidate, Scene } from './candidate';
 
 export function withLaunch(host: Host, index: number, change: Partial<Host['launches'][number]>): Host {
   return { ...host, launches: host.launches.with(index, { ...host.launches[index], ...change }) };
+}
+
+/** For a kernel that has gained a parameter. */
+export function withArgument(host: Host, kernel: Kernel, argument: HostArgument): Host {
+  const launches = host.launches.map((launch) =>
+    launch.kernel === kernel.name ? { ...launch, args: [...launch.args, argument] } : launch,
+  );
+  return { ...host, launches };
 }
 
 function passing({ host, launches }: Workload, launch: number, name: string, value: number): Candidate[] {
@@ -23,7 +32,7 @@ function passing({ host, launches }: Workload, launch: number, name: string, val
 }
 
 /** The length that the kernel is told, or its number of groups, stops before the input does. */
-export function* reachTheEnd({ workload }: Scene, { reached, culprit }: WrongResultCause): Generator<Candidate> {
+export function* reachTheEnd({ workload, terms }: Scene, { reached, culprit }: WrongResultCause): Generator<Candidate> {
   const { host } = workload;
   if (!reached || !culprit || !host.check) return;
   const { length } = host.buffers[host.check.input];
@@ -33,7 +42,7 @@ export function* reachTheEnd({ workload }: Scene, { reached, culprit }: WrongRes
   if (launch.dimensions > 1) return;
   const groups = Math.ceil((launch.groupCount[0] * length) / reached);
   yield {
-    title: `Launch ${counted(groups, 'group')}`,
+    title: `Launch ${counted(groups, terms.group)}`,
     host: withLaunch(host, culprit.launch, { global: [groups * launch.localSize[0]] }),
     leaves: ['out-of-bounds'],
   };
@@ -46,7 +55,7 @@ export function* passTrueLength({ workload }: Scene, [first]: readonly Overrun[]
 }
 
 /** A guard on a result would drop it, unless the kernel is told that the output ends there. */
-export function* enlargeOutputs({ workload }: Scene, overruns: readonly Overrun[]): Generator<Candidate> {
+export function* enlargeOutputs({ workload, terms }: Scene, overruns: readonly Overrun[]): Generator<Candidate> {
   const [first] = overruns;
   const { host, launches } = workload;
   const { memory } = first.address;
@@ -66,7 +75,8 @@ export function* enlargeOutputs({ workload }: Scene, overruns: readonly Overrun[
     lengths.set(buffer.name, Math.max(length, lengths.get(buffer.name) ?? 0));
   }
   const needed = indexOf(memory, first.highest - 1) + 1;
-  const room = needed === volume(launches[first.launch].groupCount) ? 'a cell for each group' : counted(needed, 'cell');
+  const room =
+    needed === volume(launches[first.launch].groupCount) ? `a cell for each ${terms.group}` : counted(needed, 'cell');
   const enlarged = [...lengths].map(([name, length]) => [name, { ...host.buffers[name], length }]);
   yield {
     title: `Give ${listed([...lengths.keys()].map((name) => `\`${name}\``))} ${room}`,

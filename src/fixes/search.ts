@@ -3,14 +3,13 @@ import type { Experiment, Fix } from '../experiment/experiment';
 import { type Prepared, prepare } from '../experiment/prepare';
 import type { Cause, CausedFinding } from '../findings/cause';
 import { type Examination, examine } from '../findings/examine';
-import type { TranslationUnit } from '../languages/c/tree';
 import { compile } from '../languages/compile';
+import { LANGUAGE } from '../languages/default-language';
+import type { Host } from '../launch/host';
 import { workItemsOf } from '../launch/workload';
 import { simulate } from '../simulator/simulate';
-import type { Candidate } from './candidate';
+import type { Candidate, Scene } from './candidate';
 import { candidatesFor } from './candidates';
-import { SourceCode } from './code';
-import { Typist } from './typist';
 
 /** An experiment that has been simulated. */
 export interface Examined {
@@ -35,13 +34,15 @@ export function fixFor(original: Examined, finding: CausedFinding): Fix | undefi
   let trialsLeft = Math.min(MOST_TRIALS, Math.max(3, MOST_WORK_ITEMS / workItems));
 
   function search(from: Examined, target: CausedFinding, taken: readonly Candidate[]): Fix | undefined {
-    const code = new SourceCode(
-      from.experiment.source,
-      compile(from.experiment.source, from.prepared.workload.host.defines).unit as TranslationUnit,
-    );
     const { workload } = from.prepared;
     const isChecked = isSole && workload.host.check !== undefined;
-    const scene = { code, typist: new Typist(code), workload, isSole, isChecked };
+    const scene = {
+      spell: spellerFor(from.experiment.source, workload.host),
+      terms: LANGUAGE.terms,
+      workload,
+      isSole,
+      isChecked,
+    };
     const halfway: { trial: Examined; next: CausedFinding; steps: Candidate[] }[] = [];
     for (const candidate of candidatesFor(scene, target.cause)) {
       if (halfway.length === MOST_HALFWAY) break;
@@ -72,6 +73,11 @@ export function fixFor(original: Examined, finding: CausedFinding): Fix | undefi
   }
 
   return search(original, finding, []);
+}
+
+function spellerFor(source: string, { defines = {} }: Host): Scene['spell'] {
+  const { tree } = compile(source, defines);
+  return (repair) => LANGUAGE.spell(repair, { source, defines, tree });
 }
 
 function attempt({ experiment: before }: Examined, { edits = [], host, hostFollows }: Candidate): Examined | undefined {

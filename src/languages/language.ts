@@ -4,12 +4,14 @@ import type { Defines } from '../base/defines';
 import type { Diagnostic } from '../base/diagnostic';
 import type { Terms } from '../base/terms';
 import type { Program } from '../ir/ir';
-import type { TranslationUnit } from './c/tree';
+import type { Repair, Spelling } from './repair';
+import type { Rescuer } from './rescuer';
 
 export interface Compilation {
   /** Undefined if any diagnostic is an error. */
   readonly program?: Program;
-  readonly unit?: TranslationUnit;
+  /** The syntax tree, which only the language that made it can read. */
+  readonly tree?: unknown;
   readonly diagnostics: readonly Diagnostic[];
 }
 
@@ -43,6 +45,16 @@ export interface EditorSupport {
   completions(): readonly Completion[];
 }
 
+/** A source that compiles, with its compilation's `tree`. */
+export interface CompiledSource {
+  readonly source: string;
+  readonly defines: Defines;
+  readonly tree: unknown;
+}
+
 export interface Language extends FrontEnd {
+  /** The ways to write a repair into this source, likeliest first. None, if it does not fit what is written there. */
+  spell(repair: Repair, compiled: CompiledSource): readonly Spelling[];
+  readonly rescuer: Rescuer;
   readonly editor: EditorSupport;
 }

@@ -1,5 +1,5 @@
+import { rescuesFor } from '../fixes/rescue/rescues';
 import { fixFor } from '../fixes/search';
-import { rescuesFor } from '../rescue/rescues';
 import type { Analysis } from './analysis';
 
 /** Adds a fix to each finding that has one, or the rescues for a kernel that does not compile. */

@@ -7,11 +7,11 @@ import { lowerKernels } from './lower/kernel';
 
 export function compileSource(dialect: Dialect, source: string, defines: Defines): Compilation {
   const { unit, diagnostics } = analyseSource(dialect, source, defines);
-  if (!unit || diagnostics.some(({ severity }) => severity === 'error')) return { unit, diagnostics };
+  if (!unit || diagnostics.some(({ severity }) => severity === 'error')) return { diagnostics };
   try {
-    return { program: { kernels: lowerKernels(unit) }, unit, diagnostics };
+    return { program: { kernels: lowerKernels(unit) }, tree: unit, diagnostics };
   } catch (error) {
-    if (error instanceof UserError) return { unit, diagnostics: [...diagnostics, error.diagnostic] };
+    if (error instanceof UserError) return { diagnostics: [...diagnostics, error.diagnostic] };
     throw error;
   }
 }

@@ -1,12 +1,13 @@
 /** The arithmetic of `#if`, which has only 64-bit integers. */
 import type { Span } from '../../base/diagnostic';
 import { enforceLimit } from '../../base/limits';
+import { quote } from '../../base/quote';
 import { isFloat, isSigned, type Scalar } from '../../base/scalar';
 import type { BinaryOperator } from '../../ir/builtins/builtin';
 import { binaryOperation } from '../../ir/builtins/operators';
 import type { Token } from './lexer';
 import { characterValue, numberValue } from './literals';
-import { CompileError, type DiagnosticLog, quote } from './log';
+import { CompileError, type DiagnosticLog } from './log';
 import { PRECEDENCE } from './precedence';
 
 interface ConditionValue {

@@ -1,11 +1,12 @@
 import type { Defines } from '../../base/defines';
 import { type Diagnostic, START_OF_FILE, UserError } from '../../base/diagnostic';
 import { enforceLimit } from '../../base/limits';
+import { quote } from '../../base/quote';
 import { closeBraces } from './braces';
 import { checkCallGraph } from './check/call-graph';
 import type { Dialect } from './dialect';
 import { type Token, tokenize } from './lexer';
-import { DiagnosticLog, quote } from './log';
+import { DiagnosticLog } from './log';
 import { translationUnit } from './parse/functions';
 import { Parser } from './parse/parser';
 import { preprocess } from './preprocessor';

@@ -1,3 +1,5 @@
+import { unquote } from '../../base/escapes';
+import { quote } from '../../base/quote';
 import {
   type FloatType,
   type IntegerType,
@@ -8,7 +10,7 @@ import {
   type ScalarType,
 } from '../../base/scalar';
 import type { Token } from './lexer';
-import { CompileError, quote, replacement } from './log';
+import { CompileError, replacement } from './log';
 
 export interface TypedScalar {
   readonly scalar: ScalarType;
@@ -59,26 +61,6 @@ function floatValue(value: number, suffix: string, bare: FloatType, token: Token
   if (suffix === 'h') throw new CompileError('`half` is not supported. Use `float`.', token.span);
   const scalar = suffix === 'f' ? 'float' : bare;
   return { scalar, value: scalar === 'float' ? Math.fround(value) : value };
-}
-
-const ESCAPES: Readonly<Record<string, string>> = {
-  n: '\n',
-  t: '\t',
-  r: '\r',
-  a: '\x07',
-  b: '\b',
-  e: '\x1b',
-  f: '\f',
-  v: '\v',
-};
-
-/** The text between a string's or a character's quotes, with its escapes resolved. */
-export function unquote(literal: string): string {
-  return literal.slice(1, -1).replace(/\\(x[\da-fA-F]+|[0-7]{1,3}|u[\da-fA-F]{4}|[\s\S])/g, (_, code: string) => {
-    if (/^[0-7]/.test(code)) return String.fromCharCode(Number.parseInt(code, 8) & 0xff);
-    if (code.length === 1) return ESCAPES[code] ?? code;
-    return String.fromCharCode(Number.parseInt(code.slice(1).slice(code[0] === 'x' ? -2 : -4), 16));
-  });
 }
 
 export function characterValue(token: Token): number {

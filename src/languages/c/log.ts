@@ -1,10 +1,10 @@
 import { type Diagnostic, type Span, UserError } from '../../base/diagnostic';
+import { LONGEST_QUOTE, quote } from '../../base/quote';
 import type { Dialect } from './dialect';
 
 export type Detail = Pick<Diagnostic, 'notes' | 'suggestion' | 'subject'>;
 
 const MOST_OF_A_SEVERITY = 20;
-const LONGEST_QUOTE = 40;
 
 /** An error that abandons the construct being read. */
 export class CompileError extends UserError {
@@ -25,11 +25,6 @@ export function replacement(span: Span, text: string, title = `Change it to \`${
 
 export function insertion(at: number, text: string, title: string): Detail {
   return { suggestion: { title, edits: [{ start: at, end: at, text }] } };
-}
-
-export function quote(code: string): string {
-  const flat = code.replace(/\s+/g, ' ');
-  return `\`${flat.length > LONGEST_QUOTE ? `${flat.slice(0, LONGEST_QUOTE)}…` : flat}\``;
 }
 
 /** Collects a compilation's diagnostics, without repeats. Every stage has it, and so learns the dialect from it. */

@@ -1,7 +1,8 @@
 import type { Span } from '../../base/diagnostic';
 import { enforceLimit, LIMITS, limitError } from '../../base/limits';
+import { quote } from '../../base/quote';
 import { type Token, tokenize } from './lexer';
-import { CompileError, quote } from './log';
+import { CompileError } from './log';
 
 export interface Macro {
   readonly name: Token;

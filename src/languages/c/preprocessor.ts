@@ -1,9 +1,10 @@
 import type { Defines } from '../../base/defines';
 import { type Span, START_OF_FILE } from '../../base/diagnostic';
 import { enforceLimit } from '../../base/limits';
+import { quote } from '../../base/quote';
 import { evaluateCondition } from './condition';
 import { type Token, tokenize } from './lexer';
-import { CompileError, type DiagnosticLog, quote, replacement } from './log';
+import { CompileError, type DiagnosticLog, replacement } from './log';
 import { Expander, Macros, parseMacro, spell } from './macros';
 import { didYouMean } from './spelling';
 

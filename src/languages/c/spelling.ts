@@ -1,5 +1,6 @@
+import { quote } from '../../base/quote';
 import type { Token } from './lexer';
-import { type Detail, quote, replacement } from './log';
+import { type Detail, replacement } from './log';
 
 const LONGEST_NAME = 64;
 

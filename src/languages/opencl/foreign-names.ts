@@ -1,6 +1,8 @@
 /** Names that people bring from CUDA, from C, or from the parts of OpenCL that are refused. */
+
+import { quote } from '../../base/quote';
 import type { ForeignNames } from '../c/dialect';
-import { CompileError, quote, replacement } from '../c/log';
+import { CompileError, replacement } from '../c/log';
 import type { Parser } from '../c/parse/parser';
 import { findBuiltin } from './builtins/table';
 

@@ -1,5 +1,13 @@
+import { spellInC } from '../c/edit/spell';
 import type { Language } from '../language';
 import { OPENCL_EDITOR } from './editor';
 import { OPENCL_FRONT_END } from './front-end';
+import { OPENCL_PHRASES } from './phrasebook';
+import { OPENCL_RESCUER } from './rescuer';
 
-export const OPENCL: Language = { ...OPENCL_FRONT_END, editor: OPENCL_EDITOR };
+export const OPENCL: Language = {
+  ...OPENCL_FRONT_END,
+  editor: OPENCL_EDITOR,
+  spell: (repair, compiled) => spellInC(OPENCL_PHRASES, repair, compiled),
+  rescuer: OPENCL_RESCUER,
+};

@@ -1,10 +1,11 @@
 /** What OpenCL allows where, and what a source's words say of the version that it is written for. */
 import type { Span } from '../../base/diagnostic';
+import { quote } from '../../base/quote';
 import { isBigInt, isFloat, type ScalarType } from '../../base/scalar';
 import type { Builtin } from '../c/builtin';
 import type { DialectRules } from '../c/dialect';
 import type { Token } from '../c/lexer';
-import { CompileError, insertion, quote } from '../c/log';
+import { CompileError, insertion } from '../c/log';
 import type { Parser } from '../c/parse/parser';
 import type { Qualified } from '../c/parse/scope';
 import type { Specifiers } from '../c/parse/specifiers';

@@ -1,10 +1,11 @@
 /** Indexing, members and swizzles. */
 
 import type { Span } from '../../../base/diagnostic';
+import { quote } from '../../../base/quote';
 import { constantValue } from '../constants';
 import type { Dialect } from '../dialect';
 import type { Token } from '../lexer';
-import { CompileError, type DiagnosticLog, quote, replacement } from '../log';
+import { CompileError, type DiagnosticLog, replacement } from '../log';
 import { didYouMean } from '../spelling';
 import type { CExpression } from '../tree';
 import { type Field, numberType, type RecordType, scalarType, type Type, type TypeOf, VECTOR_WIDTHS } from '../types';

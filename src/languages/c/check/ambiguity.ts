@@ -1,10 +1,11 @@
 /** The calls of built-ins that the dialect's compilers find ambiguous, and the casts that settle them. */
 
 import type { Span, TextEdit } from '../../../base/diagnostic';
+import { quote } from '../../../base/quote';
 import type { ScalarType } from '../../../base/scalar';
 import type { Builtin } from '../builtin';
 import type { Dialect } from '../dialect';
-import { CompileError, quote } from '../log';
+import { CompileError } from '../log';
 import type { CExpression } from '../tree';
 import { sameType } from '../types';
 import type { Overload } from './overloads';

@@ -1,6 +1,7 @@
 import type { Span } from '../../../base/diagnostic';
 import { enforceLimit } from '../../../base/limits';
-import { type DiagnosticLog, quote } from '../log';
+import { quote } from '../../../base/quote';
+import type { DiagnosticLog } from '../log';
 import type { FunctionDefinition } from '../tree';
 
 export interface CallEdge {

@@ -1,8 +1,9 @@
 import type { Span } from '../../../base/diagnostic';
+import { quote } from '../../../base/quote';
 import { isFloat, type NumberType, SIZE_OF } from '../../../base/scalar';
 import type { Builtin } from '../builtin';
 import type { Dialect } from '../dialect';
-import { CompileError, type DiagnosticLog, quote, replacement } from '../log';
+import { CompileError, type DiagnosticLog, replacement } from '../log';
 import type { CExpression, FunctionDefinition } from '../tree';
 import { INT, isArithmetic, numberType, sameType, sizeOf, type Type, typeName, widthOf } from '../types';
 import { requireUnambiguous } from './ambiguity';

@@ -1,8 +1,9 @@
 import type { Span } from '../../../base/diagnostic';
+import { quote } from '../../../base/quote';
 import { isFloat, NUMBER_TYPES, type NumberType, type ScalarType, SIZE_OF } from '../../../base/scalar';
 import { constantValue } from '../constants';
 import type { Dialect } from '../dialect';
-import { CompileError, type DiagnosticLog, insertion, quote } from '../log';
+import { CompileError, type DiagnosticLog, insertion } from '../log';
 import type { CExpression } from '../tree';
 import { BOOL, isArithmetic, sameType, scalarType, type Type, type TypeOf, typeName, widthOf } from '../types';
 import { decayed } from './objects';

@@ -1,7 +1,8 @@
 import type { Span } from '../../../base/diagnostic';
+import { quote } from '../../../base/quote';
 import { isFloat } from '../../../base/scalar';
 import { type Conversion, parseFormat } from '../../../ir/builtins/printf';
-import { CompileError, type DiagnosticLog, quote } from '../log';
+import { CompileError, type DiagnosticLog } from '../log';
 import type { CExpression } from '../tree';
 import { isArithmetic, widthOf } from '../types';
 import { named, promote } from './conversions';

@@ -1,11 +1,12 @@
 import type { Span } from '../../../base/diagnostic';
 import { enforceLimit } from '../../../base/limits';
+import { quote } from '../../../base/quote';
 import { asInteger, named } from '../check/conversions';
 import { constantValue } from '../constants';
 import type { Dialect } from '../dialect';
 import { BASIC_TYPE_WORDS } from '../keywords';
 import type { Token } from '../lexer';
-import { ALREADY_REPORTED, CompileError, quote } from '../log';
+import { ALREADY_REPORTED, CompileError } from '../log';
 import { sizeOf, type Type } from '../types';
 import { atAttribute, attributes } from './attributes';
 import { assignment } from './expressions';

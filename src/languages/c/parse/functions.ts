@@ -1,5 +1,6 @@
+import { quote } from '../../../base/quote';
 import type { Token } from '../lexer';
-import { ALREADY_REPORTED, CompileError, insertion, quote, replacement } from '../log';
+import { ALREADY_REPORTED, CompileError, insertion, replacement } from '../log';
 import type { CVariable, Declarator, FunctionDefinition, TranslationUnit } from '../tree';
 import { sameType } from '../types';
 import { attributes } from './attributes';

@@ -1,10 +1,11 @@
 import type { Span } from '../../../base/diagnostic';
 import { enforceLimit } from '../../../base/limits';
+import { quote } from '../../../base/quote';
 import type { FloatType } from '../../../base/scalar';
 import type { CallGraph } from '../check/call-graph';
 import type { Dialect } from '../dialect';
 import { spanAfter, type Token } from '../lexer';
-import { CompileError, type DiagnosticLog, insertion, quote } from '../log';
+import { CompileError, type DiagnosticLog, insertion } from '../log';
 import type { CExpression, FunctionDefinition } from '../tree';
 import { operandsOf } from '../walk';
 import { type NameBinding, NameScope } from './scope';

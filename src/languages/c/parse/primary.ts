@@ -1,10 +1,12 @@
 import type { Span } from '../../../base/diagnostic';
+import { unquote } from '../../../base/escapes';
+import { quote } from '../../../base/quote';
 import { type CallSite, callBuiltin, callFunction, noOverload } from '../check/calls';
 import { decayed } from '../check/objects';
 import { callCost, cheapest, chooseOverload } from '../check/overloads';
 import type { Token } from '../lexer';
-import { characterValue, numberValue, type TypedScalar, unquote } from '../literals';
-import { ALREADY_REPORTED, CompileError, quote } from '../log';
+import { characterValue, numberValue, type TypedScalar } from '../literals';
+import { ALREADY_REPORTED, CompileError } from '../log';
 import type { CExpression, FunctionDefinition } from '../tree';
 import { scalarType, VOID } from '../types';
 import { assignment, expression } from './expressions';

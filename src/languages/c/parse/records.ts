@@ -1,7 +1,8 @@
 import type { Span } from '../../../base/diagnostic';
+import { quote } from '../../../base/quote';
 import type { Dialect } from '../dialect';
 import type { Token } from '../lexer';
-import { CompileError, quote } from '../log';
+import { CompileError } from '../log';
 import { alignmentOf, type Field, INT, type RecordType, sizeOf } from '../types';
 import { type Attributes, attributes } from './attributes';
 import { declarator, requireStorable, requireWithinLimits } from './declarators';

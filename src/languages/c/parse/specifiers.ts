@@ -1,9 +1,10 @@
 import type { Span } from '../../../base/diagnostic';
+import { quote } from '../../../base/quote';
 import type { ScalarType } from '../../../base/scalar';
 import type { Dialect } from '../dialect';
 import { BASIC_TYPE_WORDS, C_INERT_WORDS, CONST_WORDS, DECLARATION_WORDS, TAG_WORDS } from '../keywords';
 import type { Token } from '../lexer';
-import { CompileError, insertion, quote } from '../log';
+import { CompileError, insertion } from '../log';
 import { INT, scalarType, type Type, VOID } from '../types';
 import { type Attributes, atAttribute, attributes } from './attributes';
 import { typeName } from './declarators';

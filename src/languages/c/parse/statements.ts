@@ -1,8 +1,9 @@
+import { quote } from '../../../base/quote';
 import type { Scalar } from '../../../base/scalar';
 import { conversion } from '../../../ir/builtins/operators';
 import { asCondition, asInteger, assignable, named } from '../check/conversions';
 import type { Token } from '../lexer';
-import { ALREADY_REPORTED, CompileError, quote } from '../log';
+import { ALREADY_REPORTED, CompileError } from '../log';
 import type { CExpression, CStatement, CStatementOf } from '../tree';
 import { BOOL, INT, type Type } from '../types';
 import { atAttribute, attributes } from './attributes';

@@ -1,6 +1,8 @@
 /** Says what is most likely wrong with a name that has no declaration. */
+
+import { quote } from '../../../base/quote';
 import type { Token } from '../lexer';
-import { ALREADY_REPORTED, CompileError, quote, replacement } from '../log';
+import { ALREADY_REPORTED, CompileError, replacement } from '../log';
 import { didYouMean } from '../spelling';
 import { isPlaceholder } from '../strays';
 import type { Parser } from './parser';

@@ -1,6 +1,7 @@
+import { quote } from '../../../base/quote';
 import { constantValue, isConstant } from '../constants';
 import type { Token } from '../lexer';
-import { ALREADY_REPORTED, CompileError, quote } from '../log';
+import { ALREADY_REPORTED, CompileError } from '../log';
 import type { CStatementOf, CVariable, Declarator, Initializer } from '../tree';
 import { attributes } from './attributes';
 import { type Declared, declarator, requireStorable } from './declarators';

@@ -1,13 +1,7 @@
-import type { Span, TextEdit } from '../base/diagnostic';
-import type {
-  CExpression,
-  CStatement,
-  CStatementOf,
-  Declarator,
-  FunctionDefinition,
-  TranslationUnit,
-} from '../languages/c/tree';
-import { childrenOf, expressionsIn, operandsOf, statementsIn } from '../languages/c/walk';
+import type { Span, TextEdit } from '../../../base/diagnostic';
+import type { CExpression, CStatement, CStatementOf, Declarator, FunctionDefinition, TranslationUnit } from '../tree';
+import { childrenOf, expressionsIn, operandsOf, statementsIn } from '../walk';
+import type { Phrasebook } from './phrasebook';
 
 export type Range = Pick<Span, 'start' | 'end'>;
 
@@ -47,10 +41,12 @@ export function isUsed(statement: CStatement, others: readonly CStatement[]): bo
 export class SourceCode {
   readonly source: string;
   readonly unit: TranslationUnit;
+  readonly phrases: Phrasebook;
 
-  constructor(source: string, unit: TranslationUnit) {
+  constructor(source: string, unit: TranslationUnit, phrases: Phrasebook) {
     this.source = source;
     this.unit = unit;
+    this.phrases = phrases;
   }
 
   text({ start, end }: Range): string {
@@ -120,6 +116,11 @@ export class SourceCode {
     const statement = this.enclosing(name, 'declaration');
     const declarator = statement?.declarators.find(({ span }) => contains(span, name));
     return statement && declarator && { statement, declarator };
+  }
+
+  /** The first value of the variable whose name is at `name`. */
+  firstValueAt(name: Range): CExpression | undefined {
+    return this.declarationAt(name)?.declarator.initializer?.[0]?.value;
   }
 
   /** What stands between the first brackets after an array's name. */

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { compile } from '../languages/compile';
+import { compile } from '../../languages/compile';
 import { rescuesFor } from './rescues';
 
 const errorsOf = ({ source, defines }) =>

@@ -1,11 +1,10 @@
-import { applyEdits, type Span, type TextEdit } from '../base/diagnostic';
-import { type Token, tokenize } from '../languages/c/lexer';
-import { isPlaceholder, isPositional, joinPlaceholders } from '../languages/c/strays';
-import { OPENCL_C } from '../languages/opencl/dialect';
+import { applyEdits, type Span, type TextEdit } from '../../../base/diagnostic';
+import type { Dialect } from '../dialect';
+import { type Token, tokenize } from '../lexer';
+import { isPlaceholder, isPositional, joinPlaceholders } from '../strays';
 
-/** Puts a new macro's name where the placeholder at `span` stands, and wherever else it is repeated. */
-export function nameThePlaceholder(source: string, span: Span): { source: string; name: string } {
-  const tokens = joinPlaceholders(OPENCL_C, tokenize(source), source);
+export function nameThePlaceholder(dialect: Dialect, source: string, span: Span): { source: string; name: string } {
+  const tokens = joinPlaceholders(dialect, tokenize(source), source);
   const written = source.slice(span.start, span.end);
   const wanted = isPositional(written) ? 'argument' : wordOf(written);
   const isRepeat = ({ text }: Token): boolean => !isPositional(text) && wordOf(text) === wanted;

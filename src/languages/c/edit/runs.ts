@@ -1,4 +1,4 @@
-import type { CStatement } from '../languages/c/tree';
+import type { CStatement } from '../tree';
 import { bodyOf, type SourceCode } from './code';
 import type { Lines, Typist } from './typist';
 

@@ -1,47 +1,36 @@
 /** Writes a kernel that feeds a lone helper and stores what it gives. */
 
-import { applyEdits } from '../base/diagnostic';
-import { isInteger } from '../languages/c/check/conversions';
-import { quote } from '../languages/c/log';
-import type { CVariable, FunctionDefinition, TranslationUnit } from '../languages/c/tree';
-import { sameType, type Type, type TypeOf, typeName } from '../languages/c/types';
-import { expressionsIn } from '../languages/c/walk';
-import { OPENCL_C } from '../languages/opencl/dialect';
-import type { Offer, Revision } from './draft';
+import { applyEdits } from '../../../base/diagnostic';
+import { quote } from '../../../base/quote';
+import type { KernelProposal } from '../../rescuer';
+import { isInteger } from '../check/conversions';
+import type { CVariable, FunctionDefinition, TranslationUnit } from '../tree';
+import { sameType, type Type, type TypeOf, UINT } from '../types';
+import { expressionsIn } from '../walk';
 import { type HelperNeeds, needsOf } from './helper-needs';
+import type { RescueWords } from './words';
 
 const LOCAL_ID = /^(?:tid|lid|me|lane|tx|i|id|idx|local_?(?:id|idx|index)|thread(?:_?(?:id|idx))?)$/i;
 const GLOBAL_ID = /^(?:gid|global_?(?:id|idx|index))$/i;
 const COUNT = /^n$|size|count|len|num|threads|width|items/i;
 const POSITIONS = /ind|idx|pos|arg|loc(?!al)|where|^ids?$/i;
 
-export function kernelOffers({ unit, errors, experiment }: Revision): Offer[] {
-  const answers = errors.find(({ subject }) => subject?.kind === 'no-kernel');
-  if (!unit || !answers) return [];
-  const { source } = experiment;
+export function kernelProposals(words: RescueWords, source: string, unit: TranslationUnit): KernelProposal[] {
   return outermost(unit).flatMap((helper) => {
-    const needs = needsOf(helper, unit);
+    const needs = needsOf(words, helper, unit);
     const taken = new Set([...unit.functions, ...unit.globals.map(({ variable }) => variable)].map(({ name }) => name));
-    const kernel = new KernelWriter(helper, needs, taken).write();
+    const kernel = new KernelWriter(words, helper, needs, taken).write();
     const newline = source.includes('\r\n') ? '\r\n' : '\n';
     const group = needs.collective ? `, with a group of ${needs.groupSize}` : '';
     const around = {
       title: `Write a kernel around ${quote(helper.name)}${group}`,
-
-      experiment: {
-        ...experiment,
-        source: `${source.trimEnd()}${newline}${newline}${kernel.join(newline)}${newline}`,
-        groupSize: undefined,
-      },
-      answers,
+      source: `${source.trimEnd()}${newline}${newline}${kernel.join(newline)}${newline}`,
+      isNew: true,
     };
     if (!couldBeKernel(helper)) return [around];
     const { start } = helper.extent;
-    const marked = applyEdits(source, [{ start, end: start, text: '__kernel ' }]);
-    return [
-      { title: `Make ${quote(helper.name)} a kernel`, experiment: { ...experiment, source: marked }, answers },
-      around,
-    ];
+    const marked = applyEdits(source, [{ start, end: start, text: `${words.dialect.vocabulary.kernelWords[0]} ` }]);
+    return [{ title: `Make ${quote(helper.name)} a kernel`, source: marked, isNew: false }, around];
   });
 }
 
@@ -71,10 +60,11 @@ class KernelWriter {
   private readonly stores: string[] = [];
   private readonly me: string;
   private readonly position: string;
-  /** The parameter that carries each work-item's own value, which leaves the `__local` arrays as scratch. */
+  /** The parameter that carries each work-item's own value, which leaves the local arrays as scratch. */
   private readonly carrier?: CVariable;
 
   constructor(
+    private readonly words: RescueWords,
     private readonly helper: FunctionDefinition,
     private readonly needs: HelperNeeds,
     private readonly taken: Set<string>,
@@ -87,12 +77,17 @@ class KernelWriter {
 
   write(): string[] {
     const { helper, needs, me, position } = this;
+    const { barrier: barrierFor, id } = this.words.phrases;
     const call = `${helper.name}(${helper.parameters.map((parameter) => this.argument(parameter)).join(', ')});`;
     const run = helper.returnType.kind === 'void' ? this.guarded(call) : this.kept(call);
-    const barrier = this.declarations.length > 0 ? ['barrier(CLK_LOCAL_MEM_FENCE);'] : [];
+    const barrier = this.declarations.length > 0 ? [`${barrierFor(['local'])};`] : [];
     const byFirst = [...barrier, `if (${me} == 0) {`, ...this.stores.map((line) => `    ${line}`), '}'];
     const paragraphs = [
-      [...this.declarations, `const uint ${me} = get_local_id(0);`, `const uint ${position} = get_global_id(0);`],
+      [
+        ...this.declarations,
+        `const ${this.typeName(UINT)} ${me} = ${id('localId')};`,
+        `const ${this.typeName(UINT)} ${position} = ${id('globalId')};`,
+      ],
       this.loads.length > 0 ? [...this.loads, ...barrier] : [],
       run,
       needs.collective && this.stores.length > 0 ? byFirst : this.stores,
@@ -101,8 +96,11 @@ class KernelWriter {
       .filter((lines) => lines.length > 0)
       .flatMap((lines) => ['', ...lines.map((line) => `    ${line}`)]);
     return [
-      ...(needs.collective ? [`__attribute__((reqd_work_group_size(${needs.groupSize}, 1, 1)))`] : []),
-      `__kernel void ${this.fresh(`run_${helper.name}`)}(${[...this.inputs, ...this.outputs, ...this.passed].join(', ')})`,
+      ...this.words.kernelHeading(
+        this.fresh(`run_${helper.name}`),
+        [...this.inputs, ...this.outputs, ...this.passed],
+        needs.collective ? needs.groupSize : undefined,
+      ),
       '{',
       ...body.slice(1),
       '}',
@@ -116,6 +114,10 @@ class KernelWriter {
     );
   }
 
+  private typeName(type: Type): string {
+    return this.words.phrases.typeName(type);
+  }
+
   private guarded(call: string): string[] {
     return [this.needs.callers ? `if (${this.me} < ${this.needs.callers}) ${call}` : call];
   }
@@ -125,8 +127,8 @@ class KernelWriter {
     const result = this.fresh('result');
     this.store('results', type, result);
     return this.needs.callers
-      ? [`${typeName(OPENCL_C, type)} ${result};`, ...this.guarded(`${result} = ${call}`)]
-      : [`const ${typeName(OPENCL_C, type)} ${result} = ${call}`];
+      ? [`${this.typeName(type)} ${result};`, ...this.guarded(`${result} = ${call}`)]
+      : [`const ${this.typeName(type)} ${result} = ${call}`];
   }
 
   private fresh(wanted: string): string {
@@ -138,14 +140,16 @@ class KernelWriter {
 
   private load(type: Type): string {
     const name = this.fresh('values');
-    this.inputs.push(`__global const ${typeName(OPENCL_C, type)} *${name}`);
+    this.inputs.push(`${this.words.phrases.inBuffer(`const ${this.typeName(type)}`)} *${name}`);
     return `${name}[${this.position}]`;
   }
 
   private store(wanted: string, type: Type, value: string): void {
     const name = this.fresh(wanted);
-    this.outputs.push(`__global ${typeName(OPENCL_C, type)} *${name}`);
-    this.stores.push(`${name}[${this.needs.collective ? 'get_group_id(0)' : this.position}] = ${value};`);
+    this.outputs.push(`${this.words.phrases.inBuffer(this.typeName(type))} *${name}`);
+    this.stores.push(
+      `${name}[${this.needs.collective ? this.words.phrases.id('groupId') : this.position}] = ${value};`,
+    );
   }
 
   private carriesData({ name, type }: CVariable): boolean {
@@ -169,22 +173,24 @@ class KernelWriter {
     if (LOCAL_ID.test(name) && this.needs.collective) return this.me;
     if (LOCAL_ID.test(name) || GLOBAL_ID.test(name) || POSITIONS.test(name)) return this.position;
 
-    if (COUNT.test(name) && this.needs.collective && !this.readsBuffer) return 'get_local_size(0)';
-    this.passed.push(`const ${typeName(OPENCL_C, type)} ${name}`);
+    if (COUNT.test(name) && this.needs.collective && !this.readsBuffer) return this.words.phrases.id('localSize');
+    this.passed.push(`const ${this.typeName(type)} ${name}`);
     return name;
   }
 
   private pointer(name: string, type: TypeOf<'pointer'>): string {
     const { target, space, readOnly } = type;
     if (space === 'global' || space === 'constant') {
-      this.inputs.push(`${typeName(OPENCL_C, type)}${name}`);
+      this.inputs.push(`${this.typeName(type)}${name}`);
       return name;
     }
     const isScratch = this.carrier !== undefined || this.readsBuffer;
     const holdsPositions = isInteger(target) && POSITIONS.test(name) && this.loads.length > 0;
-    const cell = space === 'local' ? `${name}[${this.me}]` : `${typeName(OPENCL_C, target)} ${name}`;
+    const cell = space === 'local' ? `${name}[${this.me}]` : `${this.typeName(target)} ${name}`;
     if (space === 'local')
-      this.declarations.push(`__local ${typeName(OPENCL_C, target)} ${name}[${this.needs.groupSize}];`);
+      this.declarations.push(
+        `${this.words.phrases.localQualifier()} ${this.typeName(target)} ${name}[${this.needs.groupSize}];`,
+      );
     if (space !== 'local' || !isScratch)
       this.loads.push(`${cell} = ${holdsPositions ? this.position : this.load(target)};`);
     if (!readOnly && this.helper.returnType.kind === 'void') {

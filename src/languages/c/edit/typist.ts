@@ -1,9 +1,18 @@
-import type { TextEdit } from '../base/diagnostic';
-import type { CStatement } from '../languages/c/tree';
+import type { Defines } from '../../../base/defines';
+import type { TextEdit } from '../../../base/diagnostic';
+import type { CStatement } from '../tree';
 import { insert, type Range, replace, type SourceCode } from './code';
 
 /** Lines of code, indented relative to the first. */
 export type Lines = readonly string[];
+
+/** What it takes to spell a repair. */
+export interface Workbench {
+  readonly code: SourceCode;
+  readonly typist: Typist;
+  /** The host's. */
+  readonly defines: Defines;
+}
 
 /** Writes new code as the user would: with their indentation, braces, spacing and line endings. */
 export class Typist {
@@ -12,7 +21,6 @@ export class Typist {
   private readonly unit: string;
   private readonly braceOnOwnLine: boolean;
   private readonly spaceAfterKeyword: boolean;
-  private readonly underscores: string;
 
   constructor(code: SourceCode) {
     const { source } = code;
@@ -22,11 +30,6 @@ export class Typist {
     this.unit = this.indentUnit();
     this.braceOnOwnLine = count(/^[ \t]+\{\s*$/gm) > count(/^[ \t]+\S.*\{\s*$/gm);
     this.spaceAfterKeyword = count(/\b(if|for|while) \(/g) >= count(/\b(if|for|while)\(/g);
-    this.underscores = source.includes('__kernel') || !source.includes('kernel') ? '__' : '';
-  }
-
-  qualifier(space: 'local' | 'global'): string {
-    return this.underscores + space;
   }
 
   head(keyword: 'if' | 'for', clause: string): string {

@@ -1,10 +1,10 @@
-import { applyEdits, type Diagnostic } from '../base/diagnostic';
-import type { Experiment, Fix } from '../experiment/experiment';
+import { applyEdits, type Diagnostic } from '../../base/diagnostic';
+import type { Experiment, Fix } from '../../experiment/experiment';
+import { LANGUAGE } from '../../languages/default-language';
+import { plainCharacters, withoutLineNumbers } from '../../paste/typography';
+import { unwrap } from '../../paste/unwrap';
 import { defineAllOffer, defineOffers } from './defines';
 import { type Offer, type Revision, Revisions } from './draft';
-import { kernelOffers } from './kernel-around';
-import { plainCharacters, withoutLineNumbers } from './typography';
-import { unwrap } from './unwrap';
 
 const MOST_OFFERS = 6;
 
@@ -29,7 +29,7 @@ export function rescuesFor(experiment: Experiment, errors: readonly Diagnostic[]
 function removes({ message }: Diagnostic, before: Revision, after: Revision): boolean {
   const count = ({ errors }: Revision): number => errors.filter((error) => error.message === message).length;
   // Source that lacked only a kernel has no hidden errors, so any new one would be the remedy's own.
-  return before.unit ? after.errors.length === 0 : count(after) < count(before);
+  return before.isSound ? after.errors.length === 0 : count(after) < count(before);
 }
 
 function* offers(draft: Revision, drafts: Revisions): Generator<Offer> {
@@ -53,7 +53,7 @@ function* offers(draft: Revision, drafts: Revisions): Generator<Offer> {
 function cleaningOffer(draft: Revision, drafts: Revisions): Offer | undefined {
   const { source } = draft.experiment;
   const cleanings = [
-    unwrap(source),
+    unwrap(source, LANGUAGE.rescuer.signs),
     { title: "Undo Python's doubled `%`", source: source.replaceAll('%%', '%') },
     { title: 'Remove the line numbers', source: withoutLineNumbers(source) },
     { title: 'Replace typographic quotes, dashes and spaces', source: plainCharacters(source) },
@@ -65,6 +65,16 @@ function cleaningOffer(draft: Revision, drafts: Revisions): Offer | undefined {
     if (answers) return { title: cleaning.title, experiment: after.experiment, answers };
   }
   return undefined;
+}
+
+function kernelOffers({ errors, experiment, withKernel }: Revision): Offer[] {
+  const answers = errors.find(({ subject }) => subject?.kind === 'no-kernel');
+  if (!answers) return [];
+  return withKernel().map(({ title, source, isNew }) => ({
+    title,
+    experiment: { ...experiment, source, ...(isNew && { groupSize: undefined }) },
+    answers,
+  }));
 }
 
 function withEdits(experiment: Experiment, errors: readonly Diagnostic[]): Experiment {
@@ -85,7 +95,7 @@ function suggestionOffer(error: Diagnostic, { experiment, errors }: Revision): O
   return [{ title, experiment: withEdits(experiment, alike), answers: error }];
 }
 
-/** One press for all of CUDA's names. A statement shows only its first, so this takes several rounds. */
+/** One press for all of another language's names. A statement shows only its first, so this takes several rounds. */
 function portingOffer(first: Revision, drafts: Revisions): Offer[] {
   const inCuda = ({ errors }: Revision): Diagnostic[] =>
     errors.filter(({ subject, suggestion }) => subject?.kind === 'cuda' && suggestion);
@@ -96,5 +106,5 @@ function portingOffer(first: Revision, drafts: Revisions): Offer[] {
     changes += errors.length;
     draft = drafts.of(withEdits(draft.experiment, errors));
   }
-  return changes > 1 ? [{ title: "Change CUDA's names to OpenCL's", experiment: draft.experiment, answers }] : [];
+  return changes > 1 ? [{ title: LANGUAGE.rescuer.portingTitle, experiment: draft.experiment, answers }] : [];
 }

@@ -1,4 +1,4 @@
-import { TYPOGRAPHY } from '../languages/c/strays';
+import { TYPOGRAPHY } from '../base/typography';
 
 /** Comments and strings are matched so that they can be left as they are. */
 const PROSE = /(\/\/[^\r\n\u0085\u2028\u2029]*|\/\*[\s\S]*?(?:\*\/|$)|"(?:[^"\\\r\n“”]|\\.)*")/;

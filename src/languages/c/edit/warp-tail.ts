@@ -1,15 +1,13 @@
-import type { TextEdit } from '../base/diagnostic';
-import { isFloat } from '../base/scalar';
-import type { Race } from '../findings/cause';
-import { spellingOf } from '../findings/words';
-import { constantValue } from '../languages/c/constants';
-import type { CExpression, CStatement, CStatementOf } from '../languages/c/tree';
-import { expressionsIn } from '../languages/c/walk';
+import { spellingOf, type TextEdit } from '../../../base/diagnostic';
+import { isFloat } from '../../../base/scalar';
+import type { RepairOf, Spelling } from '../../repair';
+import { constantValue } from '../constants';
+import type { CExpression, CStatement, CStatementOf } from '../tree';
+import { expressionsIn } from '../walk';
 import { barrierFor, pathOf } from './barriers';
-import type { Candidate, Scene } from './candidate';
 import { bare, bodyOf, isBuiltinCall, isUsed, replace, type SourceCode } from './code';
 import { runsOf } from './runs';
-import type { Lines } from './typist';
+import type { Lines, Workbench } from './typist';
 
 /** A statement's `x + 16` or `x + stride`. */
 interface StrideReach {
@@ -21,9 +19,12 @@ interface StrideReach {
  * Runs each stride of a tail under its own `if (x < stride)`, so that the half that is read is not also written, and
  * puts a barrier after it. The `if` around the whole tail goes, as everyone must reach those barriers.
  */
-export function* separateStrides(scene: Scene, races: readonly Race[]): Generator<Candidate> {
-  const { code, typist } = scene;
-  const paths = races.flatMap(({ earlier, later }) => [earlier, later]).map((touch) => pathOf(code, touch));
+export function* separateStrides(
+  bench: Workbench,
+  { accesses, spaces }: RepairOf<'separate-strides'>,
+): Generator<Spelling> {
+  const { code, typist } = bench;
+  const paths = accesses.map((access) => pathOf(code, access));
   const guard = paths[0].findLast(
     (outer): outer is CStatementOf<'if'> =>
       outer.kind === 'if' &&
@@ -31,7 +32,7 @@ export function* separateStrides(scene: Scene, races: readonly Race[]): Generato
       paths.filter((path) => path.includes(outer)).length > 1 &&
       isLaneTest(outer),
   );
-  const barrier = barrierFor(races);
+  const barrier = barrierFor(code, spaces);
   const test = guard && bare(guard.condition);
   const lane = test?.kind === 'binary' ? code.text(test.left.span) : undefined;
   const blocks = new Set(paths.flatMap((path) => path.filter((outer) => outer.kind === 'block')));
@@ -40,7 +41,7 @@ export function* separateStrides(scene: Scene, races: readonly Race[]): Generato
   const strides = tail ?? (loop && 'body' in loop ? (loop.body as CStatement) : undefined);
   if (!strides) return;
 
-  const lines = stepLines(scene, strides, barrier, lane);
+  const lines = stepLines(bench, strides, barrier, lane);
   const edits: TextEdit[] = [];
   if (guard?.whenTrue === strides) edits.push(typist.rewrite(guard, lines));
   else {
@@ -50,23 +51,21 @@ export function* separateStrides(scene: Scene, races: readonly Race[]): Generato
       { start: head, end: strides.span.end },
       typist.joined(typist.braced('', lines), owner?.start ?? head),
     );
-    edits.push(...(guard ? withoutGuard(scene, guard, body) : [body]));
+    edits.push(...(guard ? withoutGuard(bench, guard, body) : [body]));
   }
-  yield { title: 'Give each step a barrier, and keep its reads and writes apart', edits, keepsResult: true };
+  yield { edits };
 }
 
 /** The same remedy for a tail that has its barriers, but inside its `if`. */
-export function* guardEachStride(scene: Scene, tail: CStatementOf<'if'>): Generator<Candidate> {
-  const { code, typist } = scene;
+export function* guardEachStride(bench: Workbench, { branch }: RepairOf<'guard-each-stride'>): Generator<Spelling> {
+  const { code, typist } = bench;
+  const tail = code.enclosing(branch, 'if');
+  if (!tail) return;
   const body = bodyOf(tail.whenTrue);
   const barrier = body.find((statement) => isBuiltinCall(statement, 'barrier'));
   if (!barrier || tail.whenFalse || !isLaneTest(tail) || stridesIn(code, body).length < 2) return;
-  const lines = stepLines(scene, tail.whenTrue, code.text(barrier.span));
-  yield {
-    title: 'Guard each step, and wait outside the guards',
-    edits: [typist.rewrite(tail, lines)],
-    keepsResult: true,
-  };
+  const lines = stepLines(bench, tail.whenTrue, code.text(barrier.span));
+  yield { edits: [typist.rewrite(tail, lines)] };
 }
 
 function isLaneTest({ condition }: CStatementOf<'if'>): boolean {
@@ -75,7 +74,7 @@ function isLaneTest({ condition }: CStatementOf<'if'>): boolean {
 }
 
 /** Unwraps the guard's body, with `edit` made inside it or in a helper that it calls. */
-function withoutGuard({ code, typist }: Scene, guard: CStatementOf<'if'>, edit: TextEdit): TextEdit[] {
+function withoutGuard({ code, typist }: Workbench, guard: CStatementOf<'if'>, edit: TextEdit): TextEdit[] {
   const lines = runsOf(code, typist, guard.whenTrue).flatMap(({ statement, comments, lines: own }) => {
     const { start, end } = statement.span;
     if (edit.start < start || edit.end > end) return [...comments, ...own];
@@ -114,7 +113,7 @@ function stridesIn(code: SourceCode, statements: readonly CStatement[], lane?: s
 }
 
 /** A step ends with the last store before the next stride. */
-function stepLines({ code, typist }: Scene, block: CStatement, barrier: string, lane?: string): Lines {
+function stepLines({ code, typist }: Workbench, block: CStatement, barrier: string, lane?: string): Lines {
   const runs = runsOf(code, typist, block).filter(
     ({ statement }) => !isBuiltinCall(statement, 'fence') && !isBuiltinCall(statement, 'barrier'),
   );

@@ -1,10 +1,10 @@
-import type { Diagnostic } from '../base/diagnostic';
-import type { Experiment } from '../experiment/experiment';
-import { analyseSource, type SourceAnalysis } from '../languages/c/front-end';
-import { OPENCL_C } from '../languages/opencl/dialect';
+import type { Diagnostic } from '../../base/diagnostic';
+import type { Experiment } from '../../experiment/experiment';
+import { LANGUAGE } from '../../languages/default-language';
+import type { SourceReading } from '../../languages/rescuer';
 
 /** An experiment, and what the compiler makes of it. */
-export interface Revision extends SourceAnalysis {
+export interface Revision extends SourceReading {
   readonly experiment: Experiment;
   readonly errors: readonly Diagnostic[];
 }
@@ -12,7 +12,7 @@ export interface Revision extends SourceAnalysis {
 /** About a second's work. A huge source gets fewer offers, and not a long wait. */
 const TOKENS_TO_SPEND = 200_000;
 
-export function definesOf({ host, defines }: Experiment): Record<string, string> {
+function definesOf({ host, defines }: Experiment): Record<string, string> {
   return { ...host?.defines, ...defines };
 }
 
@@ -25,11 +25,11 @@ export class Revisions {
   }
 
   of(experiment: Experiment): Revision {
-    const analysis = analyseSource(OPENCL_C, experiment.source, definesOf(experiment));
-    const errors = analysis.diagnostics.filter(({ severity }) => severity === 'error');
+    const reading = LANGUAGE.rescuer.read(experiment.source, definesOf(experiment));
+    const errors = reading.diagnostics.filter(({ severity }) => severity === 'error');
     const passedLimit = errors.some(({ subject }) => subject?.kind === 'limit');
-    this.spent += passedLimit ? TOKENS_TO_SPEND / 2 : analysis.tokens.length + experiment.source.length / 8;
-    return { ...analysis, experiment, errors };
+    this.spent += passedLimit ? TOKENS_TO_SPEND / 2 : reading.tokenCount + experiment.source.length / 8;
+    return { ...reading, experiment, errors };
   }
 }
 

@@ -1,10 +1,11 @@
 /** Offers to define what the host program would have: unknown macros and types, and placeholders. */
-import type { Diagnostic } from '../base/diagnostic';
-import type { Experiment } from '../experiment/experiment';
-import { quote } from '../languages/c/log';
+
+import type { Diagnostic } from '../../base/diagnostic';
+import { quote } from '../../base/quote';
+import type { Experiment } from '../../experiment/experiment';
+import { LANGUAGE } from '../../languages/default-language';
+import type { Guess } from '../../languages/rescuer';
 import type { Offer, Revision, Revisions } from './draft';
-import { type Guess, guessesFor } from './guesses';
-import { nameThePlaceholder } from './placeholders';
 
 const MOST_AT_ONCE = 16;
 
@@ -30,7 +31,9 @@ function faultsOf({ errors }: Revision): number {
 function bestTrials(name: string, draft: Revision, drafts: Revisions): DefineTrial[] {
   const isType = draft.errors.some((error) => missingName(error) === name && error.subject?.kind === 'unknown-type');
   const trials: DefineTrial[] = [];
-  for (const guess of guessesFor(name, isType, draft)) {
+  const { groupSize, host, length } = draft.experiment;
+  const chosen = { groupSize: (groupSize ?? host?.launches[0]?.local)?.[0], length };
+  for (const guess of draft.guessesFor(name, isType, chosen)) {
     const settled = trials.some((trial) => faultsOf(trial.draft) === 0);
     if (drafts.exhausted || (settled && !guess.rival)) break;
     trials.push({ guess, draft: drafts.of(withDefine(draft.experiment, guess)) });
@@ -55,7 +58,7 @@ export function defineOffers(error: Diagnostic, draft: Revision, drafts: Revisio
 
 function placeholderOffers(error: Diagnostic, { experiment }: Revision, drafts: Revisions): Offer[] {
   const written = experiment.source.slice(error.span.start, error.span.end);
-  const { source, name } = nameThePlaceholder(experiment.source, error.span);
+  const { source, name } = LANGUAGE.rescuer.namePlaceholder(experiment.source, error.span);
   const named = drafts.of({ ...experiment, source });
   const trials = source.includes(name) ? bestTrials(name, named, drafts) : [];
   if (trials.length === 0)

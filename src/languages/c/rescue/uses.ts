@@ -1,4 +1,4 @@
-import type { Token } from '../languages/c/lexer';
+import type { Token } from '../lexer';
 
 const REACH = 24;
 

@@ -1,9 +1,9 @@
 /** Set FUZZ_INPUTS for a longer run, and FUZZ_SEED for another. */
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { compile } from '../languages/compile';
-import { KEYWORDS, TYPE_NAMES } from '../languages/opencl/vocabulary';
-import { loadCases } from '../testing/case-files';
+import { compile } from '../../languages/compile';
+import { KEYWORDS, TYPE_NAMES } from '../../languages/opencl/vocabulary';
+import { loadCases } from '../../testing/case-files';
 import { rescuesFor } from './rescues';
 
 const INPUTS = Number(process.env.FUZZ_INPUTS ?? 500);

@@ -1,5 +1,7 @@
 /** Takes a kernel out of the host program or the post that it was copied with. */
-import { unquote } from '../languages/c/literals';
+
+import { unquote } from '../base/escapes';
+import type { CodeSigns } from '../languages/rescuer';
 
 interface Wrapping {
   readonly name: string;
@@ -75,9 +77,9 @@ function dedent(text: string): string {
 }
 
 /** A host program has other strings too, and a post other blocks. Helpers and macros count only beside code. */
-function codeAmong(pieces: readonly string[]): string[] {
-  const isHostCode = (piece: string): boolean => /\bcl[A-Z]\w+\(|\bcl::|\bmain\s*\(/.test(piece);
-  const hasFunction = (piece: string): boolean => /\)\s*\{/.test(piece) || /kernel\s+void\b/.test(piece);
+function codeAmong(pieces: readonly string[], { hostCall, kernelHeading }: CodeSigns): string[] {
+  const isHostCode = (piece: string): boolean => hostCall.test(piece) || /\bmain\s*\(/.test(piece);
+  const hasFunction = (piece: string): boolean => /\)\s*\{/.test(piece) || kernelHeading.test(piece);
   const code = pieces.filter((piece) => !isHostCode(piece) && (hasFunction(piece) || /^\s*#\s*define\b/.test(piece)));
   return code.some(hasFunction) ? code : [];
 }
@@ -87,9 +89,9 @@ function isFormatString(source: string): boolean {
   return /\)\s*\{\{\s/.test(source) && !/\)\s*\{\s/.test(source);
 }
 
-export function unwrap(source: string): { title: string; source: string } | undefined {
+export function unwrap(source: string, signs: CodeSigns): { title: string; source: string } | undefined {
   for (const { name, contents } of WRAPPINGS) {
-    const code = codeAmong(contents(source));
+    const code = codeAmong(contents(source), signs);
     if (code.length > 0)
       return { title: `Take the kernel out of ${name}`, source: `${code.map(dedent).join('\n\n')}\n` };
   }

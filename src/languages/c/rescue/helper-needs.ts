@@ -1,7 +1,9 @@
 /** What a helper's own code says about how it must be called. */
-import { constantValue } from '../languages/c/constants';
-import type { CExpression, CStatement, FunctionDefinition, TranslationUnit } from '../languages/c/tree';
-import { expressionsIn, expressionsOf, statementsIn } from '../languages/c/walk';
+
+import { constantValue } from '../constants';
+import type { CExpression, CStatement, FunctionDefinition, TranslationUnit } from '../tree';
+import { expressionsIn, expressionsOf, statementsIn } from '../walk';
+import type { RescueWords } from './words';
 
 export interface HelperNeeds {
   readonly groupSize: number;
@@ -37,18 +39,22 @@ function groupForLoop(loop: CStatement): number {
   return Math.max(2 * first, test ? (factors[test.operator] ?? 0) * powerOfTwo(test.right) : 0);
 }
 
-export function needsOf(helper: FunctionDefinition, { functions }: TranslationUnit): HelperNeeds {
+export function needsOf(
+  { subGroup, meeting }: RescueWords,
+  helper: FunctionDefinition,
+  { functions }: TranslationUnit,
+): HelperNeeds {
   const statements = functions.flatMap(({ body }) => statementsIn(body));
   const expressions = functions.flatMap(({ body }) => expressionsIn(body));
   const largest = (values: number[]): number => values.reduce((a, b) => Math.max(a, b), 0);
   const reach = largest(expressions.map(reachOf));
   const calls = expressions.flatMap((each) => (each.kind === 'builtinCall' ? [each.builtin.name] : []));
-  const subGroups = calls.some((name) => name.includes('sub_group')) ? 64 : 0;
+  const subGroups = calls.some((name) => subGroup.test(name)) ? 64 : 0;
   const groupSize = Math.min(
     largest([READABLE_GROUP, subGroups, 2 * reach, ...statements.map(groupForLoop)]),
     LARGEST_GROUP,
   );
-  const together = calls.some((name) => /barrier|_group_/.test(name) && !name.startsWith('get_'));
+  const together = calls.some((name) => meeting.test(name));
   const guarded = statements.some(
     (each) => each.kind === 'if' && constantValue(each.condition) === undefined && isBound(each.condition),
   );

@@ -1,0 +1,178 @@
+/** Corrections of a word or two. */
+
+import type { Variable } from '../../../ir/ir';
+import type { ComparisonChange, RepairOf, Spelling } from '../../repair';
+import { constantValue } from '../constants';
+import type { CExpression, CExpressionOf, CStatement } from '../tree';
+import { expressionsIn, expressionsOf, subexpressionsOf } from '../walk';
+import { bare, insert, type Range, replace, type SourceCode } from './code';
+import { nameFor, startOf, swapId, usesOf } from './ids';
+import type { Workbench } from './typist';
+
+export function* otherId({ code }: Workbench, repair: RepairOf<'other-id'>): Generator<Spelling> {
+  for (const within of placesFor(code, repair)) {
+    const edits = swapId(code, within, repair.from, repair.to);
+    if (edits.length > 0) yield { edits };
+  }
+}
+
+/** Each list is changed as one. */
+function placesFor(code: SourceCode, { within, at }: RepairOf<'other-id'>): CExpression[][] {
+  const [place] = at;
+  const [statement, definition] = [code.statementAt(place), code.functionAt(place)];
+  if (!statement || !definition) return [];
+  const parts = expressionsIn(definition.body);
+  const indices = at.flatMap((span) => code.subscriptAt(span)?.index ?? []);
+  switch (within) {
+    case 'indices':
+      return [indices];
+    case 'guards':
+      return testsBefore(code, place).flatMap((test) => (test.operator === '==' ? [] : [[test]]));
+    case 'equalities':
+      return comparisonsIn(parts).flatMap((test) => (test.operator === '==' ? [[test]] : []));
+    case 'loads': {
+      const values = expressionsOf(statement).map((own) =>
+        own.kind === 'assign' || own.kind === 'update' ? own.value : own,
+      );
+      const read = values.flatMap(subexpressionsOf).flatMap((part) => (part.kind === 'index' ? part.index : []));
+      return [read.flatMap((index) => startOf(code, bare(index)) ?? []), read];
+    }
+    case 'local-indices': {
+      if (parts.some((part) => usesOf(code, 'localId', part).length > 0)) return [indices];
+      // A kernel that never asks for the local id has the global id in its tests too, and needs it only for the input.
+      const parameters = definition.parameters.map(({ name }) => name);
+      const tests = comparisonsIn(parts).filter(
+        ({ left, right }) => ![left, right].some(({ span }) => parameters.includes(code.text(span))),
+      );
+      const cells = parts.flatMap((part) => (part.kind === 'index' && isLocal(part.pointer) ? part.index : []));
+      return [[...cells, ...tests]];
+    }
+  }
+}
+
+function isLocal({ type }: CExpression): boolean {
+  return type.kind === 'pointer' && type.space === 'local';
+}
+
+function comparisonsIn(expressions: readonly CExpression[]): CExpressionOf<'binary'>[] {
+  return expressions
+    .flatMap(subexpressionsOf)
+    .filter((part): part is CExpressionOf<'binary'> => part.kind === 'binary' && /^([<>=]=|[<>])$/.test(part.operator));
+}
+
+/** The comparisons that decide whether a place runs: those around it and those of earlier exits, nearest first. */
+function testsBefore(code: SourceCode, place: Range): CExpressionOf<'binary'>[] {
+  const deciders = code
+    .pathTo(place)
+    .flatMap((outer): readonly CStatement[] =>
+      outer.kind === 'block'
+        ? outer.body.filter(({ kind, span }) => kind === 'if' && span.end <= place.start)
+        : [outer],
+    );
+  return comparisonsIn(deciders.flatMap(expressionsOf)).reverse();
+}
+
+function testsAround(code: SourceCode, place: Range): CExpressionOf<'binary'>[] {
+  return comparisonsIn(code.pathTo(place).flatMap((outer) => (outer.kind === 'if' ? outer.condition : [])));
+}
+
+function* changeOperators(
+  code: SourceCode,
+  tests: readonly CExpressionOf<'binary'>[],
+  changes: readonly ComparisonChange[],
+): Generator<Spelling> {
+  for (const { operator, span, left, right } of tests)
+    for (const [from, to] of changes) {
+      if (operator !== from || span.macro) continue;
+      const gap = { start: left.span.end, end: right.span.start };
+      yield { edits: [replace(gap, code.text(gap).replace(from, to))], words: [from, to] };
+    }
+}
+
+export function* changeGuard(
+  { code }: Workbench,
+  { at, changes, nearest }: RepairOf<'change-guard'>,
+): Generator<Spelling> {
+  const statement = code.statementAt(at);
+  if (statement) yield* changeOperators(code, testsBefore(code, statement.span).slice(0, nearest), changes);
+}
+
+export function* excludeEnd({ code }: Workbench, { address: { span } }: RepairOf<'exclude-end'>): Generator<Spelling> {
+  const tests = testsBefore(code, span).filter((test) => test.operator === '<=' || test.span.end <= span.start);
+  yield* changeOperators(code, tests, [
+    ['<=', '<'],
+    ['>', '>='],
+  ]);
+}
+
+export function* changeStrideGuard(
+  { code }: Workbench,
+  { at, stride, changes }: RepairOf<'change-stride-guard'>,
+): Generator<Spelling> {
+  const tests = testsAround(code, at).filter(({ left, right }) =>
+    [left, right].some(({ span }) => code.text(span) === strideText(stride)),
+  );
+  yield* changeOperators(code, tests, changes);
+}
+
+export function* guardStep(
+  { code, typist }: Workbench,
+  { at, cell, stride, mayNest }: RepairOf<'guard-step'>,
+): Generator<Spelling> {
+  const statement = code.statementAt(at);
+  if (!statement || (!mayNest && testsAround(code, at).length > 0)) return;
+  const index = code.subscriptAt(cell.span)?.index;
+  const [lane, name] = [index ? code.operand(index) : nameFor(code, 'localId', statement.span), strideText(stride)];
+  for (const condition of [`${lane} < ${name}`, `${lane} % (2 * ${name}) == 0`])
+    yield { edits: [typist.guard(statement, condition)], words: [condition] };
+}
+
+function strideText(stride: Variable | number): string {
+  return typeof stride === 'number' ? String(stride) : stride.name;
+}
+
+export function* divideBound({ code }: Workbench, { at, bounds, by }: RepairOf<'divide-bound'>): Generator<Spelling> {
+  for (const { right } of testsBefore(code, at))
+    if (bounds.some(({ name }) => name === code.text(right.span)))
+      yield { edits: [insert(right.span.end, ` / ${by}`)] };
+}
+
+export function* restartStride({ code }: Workbench, { variable, at }: RepairOf<'restart-stride'>): Generator<Spelling> {
+  const start = code.firstValueAt(variable.span);
+  if (!start) return;
+  const whole = at === 'half-the-group' ? code.phrases.id('localSize') : code.operand(start);
+  yield { edits: [replace(start.span, `${whole} / 2`)] };
+}
+
+export function* flattenIds({ code }: Workbench, { address }: RepairOf<'flatten-ids'>): Generator<Spelling> {
+  const index = code.subscriptAt(address.span)?.index;
+  if (!index) return;
+  const { span } = startOf(code, bare(index)) ?? index;
+  const [x, y] = [0, 1].map((axis) => nameFor(code, 'localId', span, axis));
+  yield { edits: [replace(span, `${y} * ${code.phrases.id('localSize')} + ${x}`)] };
+}
+
+export function* runLastStride({ code }: Workbench, { at }: RepairOf<'run-last-stride'>): Generator<Spelling> {
+  const statement = code.statementAt(at);
+  for (const { operator, right } of statement ? testsBefore(code, statement.span) : [])
+    if (operator === '>' && Number(constantValue(right)) === 1) yield { edits: [replace(right.span, '0')] };
+}
+
+export function* accumulate({ code }: Workbench, { at }: RepairOf<'accumulate'>): Generator<Spelling> {
+  const statement = code.statementAt(at);
+  for (const part of statement ? expressionsOf(statement).map(bare) : []) {
+    if (part.kind !== 'assign') continue;
+    const gap = { start: part.target.span.end, end: part.value.span.start };
+    yield { edits: [replace(gap, code.text(gap).replace('=', '+='))], words: ['=', '+='] };
+  }
+}
+
+/** Without its type in front, `(0, 1, 2, 3)` is a chain of commas, and every lane gets the last value. */
+export function* listToVector({ code }: Workbench, { at }: RepairOf<'list-to-vector'>): Generator<Spelling> {
+  const body = code.functionAt(at)?.body;
+  for (const part of body ? expressionsIn(body) : [])
+    if (part.kind === 'convert' && !part.explicit && part.type.kind === 'vector' && bare(part).kind === 'comma') {
+      const prefix = code.phrases.vectorPrefix(part.type);
+      yield { edits: [insert(part.span.start, prefix)], words: [prefix] };
+    }
+}

@@ -1,0 +1,35 @@
+import { nameThePlaceholder } from '../c/rescue/placeholders';
+import { readInC } from '../c/rescue/read';
+import type { RescueWords } from '../c/rescue/words';
+import type { Rescuer } from '../rescuer';
+import { OPENCL_C } from './dialect';
+import { OPENCL_PHRASES } from './phrasebook';
+
+const WORDS: RescueWords = {
+  dialect: OPENCL_C,
+  phrases: OPENCL_PHRASES,
+  qualifiers: [
+    [/kernel/, '__kernel'],
+    [/global/, '__global'],
+    [/local|shared/, '__local'],
+    [/constant/, '__constant'],
+    [/restrict/, 'restrict'],
+    [/inline/, 'inline'],
+  ],
+  beforeGroupSize: /(?:\b(?:__)?local [^;(),=]*\[|reqd_work_group_size \()[^\])]*$/,
+  query: /^get_/,
+  subGroup: /sub_group/i,
+  meeting: /^(?!get_).*(?:barrier|_group_)/,
+  usesSecondAxis: (tokens) => tokens.some(({ text }, at) => text === 'get_local_id' && tokens[at + 2]?.text === '1'),
+  kernelHeading: (name, parameters, groupSize) => [
+    ...(groupSize ? [`__attribute__((reqd_work_group_size(${groupSize}, 1, 1)))`] : []),
+    `__kernel void ${name}(${parameters.join(', ')})`,
+  ],
+};
+
+export const OPENCL_RESCUER: Rescuer = {
+  signs: { hostCall: /\bcl[A-Z]\w+\(|\bcl::/, kernelHeading: /kernel\s+void\b/ },
+  portingTitle: "Change CUDA's names to OpenCL's",
+  read: (source, defines) => readInC(WORDS, source, defines),
+  namePlaceholder: (source, span) => nameThePlaceholder(OPENCL_C, source, span),
+};
