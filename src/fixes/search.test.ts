@@ -94,6 +94,15 @@ test.each([
   expect(fixOf(source, options)?.title).toBe(title);
 });
 
+test.each([
+  ['-INFINITY', '{ uint o = me + d; if (s[me] < s[o]) s[me] = s[o]; }'],
+  ['-INFINITY', '{ if (s[me] > s[me + d]) {} else s[me] = s[me + d]; }'],
+  ['INFINITY', 'if (!(s[me] < s[me + d])) s[me] = s[me + d];'],
+])('with no check, the side that is kept decides the padding: %s for %s', (neutral, step) => {
+  const source = kernel('if (at < n) s[me] = in[at];', BARRIER, tree(step), STORE);
+  expect(fixOf(source, { op: '' }).title).toBe(`Pad the rest with ${neutral}`);
+});
+
 test('nothing is offered that would leave the result wrong', () => {
   expect(fixOf(kernel(LOAD.replace(BARRIER, ''), tree('s[me] -= s[me + d];'), STORE))).toBeUndefined();
 });
