@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
 import manual from '../../docs/limits.md?raw';
-import { LIMITS } from './limits';
+import { DEFAULT_TERMS } from '../languages/default-terms';
+import { describeLimit, LIMITS } from './limits';
 
-test.each(Object.values(LIMITS))('the manual states the limit of $most $of', ({ most, of }) => {
-  expect(manual).toContain(`${most.toLocaleString('en')} ${of}`);
+test.each(Object.keys(LIMITS))('the manual states the limit on %s', (name) => {
+  expect(manual).toContain(describeLimit(name, DEFAULT_TERMS));
 });

@@ -25,9 +25,11 @@ export interface Terms {
 
 /** How things are written in the source, without backticks. */
 export interface CodeTerms {
-  /** The qualifiers that put a variable in local and in constant memory. */
-  readonly local: string;
+  /** The qualifier of each memory space, or nothing where the language has none. */
+  readonly global: string;
   readonly constant: string;
+  readonly local: string;
+  readonly private: string;
   /** The qualifier that keeps accesses from being merged or dropped. */
   readonly volatile: string;
   /** The function that a whole group waits at. */

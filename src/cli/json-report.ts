@@ -31,7 +31,7 @@ export function jsonReport({ file, source, report, stress }: Outcome): object {
     errors: errors.map(({ span, message, fix }) => ({ ...position(span), message, fix: fix && jsonFix(fix) })),
     findings: findings.flatMap((finding) => {
       const fix = finding.fix && jsonFix(finding.fix);
-      return [jsonFinding(source, finding), ...otherKindsOf(finding)].map((entry) => ({ ...entry, fix }));
+      return [jsonFinding(finding), ...otherKindsOf(finding)].map((entry) => ({ ...entry, fix }));
     }),
     advice: advice.map(({ span, message }) => ({ ...position(span), message })),
     rescues: rescues.map(jsonFix),
@@ -52,7 +52,7 @@ export function jsonReport({ file, source, report, stress }: Outcome): object {
       tried: stress.tried,
       failure: stress.failure && {
         description: stress.failure.description,
-        finding: jsonFinding(stress.failure.experiment.source, stress.failure.finding),
+        finding: jsonFinding(stress.failure.finding),
         host: prepare(stress.failure.experiment).prepared?.workload.host,
         lockstep: stress.failure.experiment.lockstep,
       },
@@ -64,16 +64,8 @@ function position({ line, column }: Span): { line: number; column: number } {
   return { line, column };
 }
 
-/** The further lines of an assignment that is wrapped, as a compiler may place its store on any of them. */
-function wrappedAssignment(source: string, { line, end }: Span): number[] {
-  const [rest = ''] = /^\s*[-+*/%&|^]?=(?!=)[^;{]*/.exec(source.slice(end)) ?? [];
-  return (rest.match(/\r\n?|\n/g) ?? []).map((_, index) => line + index + 1);
-}
-
-function jsonFinding(source: string, { kind, span, related, title, explanation, lesson }: Finding): object {
-  const spans = related.map((note) => note.span);
-  const wrapped = [span, ...spans].flatMap((each) => wrappedAssignment(source, each));
-  const relatedLines = [...new Set([...spans.map(({ line }) => line), ...wrapped])];
+function jsonFinding({ kind, span, related, title, explanation, lesson }: Finding): object {
+  const relatedLines = [...new Set(related.map((note) => note.span.line))];
   return { kind, ...position(span), relatedLines, message: `${title} ${explanation}`, lesson };
 }
 

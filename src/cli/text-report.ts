@@ -1,3 +1,4 @@
+import { DEFAULT_TERMS } from '../languages/default-terms';
 import { commonEnds } from '../base/common-ends';
 import type { Diagnostic, Span } from '../base/diagnostic';
 import { formatScalar } from '../base/scalar';
@@ -76,11 +77,11 @@ function located({ file, source }: SourceFile, span: Span, severity: string, mes
   return `${heading}\n${gutter} | ${before}${after}\n${' '.repeat(gutter.length)} | ${underline}`;
 }
 
-function summary(file: string, { findings, engine, host, sizing, buffers, printed, verdict, gpu }: Report): string[] {
+function summary(file: string, { findings, engine, host, terms = DEFAULT_TERMS, sizing, buffers, printed, verdict, gpu }: Report): string[] {
   const count = `${findings.length || 'no'} finding${findings.length === 1 ? '' : 's'}`;
   const launches = (host?.launches ?? []).map(
     ({ kernel, global, local }) =>
-      `${kernel}: ${global.join('×')} work-item${String(global) === '1' ? '' : 's'} in groups of ${local.join('×')}`,
+      `${kernel}: ${global.join('×')} ${terms.workItem}${String(global) === '1' ? '' : 's'} in ${terms.group}s of ${local.join('×')}`,
   );
   const details = [
     ...new Set(launches.map((launch) => (sizing?.inferred ? `${launch} (inferred)` : launch))),

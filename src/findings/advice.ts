@@ -1,3 +1,4 @@
+import type { Terms } from '../base/terms';
 import { isFloat, type Scalar } from '../base/scalar';
 import { outlineOf, perKernel } from '../ir/analysis/outline';
 import type { Expression, ExpressionOf, Statement } from '../ir/ir';
@@ -6,21 +7,22 @@ import type { Lanes, Machine, Watcher } from '../simulator/observer';
 import type { Advice } from './finding';
 import { seedsOf } from './race/seeds';
 
-/** A call of `min` or `max` on floats, which runs only for the lanes that pass its gates. */
+/** A call that is defined only for finite floats, and which runs only for the lanes that pass its gates. */
 interface GatedCall {
   readonly call: ExpressionOf<'apply'>;
   readonly gates: readonly { readonly condition: Expression; readonly wanted: boolean }[];
 }
 
-const SEED_ADVICE =
-  'This plain read races with the atomics of other work-items, but harmlessly: it only seeds a compare-and-exchange, ' +
+const seedAdvice = (terms: Terms): string =>
+  `This plain read races with the atomics of other ${terms.workItem}s, but harmlessly: it only seeds a compare-and-exchange, ` +
   'which tries again if the value is stale.';
 
 /** May give the same advice again in a later launch. */
 export function watchForAdvice(onAdvice: (advice: Advice) => void): Watcher {
   return (machine) => {
     const { kernel } = machine.launch;
-    for (const { span } of seedsOf(kernel)) onAdvice({ span, message: SEED_ADVICE });
+    const { terms } = kernel;
+    for (const { span } of seedsOf(kernel)) onAdvice({ span, message: seedAdvice(terms) });
     const waiting = new Map(callsOf(kernel));
     if (waiting.size === 0) return undefined;
     return {
@@ -29,9 +31,9 @@ export function watchForAdvice(onAdvice: (advice: Advice) => void): Watcher {
           const value = oddArgument(machine, candidate, lanes);
           if (value === undefined) continue;
           waiting.delete(statement);
-          const { name } = candidate.call.function;
+          const { name, totalForm } = candidate.call.function;
           const given = Number.isNaN(value) ? 'NaN' : 'an infinity';
-          const message = `\`${name}\` is given ${given} here, and OpenCL leaves it undefined for infinities and NaN. \`f${name}\` is defined for both.`;
+          const message = `\`${name}\` is given ${given} here, and ${terms.language} leaves it undefined for infinities and NaN. \`${totalForm}\` is defined for both.`;
           onAdvice({ span: candidate.call.span, message });
         }
       },
@@ -54,7 +56,7 @@ function callsIn(expression: Expression, gates: GatedCall['gates']): GatedCall[]
     return callsIn(operand, [...gates, { condition, wanted }]);
   });
   const isCall =
-    expression.kind === 'apply' && isFloat(expression.overload) && /^m(in|ax)$/.test(expression.function.name);
+    expression.kind === 'apply' && isFloat(expression.overload) && expression.function.totalForm !== undefined;
   return isCall ? [{ call: expression, gates }, ...inner] : inner;
 }
 

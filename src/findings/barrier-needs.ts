@@ -59,7 +59,8 @@ function watchWithout(trial: Omission): Watcher {
 }
 
 function verdictOn(subject: Subject, { reached, race }: Omission): string {
+  const { terms } = subject.workload;
   if (race) return `Needed. Without this barrier there is a race: ${bothSides(subject, race, cellOf(race.earlier))}.`;
-  if (!reached) return 'No work-item reaches this barrier in this launch.';
+  if (!reached) return `No ${terms.workItem} reaches this barrier in this launch.`;
   return 'Nothing would race without this barrier in this launch, as long as the others stay. Another size or input may need it.';
 }

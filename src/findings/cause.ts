@@ -66,8 +66,10 @@ export interface Race {
 export type Gap =
   | { readonly kind: 'different-groups' | 'unwaited-copy' }
   | { readonly kind: 'wrong-fence'; readonly passed: StatementOf<'barrier'> }
-  /** `passed` is a `mem_fence`, a collective, a sub-group's barrier or a wait for copies. */
-  | { readonly kind: 'no-barrier'; readonly passed?: Statement };
+  | { readonly kind: 'no-barrier'; readonly passed?: Bystander };
+
+/** Looks as if it orders memory: a fence, a collective, a sub-group's barrier or a wait for copies. */
+export type Bystander = StatementOf<'barrier' | 'fence' | 'collective'>;
 
 export interface UnwrittenCause {
   readonly kind: 'uninitialized';
@@ -81,12 +83,12 @@ export interface UnwrittenUse extends Sighting {
   /** How many work-items of the group did so at that moment. */
   readonly count: number;
   readonly source: UnwrittenVariable | UnwrittenCell;
-  /** The `?:`, `&&` and `||` that tested the value on its way, and whatever was computed from it. */
+  /** The `?:`, `&&` and `||` that tested the value on its way, and the built-in functions that took it. */
   readonly waypoints: readonly Waypoint[];
 }
 
 export interface Waypoint {
-  readonly kind: 'test' | 'argument' | 'step';
+  readonly kind: 'test' | 'call';
   readonly span: Span;
 }
 

@@ -1,3 +1,4 @@
+import { withStoredValues } from './wrapped-stores';
 import type { Watcher } from '../simulator/observer';
 import { boundsCauses, tellBounds } from './bounds/tell';
 import { watchBounds } from './bounds/watch';
@@ -35,7 +36,7 @@ export function watchFaults(subject: Subject): { watchers: Watcher[]; findings()
         ...raceCauses(subject, races).map((cause) => tellRace(subject, cause)),
         ...boundsCauses(subject, overruns).map((cause) => tellBounds(subject, cause)),
         ...divergenceCauses(divergences).map((cause) => tellDivergence(subject, cause)),
-      ]).slice(0, MOST_FINDINGS),
+      ]).slice(0, MOST_FINDINGS).map((finding) => withStoredValues(subject, finding)),
   };
 }
 

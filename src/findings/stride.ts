@@ -1,7 +1,7 @@
+import { type LoopVariable, loopVariableOf } from '../ir/analysis/loops';
 import { distancesOf } from '../ir/analysis/distance';
 import { outlineOf, perKernel } from '../ir/analysis/outline';
-import type { Expression, Kernel, Statement, StatementOf, Variable } from '../ir/ir';
-import { allExpressions, allStatements, childrenOf } from '../ir/walk';
+import type { Kernel, Statement, Variable } from '../ir/ir';
 import type { Machine } from '../simulator/observer';
 
 /** Where a statement stands in its loop or tree. */
@@ -15,13 +15,6 @@ export interface Stride {
 
 type Rule = Omit<Stride, 'value'> & { readonly value?: number };
 
-export interface LoopVariable {
-  readonly variable: Variable;
-  readonly update: StatementOf<'assign'>;
-  /** Halved or doubled, where a counter is added to. */
-  readonly geometric: boolean;
-}
-
 /** The running statement's stride for one of its work-items. Call it from an observer, before the statement is done. */
 export function strideAt(machine: Machine, lane: number): Stride | undefined {
   const rule = rulesOf(machine.launch.kernel).get(machine.statement);
@@ -33,23 +26,6 @@ export function strideAt(machine: Machine, lane: number): Stride | undefined {
 /** `stride 8`, or `k = 3` for a counter. */
 export function nameStride({ kind, value, variable }: Stride): string {
   return kind === 'stride' ? `stride ${value}` : `${variable?.name} = ${value}`;
-}
-
-/** The variable that a loop both changes and tests, or else one that its `for` changes. */
-export function loopVariableOf(loop: StatementOf<'loop'>): LoopVariable | undefined {
-  const inside = allStatements(childrenOf(loop));
-  const declared = new Set(inside.flatMap((inner) => (inner.kind === 'declare' ? [inner.variable] : [])));
-  const updates = [...loop.continuing, ...inside].filter(
-    (inner): inner is StatementOf<'assign'> =>
-      inner.kind === 'assign' && inner.variable.role === 'declared' && !declared.has(inner.variable),
-  );
-  const exitTests = inside.flatMap((inner) => (inner.kind === 'if' && leaves(inner, loop) ? [inner.condition] : []));
-  const tested = variablesIn(throughLocals(loop.condition ? [loop.condition] : exitTests, inside));
-  const update =
-    updates.find(({ variable }) => tested.has(variable)) ?? updates.find((inner) => loop.continuing.includes(inner));
-  if (!update) return undefined;
-  const geometric = allExpressions(throughLocals([update.value], inside)).some((part) => scales(part, update.variable));
-  return { variable: update.variable, update, geometric };
 }
 
 const rulesOf = perKernel((kernel): ReadonlyMap<Statement, Rule | undefined> => {
@@ -77,26 +53,3 @@ function ruleFor(
   return counter && { kind: 'counter', variable: counter.variable };
 }
 
-/** Multiplies or divides the variable, or adds it to itself. */
-function scales(expression: Expression, variable: Variable): boolean {
-  if (expression.kind !== 'binary') return false;
-  const [left, right] = [expression.left, expression.right].map((side) => variablesIn([side]).has(variable));
-  return ['*', '/', '<<', '>>'].includes(expression.operator) ? left || right : left && right;
-}
-
-function leaves(branch: StatementOf<'if'>, loop: StatementOf<'loop'>): boolean {
-  return childrenOf(branch).some((inner) => inner.kind === 'exit' && inner.label === loop.label);
-}
-
-/** The expressions, and the first values of the loop's own variables that they name. */
-function throughLocals(expressions: readonly Expression[], inside: readonly Statement[]): Expression[] {
-  const named = variablesIn(expressions);
-  const values = inside.flatMap((inner) =>
-    inner.kind === 'declare' && inner.value && named.has(inner.variable) ? [inner.value] : [],
-  );
-  return [...expressions, ...values];
-}
-
-export function variablesIn(expressions: readonly Expression[]): Set<Variable> {
-  return new Set(allExpressions(expressions).flatMap((part) => (part.kind === 'variable' ? [part.variable] : [])));
-}

@@ -1,6 +1,7 @@
 /** The phrases that findings are made of, in the user's own names. */
+import { capitalised } from '../base/capitalised';
 import type { Span } from '../base/diagnostic';
-import type { Memory, Statement } from '../ir/ir';
+import type { Memory, Statement, StatementOf } from '../ir/ir';
 import { type BoundBuffer, coordinatesOf, type Launch, type Triple, type Workload } from '../launch/workload';
 import type { Sighting, Touch } from './cause';
 import type { Finding } from './finding';
@@ -84,11 +85,11 @@ function numberIn(size: Triple, linear: number): string {
 }
 
 export function workItemName({ workload }: Subject, { launch, lane }: Pick<Sighting, 'launch' | 'lane'>): string {
-  return `work-item ${numberIn(workload.launches[launch].localSize, lane)}`;
+  return `${workload.terms.workItem} ${numberIn(workload.launches[launch].localSize, lane)}`;
 }
 
 export function groupName({ workload }: Subject, { launch, group }: Pick<Sighting, 'launch' | 'group'>): string {
-  return `group ${numberIn(workload.launches[launch].groupCount, group)}`;
+  return `${workload.terms.group} ${numberIn(workload.launches[launch].groupCount, group)}`;
 }
 
 /** Names the group only where it is not the first, and the launch likewise. */
@@ -108,18 +109,12 @@ export function onLine({ stride, statement }: Sighting, span: Span = statement.s
 }
 
 /** A barrier, fence or collective by the function that the user called. */
-export function callName(source: string, { span }: Statement): string {
-  const text = textOf(source, spellingOf(span));
-  const called = /\w*(?:barrier|fence|_group_)\w*/.exec(text) ?? /\w+/.exec(text);
-  return `\`${called?.[0] ?? 'barrier'}\``;
+export function callName({ callee }: StatementOf<'barrier' | 'fence' | 'collective'>): string {
+  return `\`${callee}\``;
 }
 
 export function conditionOf(source: string, statement: Statement): string {
   return quote(source, ('condition' in statement && statement.condition?.span) || statement.span);
-}
-
-export function capitalised(text: string): string {
-  return text.charAt(0).toUpperCase() + text.slice(1);
 }
 
 export function sentences(...parts: (string | false | undefined)[]): string {

@@ -10,11 +10,11 @@ export function checkLimits({ buffers, dispatches }: GpuPlan, limits: GpuLimits)
   for (const { name, bytes } of buffers) check(name, paddedSize(bytes), 'bytes in one buffer', largest);
 
   const sides = [limits.maxComputeWorkgroupSizeX, limits.maxComputeWorkgroupSizeY, limits.maxComputeWorkgroupSizeZ];
-  for (const { kernel, groupSize, workgroupBytes, bindings } of dispatches) {
-    check(kernel, volume(groupSize), 'work-items in a group', limits.maxComputeInvocationsPerWorkgroup);
+  for (const { kernel, terms, groupSize, workgroupBytes, bindings } of dispatches) {
+    check(kernel, volume(groupSize), `${terms.workItem}s in a ${terms.group}`, limits.maxComputeInvocationsPerWorkgroup);
     for (const [i, side] of groupSize.entries())
-      check(kernel, side, `work-items along a group's dimension ${i}`, sides[i]);
-    check(kernel, workgroupBytes, 'bytes of local memory', limits.maxComputeWorkgroupStorageSize);
+      check(kernel, side, `${terms.workItem}s along a ${terms.group}'s dimension ${i}`, sides[i]);
+    check(kernel, workgroupBytes, `bytes of ${terms.local} memory`, limits.maxComputeWorkgroupStorageSize);
     const stored = bindings.filter(({ kind }) => kind !== 'arguments');
     check(kernel, stored.length, 'buffers at once', limits.maxStorageBuffersPerShaderStage);
     for (const each of stored)

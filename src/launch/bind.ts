@@ -1,5 +1,6 @@
+import type { Terms } from '../base/terms';
 import { START_OF_FILE, UserError } from '../base/diagnostic';
-import { enforceLimit } from '../base/limits';
+import { enforceLaunchLimit, enforceLimit } from '../base/limits';
 import { type NumberType, type Scalar, type ScalarType, SIZE_OF, viewOf, WRITE } from '../base/scalar';
 import { conversion } from '../ir/builtins/operators';
 import type { Kernel, Memory, Parameter, Program, Variable } from '../ir/ir';
@@ -15,8 +16,9 @@ export function bind(program: Program, host: Host): Workload {
   const buffers = entries.map(([name, buffer]) => bindBuffer(name, buffer));
   if (host.check) validateCheck(host.check, buffers);
   const launches = host.launches.map((launch, index) => bindLaunch(program, buffers, launch, `launches[${index}]`));
-  for (const { localSize, groupCount } of launches) enforceLimit('workItems', volume(localSize) * volume(groupCount));
-  return { host, terms: program.kernels[0].terms, buffers, launches };
+  const { terms } = program.kernels[0];
+  for (const { localSize, groupCount } of launches) enforceLaunchLimit(terms, 'workItems', volume(localSize) * volume(groupCount));
+  return { host, terms, buffers, launches };
 }
 
 function fieldError(field: string, problem: string, span = START_OF_FILE): UserError {
@@ -85,14 +87,14 @@ export function bindLaunch(
   kernel.parameters.forEach((parameter, index) => {
     const [argument, at] = [launch.args[index], `${field}.args[${index}]`];
     if (parameter.kind === 'memory') {
-      const bound = bindMemory(parameter.memory, argument, buffers, at);
+      const bound = bindMemory(kernel.terms, parameter.memory, argument, buffers, at);
       memories[parameter.memory.id] = bound;
       if (parameter.buffer && bound.buffer !== undefined) values.set(parameter.buffer, bound.buffer);
     } else for (const [variable, value] of bindValue(parameter, argument, at)) values.set(variable, value);
   });
 
   const local = kernel.memories.filter(({ space }) => space === 'local');
-  enforceLimit('localBytes', sum(local.map(({ id }) => memories[id].bytes)), local.at(-1)?.span);
+  enforceLaunchLimit(kernel.terms, 'localBytes', sum(local.map(({ id }) => memories[id].bytes)), local.at(-1)?.span);
   return { kernel, ...range, memories, values };
 }
 
@@ -105,25 +107,27 @@ function bindRange(
   { global, local }: HostLaunch,
   field: string,
 ): Pick<Launch, 'dimensions' | 'localSize' | 'groupCount'> {
+  const { terms } = kernel;
   if (local.length !== global.length)
     throw fieldError(`${field}.local`, `it has ${local.length} dimensions, and \`global\` has ${global.length}.`);
   global.forEach((size, d) => {
     if (size % local[d] !== 0) {
-      const advice = `Round it up to ${Math.ceil(size / local[d]) * local[d]} and guard the extra work-items.`;
-      throw fieldError(`${field}.global`, `${size} is not a multiple of the group size ${local[d]}. ${advice}`);
+      const advice = `Round it up to ${Math.ceil(size / local[d]) * local[d]} and guard the extra ${terms.workItem}s.`;
+      throw fieldError(`${field}.global`, `${size} is not a multiple of the ${terms.group} size ${local[d]}. ${advice}`);
     }
   });
   const triple = (sizes: readonly number[]): Triple => [sizes[0], sizes[1] ?? 1, sizes[2] ?? 1];
   const localSize = triple(local);
   if (kernel.requiredGroupSize?.some((size, d) => size !== localSize[d])) {
-    const problem = `\`${kernel.name}\` requires a group of ${kernel.requiredGroupSize.join(' × ')}.`;
+    const problem = `\`${kernel.name}\` requires a ${terms.group} of ${kernel.requiredGroupSize.join(' × ')}.`;
     throw fieldError(`${field}.local`, problem, kernel.span);
   }
-  enforceLimit('groupSize', volume(localSize));
+  enforceLaunchLimit(terms, 'groupSize', volume(localSize));
   return { dimensions: global.length, localSize, groupCount: triple(global.map((size, d) => size / local[d])) };
 }
 
 function bindMemory(
+  terms: Terms,
   { name, space, span }: Memory,
   argument: HostArgument,
   buffers: readonly BoundBuffer[],
@@ -131,10 +135,11 @@ function bindMemory(
 ): Launch['memories'][number] {
   if (space === 'local') {
     if ('localBytes' in argument) return { bytes: argument.localBytes };
-    throw fieldError(field, `\`${name}\` is a \`__local\` pointer, so it takes \`localBytes\`.`, span);
+    throw fieldError(field, `\`${name}\` is a \`${terms.code.local}\` pointer, so it takes \`localBytes\`.`, span);
   }
+  const pointer = terms.code[space] ? `\`${terms.code[space]}\` pointer` : 'pointer';
   if (!('buffer' in argument))
-    throw fieldError(field, `\`${name}\` is a \`__${space}\` pointer, so it takes a \`buffer\`.`, span);
+    throw fieldError(field, `\`${name}\` is a ${pointer}, so it takes a \`buffer\`.`, span);
   const buffer = bufferIndex(`${field}.buffer`, argument.buffer, buffers);
   return { bytes: buffers[buffer].length * SIZE_OF[buffers[buffer].type], buffer };
 }

@@ -130,10 +130,11 @@ export class Bands {
   }
 
   private perWorkItem(name: string, type: ScalarType): Band {
+  const { terms } = this.launch.kernel;
     return {
       name,
       field: '',
-      declaration: `${type} ${name}, one for each work-item`,
+      declaration: `${type} ${name}, one for each ${terms.workItem}`,
       space: 'private',
       type,
       indexing: 'workItem',
@@ -165,7 +166,7 @@ export class Bands {
     return {
       name: field || uniform ? name : `((${type}*)${name})`,
       field: field?.path ?? '',
-      declaration: `__${space} ${element.name} ${name}${dimensions}`,
+      declaration: `${this.launch.kernel.terms.code[space]} ${element.name} ${name}${dimensions}`.trimStart(),
       space,
       type,
       indexing: shape?.length === 0 && field ? 'single' : 'array',

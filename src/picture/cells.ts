@@ -1,14 +1,17 @@
 /** Finding, naming and describing the cells of a picture. */
+import type { Terms } from '../base/terms';
+import { capitalised } from '../base/capitalised';
 import { formatScalar, type Scalar } from '../base/scalar';
 import type { MarkedCell, Place } from '../findings/finding';
 import { type Band, type CellState, MARK, type Picture, type Strip, type Write } from './picture';
 import { stepAt } from './step-at';
 import { count, listOf, runsOf } from './words';
 
-export type Sheet = Pick<Picture, 'bands' | 'strips' | 'writes'>;
+export type Sheet = Pick<Picture, 'terms' | 'bands' | 'strips' | 'writes'>;
 
 export interface Cell {
   readonly id: number;
+  readonly terms: Terms;
   readonly strip: Strip;
   readonly column: number;
   readonly band: Band;
@@ -36,6 +39,7 @@ export function cellAt(sheet: Sheet, id: number): Cell {
   const column = id - strip.firstCell;
   return {
     id,
+    terms: sheet.terms,
     strip,
     column,
     band: sheet.bands[strip.band],
@@ -59,11 +63,11 @@ export function elementName(band: Band, element: number): string {
 }
 
 /** In backticks, with its owner where that is not `reader`. */
-export function cellName({ band, element }: Cell, reader?: number): string {
+export function cellName({ terms, band, element }: Cell, reader?: number): string {
   const owner = band.indexing === 'workItem' ? element : band.owner;
   const name = `\`${elementName(band, element)}\``;
   if (owner === undefined) return name;
-  if (owner !== reader) return `work-item ${owner}’s ${name}`;
+  if (owner !== reader) return `${terms.workItem} ${owner}’s ${name}`;
   return band.owner === undefined ? name : `its own ${name}`;
 }
 
@@ -76,13 +80,13 @@ export function cellsName(cells: readonly Cell[]): string {
   }
   return listOf(
     [...elements].map(([band, all]) =>
-      band.indexing === 'workItem' ? `\`${band.name}\` of ${workItemsName(all)}` : `\`${stretchName(band, all)}\``,
+      band.indexing === 'workItem' ? `\`${band.name}\` of ${workItemsName(cells[0].terms, all)}` : `\`${stretchName(band, all)}\``,
     ),
   );
 }
 
-function workItemsName(workItems: readonly number[]): string {
-  return `work-item${new Set(workItems).size === 1 ? '' : 's'} ${runsOf(workItems, 6)}`;
+function workItemsName(terms: Terms, workItems: readonly number[]): string {
+  return `${terms.workItem}${new Set(workItems).size === 1 ? '' : 's'} ${runsOf(workItems, 6)}`;
 }
 
 export function stretchName(band: Band, elements: readonly number[], mostRuns = 6): string {
@@ -108,9 +112,10 @@ function sourcesText(sheet: Sheet, ids: readonly number[], reader: number): stri
 }
 
 function history(picture: Picture, cell: Cell, write: Write): string {
+  const { terms } = picture;
   const home = cellAt(picture, write.cell);
   const who =
-    write.writers > 1 ? `${write.writers} work-items, last by ${write.workItem},` : `work-item ${write.workItem}`;
+    write.writers > 1 ? `${write.writers} ${terms.workItem}s, last by ${write.workItem},` : `${terms.workItem} ${write.workItem}`;
   const when = home.id === cell.id ? '' : ` at “${picture.rows[home.strip.row].label}”`;
   const tested = sourcesText(picture, write.tested, write.workItem);
   if (home.state === 'kept') return `Compared with ${tested} and kept by ${who} on line ${write.line}${when}.`;
@@ -118,12 +123,12 @@ function history(picture: Picture, cell: Cell, write: Write): string {
   return `${write.atomic ? 'Updated atomically' : 'Written'} by ${who} on line ${write.line}${when}${from}${tested && `, after looking at ${tested}`}.`;
 }
 
-const STATE_NOTES: Partial<Record<CellState, string>> = {
-  input: 'It was there before this group ran.',
+const stateNotes = (terms: Terms): Partial<Record<CellState, string>> => ({
+  input: `It was there before this ${terms.group} ran.`,
   padding: 'Padding: it comes from no input.',
   unwritten: 'Nothing has written it.',
   outside: 'Out of bounds.',
-};
+});
 
 const MARK_NOTES = [
   [MARK.unknown, 'Unknown: it depends on a value that was never written or lies out of bounds.'],
@@ -134,11 +139,12 @@ const MARK_NOTES = [
 
 /** Who wrote the cell, from what, and on which line. */
 export function describeCell(picture: Picture, id: number): { title: string; text: string } {
+  const { terms } = picture;
   const cell = cellAt(picture, id);
-  if (cell.state === 'absent') return { title: `Work-item ${cell.column}`, text: 'Idle: it writes nothing here.' };
+  if (cell.state === 'absent') return { title: `${capitalised(terms.workItem)} ${cell.column}`, text: 'Idle: it writes nothing here.' };
   const notes = [
     cell.write && history(picture, cell, cell.write),
-    STATE_NOTES[cell.state],
+    stateNotes(terms)[cell.state],
     ...MARK_NOTES.map(([mark, note]) => cell.marks & mark && note),
   ];
   return { title: `${cellName(cell)} = ${valueText(cell)}`, text: notes.filter(Boolean).join(' ') };

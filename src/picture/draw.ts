@@ -61,7 +61,6 @@ export function drawPicture(workload: Workload, source: string, options: DrawOpt
   return {
     ...sheet,
     ...watchFor({ launch, group }, { ...sheet, rows }, usages),
-    terms: kernel.terms,
     kernel: kernel.name,
     launch,
     group,
@@ -94,7 +93,7 @@ function record(
 }
 
 function sheetOf({ strips, links, partial }: Painting, bands: Bands, trace: Trace): Sheet {
-  const sheet = { bands: bands.all, strips, writes: links.map(writeOf) };
+  const sheet = { terms: bands.launch.kernel.terms, bands: bands.all, strips, writes: links.map(writeOf) };
   const wasRead = links.map(({ node: { effect } }) => effect.written !== undefined && trace.read.has(effect.written));
   const live = markCells(
     sheet,
@@ -181,16 +180,17 @@ function isPlainCopy({ inputs, outputs }: Painting['rows'][number], sheet: Sheet
 }
 
 function omissionsOf(rounds: readonly Round[], { partial }: Painting, trace: Trace, bands: Bands): string[] {
+  const { terms } = bands.launch.kernel;
   const copied = bands.all.find(({ owner }) => owner !== undefined);
   const merged = rounds.find((round) => round.merged)?.merged;
   const skipped = rounds.some(({ events }) => events.some(({ beyond }) => beyond));
   return [
     copied &&
       bands.groupSize > SHOWN_COPIES &&
-      `\`${copied.name}\` is private: each of the ${bands.groupSize} work-items has its own copy. The first ${SHOWN_COPIES} are drawn${copied.length > SHORT_ARRAY ? ', with only the cells that they use' : ''}.`,
+      `\`${copied.name}\` is ${terms.private}: each of the ${bands.groupSize} ${terms.workItem}s has its own copy. The first ${SHOWN_COPIES} are drawn${copied.length > SHORT_ARRAY ? ', with only the cells that they use' : ''}.`,
     merged && `${merged} steps in the middle are drawn as one row.`,
     skipped && 'The later passes of a long loop count in its results, but have no arrows and no costs.',
     partial && 'Some cells and arrows are left out: there are too many to draw.',
-    trace.cutShort && 'The group runs too long to draw to its end. The Buffers tab has its results.',
+    trace.cutShort && `The ${terms.group} runs too long to draw to its end. The Buffers tab has its results.`,
   ].filter((omission) => typeof omission === 'string');
 }

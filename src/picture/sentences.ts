@@ -1,5 +1,8 @@
 /** Says in words what a row or a statement did. */
 
+import { type Operation, operationNamed } from '../ir/operations';
+import type { Terms } from '../base/terms';
+import { capitalised } from '../base/capitalised';
 import { formatScalar } from '../base/scalar';
 import { quote } from '../findings/words';
 import type { StatementOf } from '../ir/ir';
@@ -13,15 +16,14 @@ import { count, listOf } from './words';
 
 const LONGEST_CODE = 48;
 const FEW = 3;
-const EXTREMES = new Map<string | undefined, string>([
+const EXTREMES = new Map<Operation | undefined, string>([
   ['min', 'smaller'],
-  ['fmin', 'smaller'],
   ['max', 'larger'],
-  ['fmax', 'larger'],
 ]);
 
 export function describeRound(round: DrawnRound, sheet: Sheet, active: number, groupSize: number): string {
-  if (round.writes.length === 0) return 'This group writes nothing to memory.';
+  const { terms } = sheet;
+  if (round.writes.length === 0) return `This ${terms.group} writes nothing to memory.`;
 
   if (round.merged) return `${count(round.merged, 'step')} are drawn as one row, to keep the picture short.`;
   const cells = round.writes.map(({ cell }) => cellAt(sheet, cell));
@@ -29,9 +31,9 @@ export function describeRound(round: DrawnRound, sheet: Sheet, active: number, g
   const example = exampleOf(cells);
   const action =
     statement.kind === 'collective'
-      ? describeCollective(statement, cells, active)
+      ? describeCollective(terms, statement, cells, active)
       : example.write && example.write.writers > 1
-        ? describeCrowd(round, example, example.write)
+        ? describeCrowd(terms, round, example, example.write)
         : `${describeWrite(round, sheet, example)} ${describeOthers(round, active, groupSize)}`;
   return [action.trim(), describeTrouble(sheet, cells)].filter(Boolean).join(' ');
 }
@@ -56,23 +58,24 @@ function describeOthers({ events }: DrawnRound, active: number, groupSize: numbe
 }
 
 function describeCollective(
+  terms: Terms,
   { operation, scope }: StatementOf<'collective'>,
   cells: readonly Cell[],
   active: number,
 ): string {
   const team =
-    scope === 'group' ? `All ${active} work-items pool their` : 'The work-items of each sub-group pool their';
+    scope === 'group' ? `All ${active} ${terms.workItem}s pool their` : `The ${terms.workItem}s of each ${terms.subGroup} pool their`;
   if (operation !== 'reduce') return `${team} values, and each gets the result for those up to it.`;
   return `${team} values in one call, and ${scope === 'group' ? 'each gets' : 'those of the first get'} ${valueText(cells[0])}.`;
 }
 
-function describeCrowd(round: DrawnRound, cell: Cell, { writers, workItem, atomic }: Write): string {
-  const crowd = `${writers} work-items`;
+function describeCrowd(terms: Terms, round: DrawnRound, cell: Cell, { writers, workItem, atomic }: Write): string {
+  const crowd = `${writers} ${terms.workItem}s`;
   if (atomic)
     return `${crowd} update ${cellName(cell)} atomically, one after another, and leave ${valueText(cell)} in it.`;
   if (effectsOn(round, cell).every(({ written }) => Object.is(written?.value, cell.value)))
     return `${crowd} all write the same value to ${cellName(cell)}: ${valueText(cell)}.`;
-  return `${crowd} all write ${cellName(cell)}, and only one value stays: here work-item ${workItem}’s ${valueText(cell)}.`;
+  return `${crowd} all write ${cellName(cell)}, and only one value stays: here ${terms.workItem} ${workItem}’s ${valueText(cell)}.`;
 }
 
 function effectsOn({ effects }: DrawnRound, cell: Cell): DrawnRound['effects'] {
@@ -96,9 +99,10 @@ function formulaBehind(round: DrawnRound, cell: Cell): { formula?: Formula; atom
 }
 
 function describeWrite(round: DrawnRound, sheet: Sheet, cell: Cell): string {
+  const { terms } = sheet;
   const { write } = cell;
   if (!write) return '';
-  const who = `Work-item ${write.workItem}`;
+  const who = `${capitalised(terms.workItem)} ${write.workItem}`;
   const name = (other: Cell): string => cellName(other, write.workItem);
   const names = (cells: readonly Cell[]): string => (cells.length > FEW ? cellsName(cells) : listOf(cells.map(name)));
   const isTarget = (other: Cell): boolean => other.band === cell.band && other.element === cell.element;
@@ -128,7 +132,7 @@ function describeWrite(round: DrawnRound, sheet: Sheet, cell: Cell): string {
   if (operation === '+') return `${who} adds ${names(others)} ${grows ? 'to' : 'into'} ${target}: ${result}.`;
   if (operation === '*' && others.length < sources.length)
     return `${who} multiplies ${target} by ${names(others)}: ${result}.`;
-  const extreme = EXTREMES.get(operation);
+  const extreme = EXTREMES.get(operationNamed(operation));
   if (extreme && sources.length === 2) return `${who} keeps the ${extreme} of ${names(sources)}: ${result}.`;
   if (!formula?.operation && sources.length === 1 && Object.is(sources[0].value, cell.value))
     return `${who} copies ${name(sources[0])} to ${target}: ${value}.`;
@@ -137,12 +141,13 @@ function describeWrite(round: DrawnRound, sheet: Sheet, cell: Cell): string {
 
 /** The one thing most worth pointing out about the cells that a row wrote. */
 function describeTrouble(sheet: Sheet, cells: readonly Cell[]): string | undefined {
+  const { terms } = sheet;
   const hasty = cells.find(({ write }) => write?.untimely.length);
   if (hasty?.write) {
     const read = cellAt(sheet, hasty.write.untimely[0]);
     const early = hasty.marks & MARK.unknown ? 'before it is written' : 'before it is updated';
     const when = read.strip.row < hasty.strip.row ? early : 'after it is overwritten';
-    return `Work-item ${hasty.write.workItem} reads ${cellName(read)} ${when}.`;
+    return `${capitalised(terms.workItem)} ${hasty.write.workItem} reads ${cellName(read)} ${when}.`;
   }
   const sources = cells.flatMap(({ write, marks }) =>
     write && marks & MARK.unknown ? write.sources.slice(0, FEW) : [],
@@ -159,26 +164,26 @@ function describeTrouble(sheet: Sheet, cells: readonly Cell[]): string | undefin
 }
 
 /** `events` are those of one source statement. */
-export function describeStatement(events: readonly Event[], source: string, groupSize: number): string {
+export function describeStatement(events: readonly Event[], source: string, groupSize: number, terms: Terms): string {
   const main = events.findLast(
     ({ statement }) => statement.kind !== 'declare' || statement.variable.role !== 'temporary',
   );
   const { statement, lanes, taken, formula, varies } = main ?? events[events.length - 1];
   const one = lanes.length === 1;
-  const who = one ? `Work-item ${lanes[0]}` : `${lanes.length === groupSize ? 'All ' : ''}${lanes.length} work-items`;
+  const who = one ? `${capitalised(terms.workItem)} ${lanes[0]}` : `${lanes.length === groupSize ? 'All ' : ''}${lanes.length} ${terms.workItem}s`;
   const does = (verb: string): string => `${who} ${verb}${one ? 's' : ''}`;
   if (statement.kind === 'barrier')
     return lanes.length < groupSize && statement.scope === 'group'
-      ? `Only ${lanes.length} of the ${groupSize} work-items arrive at the barrier.`
+      ? `Only ${lanes.length} of the ${groupSize} ${terms.workItem}s arrive at the barrier.`
       : `${does('wait')} at the barrier, until everyone is there.`;
   if ((statement.kind === 'if' || statement.kind === 'loop') && statement.condition) {
     const test = quote(source, statement.condition.span);
     if (taken.length === 0)
-      return `${test} holds for no work-item${statement.kind === 'loop' ? ', so the loop ends' : ''}.`;
+      return `${test} holds for no ${terms.workItem}${statement.kind === 'loop' ? ', so the loop ends' : ''}.`;
     const holders =
       taken.length === 1
-        ? `work-item ${taken[0]}`
-        : `${taken.length === groupSize ? 'all ' : ''}${taken.length} work-items`;
+        ? `${terms.workItem} ${taken[0]}`
+        : `${taken.length === groupSize ? 'all ' : ''}${taken.length} ${terms.workItem}s`;
     return `${test} holds for ${holders}${taken.length < lanes.length ? `, and not for the other ${lanes.length - taken.length}` : ''}.`;
   }
   const ran = `${does('run')} ${quote(source, statement.span)}.`;
@@ -186,5 +191,5 @@ export function describeStatement(events: readonly Event[], source: string, grou
   const value = formatScalar(formula.value, formula.type);
   const result = formula.operation && formula.text.length <= LONGEST_CODE ? `${formula.text} = ${value}` : value;
   if (!one && !varies) return `${ran} Each gets ${value}.`;
-  return `${ran} ${one ? 'It' : `Work-item ${formula.lane}`} gets ${result}.`;
+  return `${ran} ${one ? 'It' : `${capitalised(terms.workItem)} ${formula.lane}`} gets ${result}.`;
 }

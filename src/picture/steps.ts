@@ -51,19 +51,14 @@ function linesOf(source: string, events: readonly Event[]): number[] {
   return [...lines].sort((a, b) => a - b);
 }
 
-/** Lowering makes branches of its own, such as one for each array that a pointer may be in. */
-function isInSource({ start, macro }: Span, source: string): boolean {
-  return macro !== undefined || /^if\b/.test(source.slice(start, start + 3));
-}
-
 function hintsOf(
-  { groupSize, source }: Script,
+  { groupSize }: Script,
   events: readonly Event[],
   effective: ReadonlySet<Event>,
 ): Step['hints'] {
   const hints = new Map<number, string>();
   for (const { statement, taken } of events)
-    if (statement.kind === 'if' && statement.condition.kind !== 'constant' && isInSource(statement.span, source))
+    if (statement.kind === 'if' && statement.condition.kind !== 'constant' && statement.inSource)
       hints.set(statement.condition.span.line, `${taken.length} of ${groupSize}`);
   const counters = [...effective].flatMap(({ counter }) => counter ?? []);
   for (const loop of new Set(counters.map((counter) => counter.loop))) {
@@ -92,7 +87,7 @@ export function stepsOfStatements(script: Script, rounds: readonly Round[]): { s
       return [
         {
           label: `line ${spanOf(last).line}`,
-          sentence: describeStatement(run, script.source, script.groupSize),
+          sentence: describeStatement(run, script.source, script.groupSize, script.kernel.terms),
           lines: linesOf(script.source, [last]),
           hints: hintsOf(script, run, new Set(run.slice(0, 1))),
           row,

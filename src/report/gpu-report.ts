@@ -4,10 +4,11 @@ import { compareEngines } from './agreement';
 import type { Analysis } from './analysis';
 
 /** Why the experiment must be kept from the GPU, if it must. */
-export function gpuObstacle({ examination }: Analysis): string | undefined {
-  if (!examination) return 'Only a kernel that the simulator has finished goes to the GPU.';
+export function gpuObstacle({ prepared, examination }: Analysis): string | undefined {
+  if (!prepared || !examination) return 'Only a kernel that the simulator has finished goes to the GPU.';
+  const { terms } = prepared.workload;
   const divergent = examination.findings.some(({ kind }) => kind === 'divergent-barrier');
-  return divergent ? 'A barrier that only some work-items reach can hang a GPU, so WebGPU forbids it.' : undefined;
+  return divergent ? `A barrier that only some ${terms.workItem}s reach can hang a GPU, so WebGPU forbids it.` : undefined;
 }
 
 export function withoutGpu(analysis: Analysis, reason: string): Analysis {

@@ -33,7 +33,7 @@ export class GroupState implements Machine {
     this.launchIndex = launchIndex;
     this.reversed = reversed;
     this.groupSize = volume(launch.localSize);
-    this.registers = new Registers(this.groupSize, launch.kernel.span);
+    this.registers = new Registers(this.groupSize, launch.kernel);
     this.localIds = [0, 1, 2].map((dimension) =>
       new Float64Array(this.groupSize).map((_, lane) => coordinatesOf(lane, launch.localSize)[dimension]),
     );

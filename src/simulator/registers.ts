@@ -1,5 +1,5 @@
-import type { Span } from '../base/diagnostic';
-import { enforceLimit } from '../base/limits';
+import type { Kernel } from '../ir/ir';
+import { enforceLaunchLimit } from '../base/limits';
 import { isBigInt, type Scalar, type ScalarType } from '../base/scalar';
 import { LaneList } from './lanes';
 import type { Column } from './observer';
@@ -32,18 +32,18 @@ export class Registers {
   private readonly bigints = new Pool(() => this.column('long'));
   private readonly constants = new Map<Scalar | '-0', Column>();
   private readonly groupSize: number;
-  private readonly kernelSpan: Span;
+  private readonly kernel: Kernel;
   private bytes = 0;
 
-  constructor(groupSize: number, kernelSpan: Span) {
+  constructor(groupSize: number, kernel: Kernel) {
     this.groupSize = groupSize;
-    this.kernelSpan = kernelSpan;
+    this.kernel = kernel;
   }
 
   /** Counts bytes that each work-item holds against the limit on private memory. */
-  reserve(bytesEach: number, span = this.kernelSpan): void {
+  reserve(bytesEach: number, span = this.kernel.span): void {
     this.bytes += bytesEach * this.groupSize;
-    enforceLimit('privateBytes', this.bytes, span);
+    enforceLaunchLimit(this.kernel.terms, 'privateBytes', this.bytes, span);
   }
 
   column(type: ScalarType): Column {

@@ -1,4 +1,5 @@
-import { enforceLimit, LIMITS, limitError } from '../base/limits';
+import type { Terms } from '../base/terms';
+import { enforceLimit, LIMITS, launchLimitError } from '../base/limits';
 import type { NumberType } from '../base/scalar';
 import type { Statement } from '../ir/ir';
 import { volume, type Workload } from '../launch/workload';
@@ -60,7 +61,7 @@ export function simulate(workload: Workload, options: SimulationOptions = {}): S
     state.observers = observers;
     const groups = options.groups?.length ?? volume(launch.groupCount);
     for (let turn = 0; turn < groups; turn++) {
-      const budget: StepBudget = { left: stepLimit, exhausted };
+      const budget: StepBudget = { left: stepLimit, exhausted: (wave) => exhausted(workload.terms, wave) };
       const next = lockstep.reversed ? groups - 1 - turn : turn;
       state.begin(options.groups?.[next] ?? next);
       for (const observer of observers) observer.beginGroup?.();
@@ -84,8 +85,8 @@ export function simulate(workload: Workload, options: SimulationOptions = {}): S
   return { buffers, printed };
 }
 
-function exhausted(wave: Wave): never {
+function exhausted(terms: Terms, wave: Wave): never {
   const loop = wave.busiestLoop();
-  const advice = 'This loop may never end: check its counter, and that it does not wait for another work-item.';
-  throw limitError('steps', (loop ?? wave.statement).span, loop && advice);
+  const advice = `This loop may never end: check its counter, and that it does not wait for another ${terms.workItem}.`;
+  throw launchLimitError(terms, 'steps', (loop ?? wave.statement).span, loop && advice);
 }

@@ -1,4 +1,5 @@
 /** What a GPU needs to play a workload, as plain data that can cross from a worker. */
+import type { Terms } from '../base/terms';
 import { type ScalarType, SIZE_OF } from '../base/scalar';
 import type { Triple } from '../launch/workload';
 
@@ -14,8 +15,9 @@ export interface PlannedBuffer {
 }
 
 export interface Dispatch {
-  /** The kernel's name, for messages. */
+  /** The kernel's name and its language's words, for messages. */
   readonly kernel: string;
+  readonly terms: Terms;
   /** A module with one entry point. */
   readonly code: string;
   readonly groupSize: Triple;

@@ -2,7 +2,7 @@ import { outlineOf } from '../../ir/analysis/outline';
 import type { Address } from '../../ir/ir';
 import type { Watcher } from '../../simulator/observer';
 import type { Advice } from '../finding';
-import { cellName, quote, spellingOf, textOf } from '../words';
+import { cellName, quote } from '../words';
 
 /**
  * Notes a subscript that leaves its row and stays inside the array. That is only advice: C leaves it undefined, but
@@ -10,8 +10,7 @@ import { cellName, quote, spellingOf, textOf } from '../words';
  */
 export function watchRows(source: string, onAdvice: (advice: Advice) => void): Watcher {
   return (machine) => {
-    const isSubscripted = ({ memory, span }: Address): boolean =>
-      (memory.shape?.length ?? 0) > 1 && /\]\s*\[/.test(textOf(source, spellingOf(span)));
+    const isSubscripted = ({ memory, inRow = false }: Address): boolean => inRow && (memory.shape?.length ?? 0) > 1;
     const waiting = new Set(
       outlineOf(machine.launch.kernel)
         .sites.map(({ address }) => address)

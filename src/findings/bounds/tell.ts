@@ -1,3 +1,5 @@
+import { variablesIn } from '../../ir/analysis/loops';
+import { capitalised } from '../../base/capitalised';
 import { flowOf } from '../../ir/analysis/flow';
 import { outlineOf } from '../../ir/analysis/outline';
 import { isComparison } from '../../ir/builtins/operators';
@@ -7,11 +9,10 @@ import { coordinatesOf, volume, type Workload } from '../../launch/workload';
 import type { BoundsCause, CausedFinding, Overrun } from '../cause';
 import { cluster } from '../cluster';
 import { markOf, placeOf } from '../sighting';
-import { variablesIn } from '../stride';
 import {
   argumentOf,
   bufferOf,
-  capitalised,
+  
   cellName,
   conditionOf,
   counted,
@@ -36,7 +37,7 @@ export function boundsCauses(subject: Subject, overruns: readonly Overrun[]): Bo
     `memory ${memory.span.start} ${offset < 0}`,
     `buffer ${bufferOf(subject, launch, memory)?.name ?? memory.span.start} ${offset < 0}`,
     `statement ${spellingOf(statement.span).start} ${memory.space}`,
-    `work-item ${launch} ${group} ${lane} ${memory.space}`,
+    `lane ${launch} ${group} ${lane} ${memory.space}`,
   ]).map((members) => ({ kind: 'out-of-bounds', overruns: members }));
 }
 
@@ -153,6 +154,7 @@ export function overstatedLength(
 }
 
 function reason({ workload, source }: Subject, overrun: Overrun, cells: number): string | undefined {
+  const { terms } = workload;
   const launch = workload.launches[overrun.launch];
   const { localSize, groupCount } = launch;
   const { memory } = overrun.address;
@@ -160,13 +162,13 @@ function reason({ workload, source }: Subject, overrun: Overrun, cells: number):
   const globalId =
     coordinatesOf(overrun.group, groupCount)[0] * localSize[0] + coordinatesOf(overrun.lane, localSize)[0];
   if (memory.space === 'local' && overrun.group > 0 && index === globalId)
-    return 'That index is the global id, but each group has its own local memory: use the local id.';
+    return `That index is the ${terms.globalId}, but each ${terms.group} has its own ${terms.local} memory: use the ${terms.localId}.`;
   if (
     memory.space === 'local' &&
     overrun.stride?.kind === 'stride' &&
     overrun.stride.value >= Math.max(cells, groupSize)
   )
-    return `A stride of ${overrun.stride.value} spans the whole array: the longest should be half of the group.`;
+    return `A stride of ${overrun.stride.value} spans the whole array: the longest should be half of the ${terms.group}.`;
   const needed = Math.ceil(overrun.highest / memory.element.size);
   if (
     memory.space === 'local' &&
@@ -178,7 +180,7 @@ function reason({ workload, source }: Subject, overrun: Overrun, cells: number):
     return overrun.size === needed ? `${given}: the size is in bytes, and ${takes}.` : `${given}, and ${takes}.`;
   }
   if (memory.space === 'local' && index === overrun.lane && overrun.highest === groupSize * memory.element.size)
-    return `The group has ${groupSize} work-items, more than the array was sized for.`;
+    return `The ${terms.group} has ${groupSize} ${terms.workItem}s, more than the array was sized for.`;
   const guard = guardOf(overrun);
   const passes =
     guard?.condition &&
@@ -191,15 +193,15 @@ function reason({ workload, source }: Subject, overrun: Overrun, cells: number):
   if (inScalars)
     return `\`${inScalars}\` is ${cells * scalars}, which counts the ${scalars} parts of each \`${memory.element.name}\`.`;
   if (overrun.kind === 'write' && index === globalId && volume(groupCount) === cells)
-    return `That index is the global id, but \`${memory.name}\` has a cell for each group: use the group id.`;
+    return `That index is the ${terms.globalId}, but \`${memory.name}\` has a cell for each ${terms.group}: use the ${terms.groupId}.`;
   const length = overstatedLength(workload, overrun);
   if (length)
     return `The host passes ${launch.values.get(length)} as \`${length.name}\`, which lets this index through.`;
   const exit = !guard && exitOf(overrun);
   if (exit) return `${conditionOf(source, exit)} on line ${exit.span.line} lets index ${index} through.`;
   if (!guard && index === globalId && range > cells)
-    return `The launch has ${counted(range, 'work-item')}, and nothing stops the last ${range - cells === 1 ? 'one' : (range - cells).toLocaleString('en')}.`;
+    return `The launch has ${counted(range, terms.workItem)}, and nothing stops the last ${range - cells === 1 ? 'one' : (range - cells).toLocaleString('en')}.`;
   if (index === overrun.group && volume(groupCount) > cells)
-    return `There are ${volume(groupCount)} groups, and each needs a cell.`;
+    return `There are ${volume(groupCount)} ${terms.group}s, and each needs a cell.`;
   return passes ?? `Nothing keeps this index below ${cells}.`;
 }

@@ -1,9 +1,10 @@
+import { capitalised } from '../../base/capitalised';
 import type { CausedFinding, Divergence, DivergenceCause } from '../cause';
 import { cluster } from '../cluster';
 import { placeOf } from '../sighting';
 import {
   callName,
-  capitalised,
+  
   conditionOf,
   numbered,
   onePerLine,
@@ -24,15 +25,16 @@ export function divergenceCauses(divergences: readonly Divergence[]): Divergence
 }
 
 export function tellDivergence(subject: Subject, cause: DivergenceCause): CausedFinding {
+  const { terms } = subject.workload;
   const [first] = cause.divergences;
   const { statement, split, present, absent, stride } = first;
   const call =
-    statement.kind === 'barrier' && statement.scope === 'group' ? 'barrier' : callName(subject.source, statement);
-  const scope = statement.scope === 'subGroup' ? 'sub-group' : 'group';
+    statement.kind === 'barrier' && statement.scope === 'group' ? 'barrier' : callName(statement);
+  const scope = statement.scope === 'subGroup' ? terms.subGroup : terms.group;
   const who =
     present.length === 1
-      ? numbered('work-item', present)
-      : `${present.length} of ${present.length + absent.length} work-items`;
+      ? numbered(terms.workItem, present)
+      : `${present.length} of ${present.length + absent.length} ${terms.workItem}s`;
   const others = cause.divergences.map((other) => ({
     span: other.statement.span,
     message: `Only part of the ${scope} gets here, too.`,
@@ -44,7 +46,7 @@ export function tellDivergence(subject: Subject, cause: DivergenceCause): Caused
     title: `Only ${who}${whereabouts(subject, first)} ${present.length === 1 ? 'reaches' : 'reach'} the ${call} ${stride?.kind === 'stride' ? onLine(first) : `on line ${statement.span.line}`}.`,
     explanation: sentences(
       howSplit(subject, first),
-      `Every work-item of a ${scope} must reach the same ${call}, or the kernel may hang or give any result.`,
+      `Every ${terms.workItem} of a ${scope} must reach the same ${call}, or the kernel may hang or give any result.`,
       remedy(first),
     ),
     place: placeOf(first, [], present),
@@ -52,8 +54,9 @@ export function tellDivergence(subject: Subject, cause: DivergenceCause): Caused
   };
 }
 
-function howSplit({ source }: Subject, { split, guard, absent }: Divergence): string {
-  const who = numbered('work-item', absent);
+function howSplit({ source }: Subject, { kernel, split, guard, absent }: Divergence): string {
+  const { terms } = kernel;
+  const who = numbered(terms.workItem, absent);
   const s = absent.length === 1 ? 's' : '';
   const line = `on line ${split.span.line}`;
   if (split.kind === 'if') return `${who} go${s && 'es'} the other way at ${conditionOf(source, split)} ${line}.`;
@@ -68,8 +71,9 @@ function howSplit({ source }: Subject, { split, guard, absent }: Divergence): st
   );
 }
 
-function remedy({ split }: Divergence): string {
+function remedy({ kernel, split }: Divergence): string {
+  const { terms } = kernel;
   if (split.kind === 'if') return 'Keep the work inside the `if`, and wait outside it.';
-  if (split.kind === 'loop') return 'Give all work-items the same number of passes, and guard the work inside.';
-  return 'Let those work-items stay, and guard their work instead.';
+  if (split.kind === 'loop') return `Give all ${terms.workItem}s the same number of passes, and guard the work inside.`;
+  return `Let those ${terms.workItem}s stay, and guard their work instead.`;
 }

@@ -1,3 +1,5 @@
+import { sameAddress } from '../../ir/analysis/sameness';
+import { variablesIn } from '../../ir/analysis/loops';
 import { SUB_GROUP_SIZE } from '../../base/scalar';
 import { innermost, outlineOf } from '../../ir/analysis/outline';
 import type { Expression } from '../../ir/ir';
@@ -5,8 +7,7 @@ import { targetsOf } from '../../ir/walk';
 import { volume } from '../../launch/workload';
 import type { Race, RaceCause, RacePattern, Touch } from '../cause';
 import { cluster } from '../cluster';
-import { variablesIn } from '../stride';
-import { bufferOf, type Subject, spellingOf, textOf } from '../words';
+import { bufferOf, type Subject, spellingOf } from '../words';
 import { subGroupOf } from './ordering';
 
 /** When races of several patterns have one cause, the first of these names it. */
@@ -27,7 +28,7 @@ export function raceCauses(subject: Subject, found: readonly Race[]): RaceCause[
   // Two stores of one constant differ only because of what came between them, and that is the race to tell.
   const races = found.filter(({ earlier, later }) => earlier.address !== later.address || !storesConstant(later));
   const counters = new Set(races.filter((race) => countsLoop(writerOf(race))).map(memoryKey));
-  const updated = new Set(races.filter((race) => isSharedUpdate(subject, race)).map((race) => writerOf(race).address));
+  const updated = new Set(races.filter((race) => isSharedUpdate(race)).map((race) => writerOf(race).address));
   const judged = races.map((race) => {
     const updates = [race.earlier, race.later].some(({ address }) => updated.has(address));
     const pattern = counters.has(memoryKey(race))
@@ -53,7 +54,7 @@ export function raceCauses(subject: Subject, found: readonly Race[]): RaceCause[
   return clusters.map((members) => {
     const all = members.map(({ race }) => race);
     const rank = ({ race, pattern }: (typeof members)[number]): number =>
-      PRECEDENCE.indexOf(pattern) * 2 + Number(pattern === 'shared-update' && !isSharedUpdate(subject, race));
+      PRECEDENCE.indexOf(pattern) * 2 + Number(pattern === 'shared-update' && !isSharedUpdate(race));
     const sorted = members.toSorted((a, b) => rank(a) - rank(b));
 
     const pattern =
@@ -85,15 +86,14 @@ function countsLoop({ kernel, statement, address }: Touch): boolean {
   return address.memory.shape?.length === 0 && !!innermost(kernel, statement, 'loop')?.continuing.includes(statement);
 }
 
-/** Two work-items reach one cell through the same words, first to read it and then to write it. */
-function isSharedUpdate({ source }: Subject, race: Race): boolean {
+/** Two work-items reach one cell in the same way, first to read it and then to write it. */
+function isSharedUpdate(race: Race): boolean {
   const [read, write] = race.earlier.kind === 'read' ? [race.earlier, race.later] : [race.later, race.earlier];
   const { positionOf } = outlineOf(read.kernel);
   if (read.kind !== 'read' || write.kind !== 'write' || positionOf(read.statement) > positionOf(write.statement))
     return false;
-  const spelled = ({ address: { span } }: Touch): string => textOf(source, spellingOf(span)).replaceAll(' ', '');
   const sameStep = read.stride?.kind !== 'stride' || read.stride.value === write.stride?.value;
-  return sameStep && spelled(read) === spelled(write) && allReadersMayWrite(read, write);
+  return sameStep && sameAddress(read.kernel, read.address, write.address) && allReadersMayWrite(read, write);
 }
 
 /** False where all read a cell and one then resets it, which only lacks a barrier. */

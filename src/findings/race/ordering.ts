@@ -1,7 +1,7 @@
 import { SUB_GROUP_SIZE } from '../../base/scalar';
 import type { Statement, StatementOf } from '../../ir/ir';
 import type { Lanes } from '../../simulator/observer';
-import type { Gap } from '../cause';
+import type { Bystander, Gap } from '../cause';
 
 /** An actor is who made an access, in one word: the lane, then `COPYING` for an async copy, then the site. */
 export const LANE_MASK = 0xfff;
@@ -28,8 +28,8 @@ export class Ordering {
   private copiesAwaited = 1;
   private readonly subGroupsFenced: Float64Array;
   private unflagged?: Passed<StatementOf<'barrier'>>;
-  private bystander?: Passed<Statement>;
-  private omitted?: Passed<Statement>;
+  private bystander?: Passed<Bystander>;
+  private omitted?: Passed<Bystander>;
   private readonly space: 'local' | 'global';
 
   constructor(space: 'local' | 'global', groupSize: number) {
@@ -52,7 +52,7 @@ export class Ordering {
   }
 
   /** Notes a statement that looks as if it orders memory. */
-  pass(statement: Statement, time: number): void {
+  pass(statement: Bystander, time: number): void {
     this.bystander = { time, statement };
   }
 

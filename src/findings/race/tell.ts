@@ -1,11 +1,12 @@
+import type { Terms } from '../../base/terms';
+import { capitalised } from '../../base/capitalised';
 import { SUB_GROUP_SIZE } from '../../base/scalar';
 import { between, innermost, outlineOf } from '../../ir/analysis/outline';
-import type { Statement } from '../../ir/ir';
-import type { CausedFinding, Race, RaceCause, Touch } from '../cause';
+import type { Bystander, CausedFinding, Race, RaceCause, Touch } from '../cause';
 import { markOf, placeOf } from '../sighting';
 import {
   callName,
-  capitalised,
+  
   cellOf,
   conditionOf,
   groupName,
@@ -14,7 +15,6 @@ import {
   quote,
   type Subject,
   sentences,
-  textOf,
   whereabouts,
   workItemName,
 } from '../words';
@@ -28,7 +28,7 @@ const VERBS = {
   atomic: { may: 'update', does: 'atomically updates', done: 'updated' },
 } as const;
 
-const NO_ORDER = 'Groups run in any order, and no barrier can order one against another';
+const noOrder = (terms: Terms): string => `${capitalised(terms.group)}s run in any order, and no barrier can order one against another`;
 
 export function tellRace(subject: Subject, cause: RaceCause): CausedFinding {
   const [first, second] = inCodeOrder(cause.races[0]);
@@ -81,6 +81,7 @@ function noteOn(subject: Subject, own: Touch, other: Touch): CausedFinding['rela
 }
 
 function telling(subject: Subject, cause: RaceCause): RaceTelling {
+  const { terms } = subject.workload;
   const [race] = cause.races;
   const title = capitalised(hazard(subject, race));
   const sides = bothSides(subject, race);
@@ -90,16 +91,16 @@ function telling(subject: Subject, cause: RaceCause): RaceTelling {
       return sharedUpdate(subject, cause);
     case 'shared-counter':
       return {
-        title: `${cellOf(race.later)} is \`__local\`, so the whole group shares one loop counter.`,
-        explanation: sentences(`${sides}.`, 'Without `__local`, each work-item counts for itself.'),
+        title: `${cellOf(race.later)} is \`${terms.code.local}\`, so the whole ${terms.group} shares one loop counter.`,
+        explanation: sentences(`${sides}.`, `Without \`${terms.code.local}\`, each ${terms.workItem} counts for itself.`),
       };
     case 'collision':
       return { title, ...collision(subject, race) };
     case 'between-groups':
       return betweenGroups(subject, race);
     case 'overwritten-input': {
-      const remedy = `${NO_ORDER}: write the results to a buffer of their own.`;
-      const opening = `Groups write their results over input that others still need: ${sides}.`;
+      const remedy = `${noOrder(terms)}: write the results to a buffer of their own.`;
+      const opening = `${capitalised(terms.group)}s write their results over input that others still need: ${sides}.`;
       return { title, explanation: sentences(opening, remedy), lesson: 'two-launches' };
     }
     case 'warp-tail':
@@ -107,18 +108,17 @@ function telling(subject: Subject, cause: RaceCause): RaceTelling {
     case 'in-place': {
       const remedy = intrudes(race)
         ? `Either ${workItemName(subject, race.later)} should sit this stride out, or all must read and wait at a barrier before any writes.`
-        : 'Read into a private variable, wait at a barrier, and only then write.';
+        : `Read into a ${terms.private} variable, wait at a barrier, and only then write.`;
       const opening = `${sides}. They race inside one statement, so a barrier after it comes too late.`;
       return { title, explanation: sentences(opening, ...falseComforts(subject, race), remedy) };
     }
     case 'wrong-fence': {
-      const { space } = race.later.address.memory;
-      const flag = `\`CLK_${space.toUpperCase()}_MEM_FENCE\``;
+      const flag = `\`${terms.code.fenceFlags[race.later.address.memory.space === 'local' ? 'local' : 'global']}\``;
       const why = `A barrier orders only the memory that its flags name, and the one on line ${passed?.span.line} lacks ${flag}.`;
       return { title, explanation: sentences(`${sides}.`, why) };
     }
     case 'unwaited-copy': {
-      const why = 'The copy may still be under way until `wait_group_events`; a barrier does not wait for it.';
+      const why = `The copy may still be under way until \`${terms.code.copyWait}\`; a barrier does not wait for it.`;
       return { title, explanation: sentences(`${sides}.`, why) };
     }
     case 'missing-barrier': {
@@ -129,13 +129,14 @@ function telling(subject: Subject, cause: RaceCause): RaceTelling {
 }
 
 function sharedUpdate(subject: Subject, { races }: RaceCause): RaceTelling {
+  const { terms } = subject.workload;
   const [race] = races;
   const groupsOnly = races.every(({ gap }) => gap.kind === 'different-groups');
   const remedy = groupsOnly
-    ? `${NO_ORDER}: use an atomic, or give each group a cell and combine those in a second launch.`
-    : 'Use an atomic, or give each work-item a cell and combine those in a tree.';
+    ? `${noOrder(terms)}: use an atomic, or give each ${terms.group} a cell and combine those in a second launch.`
+    : `Use an atomic, or give each ${terms.workItem} a cell and combine those in a tree.`;
   return {
-    title: `Several ${groupsOnly ? 'groups' : 'work-items'} update ${cellOf(race.later)} at once, so updates can be lost.`,
+    title: `Several ${groupsOnly ? `${terms.group}s` : `${terms.workItem}s`} update ${cellOf(race.later)} at once, so updates can be lost.`,
     explanation: sentences(
       `${bothSides(subject, race)}.`,
       'They race: each can read the old value before the other has written its new one.',
@@ -146,6 +147,7 @@ function sharedUpdate(subject: Subject, { races }: RaceCause): RaceTelling {
 }
 
 function collision(subject: Subject, { later, gap }: Race): Omit<RaceTelling, 'title'> {
+  const { terms } = subject.workload;
   const opening = `${quote(subject.source, later.address.span)} ${onLine(later, later.address.span)} is the same cell for both, so they race and either value may remain.`;
   if (gap.kind !== 'different-groups') {
     const { dimensions, localSize } = subject.workload.launches[later.launch];
@@ -154,31 +156,32 @@ function collision(subject: Subject, { later, gap }: Race): Omit<RaceTelling, 't
       isLocal &&
       dimensions === 2 &&
       later.address.memory.shape?.length !== 2 &&
-      `With rows of ${localSize[0]}, work-item (x, y) can take cell \`y * ${localSize[0]} + x\`.`;
-    const remedy = `No barrier can help: ${isLocal ? '' : 'either one work-item should store it, or '}each work-item needs a cell of its own.`;
+      `With rows of ${localSize[0]}, ${terms.workItem} (x, y) can take cell \`y * ${localSize[0]} + x\`.`;
+    const remedy = `No barrier can help: ${isLocal ? '' : `either one ${terms.workItem} should store it, or `}each ${terms.workItem} needs a cell of its own.`;
     return { explanation: sentences(opening, remedy, rows) };
   }
-  const remedy = 'Give each group a cell of its own, and combine those in a second launch.';
+  const remedy = `Give each ${terms.group} a cell of its own, and combine those in a second launch.`;
   return { explanation: sentences(opening, remedy), lesson: 'two-launches' };
 }
 
 function betweenGroups(subject: Subject, race: Race): RaceTelling {
+  const { terms } = subject.workload;
   const [first, second] = inCodeOrder(race);
   const barrier = between(first.kernel, first.statement, second.statement).findLast(
-    ({ kind }) => kind === 'barrier' || kind === 'fence',
+    (passed) => passed.kind === 'barrier' || passed.kind === 'fence',
   );
   const clears = first.kind === 'write' && second.kind === 'atomic';
   const reads = first.kind === 'read' || second.kind === 'read';
   const title = reads
-    ? `Groups read each other's \`${second.address.memory.name}\`, which no barrier can order.`
+    ? `${capitalised(terms.group)}s read each other's \`${second.address.memory.name}\`, which no barrier can order.`
     : capitalised(hazard(subject, race));
   return {
     title,
     explanation: sentences(
       `${bothSides(subject, race, reads ? cellOf(first) : 'it')}.`,
       barrier
-        ? `They race: groups run in any order, and the ${callName(subject.source, barrier)} on line ${barrier.span.line} makes no group wait for another.`
-        : 'They race: groups run in any order, and a barrier works only within a group.',
+        ? `They race: ${terms.group}s run in any order, and the ${callName(barrier)} on line ${barrier.span.line} makes no ${terms.group} wait for another.`
+        : `They race: ${terms.group}s run in any order, and a barrier works only within a ${terms.group}.`,
       clears
         ? 'Set the cell from the host, or in an earlier launch.'
         : 'End the kernel there, and do the rest in a second launch.',
@@ -188,13 +191,14 @@ function betweenGroups(subject: Subject, race: Race): RaceTelling {
 }
 
 function warpTail(subject: Subject, { races }: RaceCause): RaceTelling {
+  const { terms } = subject.workload;
   const [race] = races;
   const wide = races.some(({ earlier, later }) => Math.max(earlier.lane, later.lane) >= SUB_GROUP_SIZE);
   return {
     title: 'The last strides race: no barrier lies between them.',
     explanation: sentences(
       `${bothSides(subject, race, cellOf(race.earlier))}.`,
-      `That works only while ${wide ? 2 * SUB_GROUP_SIZE : SUB_GROUP_SIZE} work-items run in lockstep, which OpenCL does not promise.`,
+      `That works only while ${wide ? 2 * SUB_GROUP_SIZE : SUB_GROUP_SIZE} ${terms.workItem}s run in lockstep, which ${terms.language} does not promise.`,
       ...falseComforts(subject, race),
     ),
     lesson: 'warp-tail',
@@ -204,23 +208,20 @@ function warpTail(subject: Subject, { races }: RaceCause): RaceTelling {
 /** What in the code looks as if it orders the two sides. */
 function falseComforts({ source }: Subject, race: Race): (string | undefined)[] {
   const passed = 'passed' in race.gap ? race.gap.passed : undefined;
-  const name = textOf(source, race.later.address.span).match(/\w+/)?.[0] ?? race.later.address.memory.name;
-  const isVolatile = [...source.matchAll(/\bvolatile\b[^;,()=\n]*/g)].some(([text]) =>
-    text.split(/\W+/).includes(name),
-  );
+  const { terms } = race.later.kernel;
   return [
-    passed ? whyNot(source, passed) : skippedBarrier(source, race),
-    isVolatile ? '`volatile` does not help: it makes no work-item wait.' : undefined,
+    passed ? whyNot(terms, passed) : skippedBarrier(source, race),
+    race.later.address.volatile ? `\`${terms.code.volatile}\` does not help: it makes no ${terms.workItem} wait.` : undefined,
   ];
 }
 
-function whyNot(source: string, passed: Statement): string {
-  const call = `The ${callName(source, passed)} on line ${passed.span.line}`;
-  if (passed.kind === 'fence') return `${call} orders a work-item's own accesses, and waits for nobody.`;
+function whyNot(terms: Terms, passed: Bystander): string {
+  const call = `The ${callName(passed)} on line ${passed.span.line}`;
+  if (passed.kind === 'fence') return `${call} orders a ${terms.workItem}'s own accesses, and waits for nobody.`;
   if (passed.kind !== 'barrier') return `${call} exchanges values, and orders no memory.`;
   return passed.scope === 'copies'
     ? `${call} orders only the copy.`
-    : `${call} works only within a sub-group of ${SUB_GROUP_SIZE}.`;
+    : `${call} works only within a ${terms.subGroup} of ${SUB_GROUP_SIZE}.`;
 }
 
 function skippedBarrier(source: string, { earlier, later }: Race): string | undefined {

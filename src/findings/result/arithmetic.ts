@@ -1,10 +1,11 @@
 /** Explains a wrong sum or product by a value that should not be in it, or a step that goes wrong. */
+import { OPERATIONS } from '../../ir/operations';
 import { formatScalar, isFloat, type Scalar, SIZE_OF } from '../../base/scalar';
 import type { Statement } from '../../ir/ir';
 import type { Initial, Written } from '../../lineage/origin';
 import { cluster } from '../cluster';
 import { quote, sentences } from '../words';
-import { type Evidence, type Explanation, hasValue, marksOn, shown, targetName, whereWritten } from './explanation';
+import { type Evidence, type Explanation, hasValue, marksOn, neutralFor, operationOf, shown, targetName, whereWritten } from './explanation';
 
 /** A write that counts towards the output, beside what the check's operation makes of its operands. */
 interface ArithmeticStep {
@@ -76,9 +77,9 @@ function overflows({ write, operands, due }: ArithmeticStep): boolean {
 /** A constant that is not neutral, whether a variable starts from it or a cell is padded with it. */
 export function explainPadding(evidence: Evidence): Explanation | undefined {
   const { flow, check } = evidence;
-  const neutral = check.op === 'product' ? 1 : 0;
+  const neutral = neutralFor(evidence);
   const pads = flow.counted.filter(({ operands, value }) => operands.length === 0 && Number(value) !== neutral);
-  const operation = check.op === 'product' ? 'product' : 'sum';
+  const operation = OPERATIONS[operationOf(evidence)].noun;
   const [culprit] =
     cluster(pads, ({ statement }) => [`${statement.span.start}`]).find((same) => accountsFor(evidence, same)) ?? [];
   if (!culprit) return undefined;
@@ -106,7 +107,7 @@ function accountsFor({ flow, check, got, exact }: Evidence, pads: readonly Writt
 /** The output's own first contents count towards it. */
 export function explainStale({ flow, check, workload }: Evidence): Explanation | undefined {
   const output = workload.buffers.findIndex(({ name }) => name === check.output);
-  const neutral = check.op === 'product' ? 1 : 0;
+  const neutral = neutralFor(evidence);
   if (check.input === check.output) return undefined;
   const stale = [...flow.weights.keys()].find(
     (origin): origin is Initial =>

@@ -1,12 +1,13 @@
 /** Explains a wrong result by the inputs that it leaves out or counts more than once. */
 
+import { loopVariableOf } from '../../ir/analysis/loops';
 import { innermost, outlineOf } from '../../ir/analysis/outline';
 import { accessesOf } from '../../ir/walk';
 import { volume } from '../../launch/workload';
 import type { Origin, Written } from '../../lineage/origin';
-import { loopVariableOf, nameStride } from '../stride';
+import { nameStride } from '../stride';
 import { argumentOf, bufferOf, counted, fullName, numbered, quote, sentences } from '../words';
-import { type Evidence, type Explanation, marksOn, targetName, whereWritten } from './explanation';
+import { type Evidence, type Explanation, marksOn, neutralFor, targetName, whereWritten } from './explanation';
 import type { ResultFlow } from './flow';
 
 function timesCounted({ flow }: Evidence, index: number): number {
@@ -26,7 +27,7 @@ function are(indices: readonly number[]): string {
 
 /** An input that is neutral, and that the kernel therefore skips, is not missed. */
 export function explainLost(evidence: Evidence): Explanation | undefined {
-  const neutral = evidence.check.op === 'product' ? 1 : 0;
+  const neutral = neutralFor(evidence);
   const lost = inputsWhere(evidence, (index) => timesCounted(evidence, index) === 0);
   const first = lost.find((index) => Number(evidence.input.at(index)) !== neutral);
   return first === undefined ? undefined : explainLossOf(evidence, first, lost);
@@ -90,6 +91,7 @@ function firstLoad(flow: ResultFlow): Written | undefined {
 }
 
 function unread(evidence: Evidence, indices: readonly number[]): Explanation {
+  const { terms } = evidence.workload;
   const { flow, input, workload, source } = evidence;
   const culprit = firstLoad(flow);
   const opening = `${are(indices)} never read`;
@@ -113,7 +115,7 @@ function unread(evidence: Evidence, indices: readonly number[]): Explanation {
     atEnd &&
       !around &&
       indices[0] % range === 0 &&
-      `The launch has ${counted(range, 'work-item')} for ${counted(input.length, 'input')}, and line ${span.line} is in no loop.`,
+      `The launch has ${counted(range, terms.workItem)} for ${counted(input.length, 'input')}, and line ${span.line} is in no loop.`,
     atEnd &&
       width &&
       culprit.statement.kind === 'loadVector' &&
@@ -146,6 +148,7 @@ function sameTarget(a: Written, b: Written): boolean {
 
 /** The work-item that looks for the value finds the initialiser, in its own copy of the array. */
 function unshared(evidence: Evidence, end: Written, loss: string): Explanation | undefined {
+  const { terms } = evidence.workload;
   const { flow } = evidence;
   const memory = end.address?.memory;
   if (
@@ -161,8 +164,8 @@ function unshared(evidence: Evidence, end: Written, loss: string): Explanation |
   return {
     reason: 'unshared',
     text: sentences(
-      `\`${memory.name}\` is private: ${writer} writes ${targetName(end)} in its own copy, and ${reader} reads another, ${loss}.`,
-      'Declare the array `__local` to share it.',
+      `\`${memory.name}\` is ${terms.private}: ${writer} writes ${targetName(end)} in its own copy, and ${reader} reads another, ${loss}.`,
+      `Declare the array \`${terms.code.local}\` to share it.`,
     ),
     culprit: end,
     span: memory.span,
@@ -179,6 +182,7 @@ function overwritten(evidence: Evidence, end: Written, loss: string): Explanatio
 }
 
 function neverRead(evidence: Evidence, end: Written, loss: string): Explanation {
+  const { terms } = evidence.workload;
   const { flow, workload, source } = evidence;
   const { kernel, stride: before } = flow.sight(end);
   const cells = marksOn(end, 'never read');
@@ -210,12 +214,13 @@ function neverRead(evidence: Evidence, end: Written, loss: string): Explanation 
   const live = before?.kind === 'stride' ? before.value : volume(workload.launches[end.launch].localSize);
   const opening = `At ${nameStride(stride)}, ${targetName(end)} is never read, ${loss}`;
   if (!update || live !== 2 * stride.value + 1) return { reason: 'lost', text: `${opening}.`, culprit: next, cells };
-  const text = `${opening}: halving the ${before?.kind === 'stride' ? 'stride' : 'group size'} ${live} rounds down.`;
+  const text = `${opening}: halving the ${before?.kind === 'stride' ? 'stride' : `${terms.group} size`} ${live} rounds down.`;
   return { reason: 'odd-stride', text, culprit: next, span: update.span, cells, lesson: 'not-a-power-of-two' };
 }
 
 /** Only where the counts give the kernel's answer: a compensated sum uses each input several times, and rightly. */
 export function explainDoubled(evidence: Evidence): Explanation | undefined {
+  const { terms } = evidence.workload;
   const { flow, source } = evidence;
   const doubled = inputsWhere(evidence, (index) => timesCounted(evidence, index) > 1);
   if (doubled.length === 0 || !countsExplain(evidence)) return undefined;
@@ -243,7 +248,7 @@ export function explainDoubled(evidence: Evidence): Explanation | undefined {
     reason: 'doubled',
     text: sentences(
       `${opening}: ${how}.`,
-      update && `${quote(source, update.span)} steps into the share of another group.`,
+      update && `${quote(source, update.span)} steps into the share of another ${terms.group}.`,
     ),
     culprit,
     span: update?.span,
@@ -255,7 +260,7 @@ export function explainDoubled(evidence: Evidence): Explanation | undefined {
 function countsExplain(evidence: Evidence): boolean {
   const { check, input, got, exact } = evidence;
   if (check.op === 'dot') return true;
-  let predicted = check.op === 'product' ? 1 : 0;
+  let predicted = neutralFor(evidence);
   for (let index = 0; index < input.length; index++) {
     const [value, times] = [Number(input.at(index)), timesCounted(evidence, index)];
     predicted = check.op === 'product' ? predicted * value ** times : predicted + value * times;

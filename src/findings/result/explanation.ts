@@ -1,3 +1,4 @@
+import { neutralOf, type Operation, operationNamed } from '../../ir/operations';
 import type { Span } from '../../base/diagnostic';
 import { formatScalar } from '../../base/scalar';
 import type { Initial, Origin, Written } from '../../lineage/origin';
@@ -24,6 +25,14 @@ export interface Explanation {
   readonly reached?: number;
   readonly cells?: readonly MarkedCell[];
   readonly lesson?: string;
+}
+
+export function operationOf({ check }: CheckComparison): Operation {
+  return operationNamed(check.op) ?? 'sum';
+}
+
+export function neutralFor(evidence: Evidence): number {
+  return Number(neutralOf(operationOf(evidence), evidence.input.type));
 }
 
 export function hasValue(origin: Origin): origin is Initial | Written {

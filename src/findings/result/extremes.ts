@@ -1,18 +1,19 @@
 /** Explains a wrong minimum or maximum by following the value that won, or the one that should have. */
+import { sameAddress } from '../../ir/analysis/sameness';
 import { formatScalar, type Scalar } from '../../base/scalar';
 import type { Expression } from '../../ir/ir';
 import { allExpressions, allStatements, childrenOf, expressionsOf, targetsOf } from '../../ir/walk';
 import type { Initial, Written } from '../../lineage/origin';
-import { conditionOf, onLine, quote, sentences, textOf } from '../words';
+import { conditionOf, onLine, quote, sentences } from '../words';
 import { explainLossOf } from './counts';
-import { type Evidence, type Explanation, hasValue, marksOn, shown, targetName, whereWritten } from './explanation';
+import { type Evidence, type Explanation, hasValue, marksOn, operationOf, shown, targetName, whereWritten } from './explanation';
 
 function equal(a: Scalar | undefined, b: Scalar | undefined): boolean {
   return Number(a) === Number(b) || (Number.isNaN(a) && Number.isNaN(b));
 }
 
-function wantsMax({ check }: Evidence): boolean {
-  return check.op.endsWith('max');
+function wantsMax(evidence: Evidence): boolean {
+  return operationOf(evidence) === 'max';
 }
 
 /** Each write that handed the winning value on, from the output back to where it first appeared. */
@@ -54,7 +55,7 @@ export function explainIntruder(evidence: Evidence): Explanation | undefined {
     reason: 'padding',
     text: sentences(
       `The padding wins: line ${start.statement.span.line} puts ${name} in ${targetName(start)}, and that ${beats}.`,
-      tiny && '`FLT_MIN` is the smallest positive float, not the most negative.',
+      tiny && `\`${evidence.workload.terms.code.smallestFloat}\` is the smallest positive float, not the most negative.`,
       `Only ${neutral} can never win.`,
     ),
     culprit: start,
@@ -70,10 +71,8 @@ function constantIn({ statement, value }: Written): Expression | undefined {
 }
 
 function neutralName(evidence: Evidence): string {
-  const { type } = evidence.input;
-  if (type === 'float' || type === 'double') return wantsMax(evidence) ? '`-INFINITY`' : '`INFINITY`';
-  if (wantsMax(evidence) && type.startsWith('u')) return '0';
-  return `\`${type.toUpperCase().replace('SHORT', 'SHRT')}_${wantsMax(evidence) ? 'MIN' : 'MAX'}\``;
+  const name = evidence.workload.terms.code.extremes[evidence.input.type][wantsMax(evidence) ? 'lowest' : 'highest'];
+  return name === '0' ? name : `\`${name}\``;
 }
 
 /** Follows the true extreme as far as it gets. */
@@ -123,7 +122,7 @@ function passedOver({ flow, source }: Evidence, value: Initial | Written): Expla
   const isIncumbent = allStatements(childrenOf(statement)).some((inner) =>
     operand.kind === 'variable'
       ? targetsOf(inner).includes(operand.variable)
-      : inner.kind === 'store' && textOf(source, inner.address.span) === textOf(source, operand.span),
+      : inner.kind === 'store' && operand.kind === 'load' && sameAddress(test.kernel, inner.address, operand.address),
   );
   if (isIncumbent) return undefined;
   const text = `${onLine(test)}, ${conditionOf(source, statement)} passes it over.`;

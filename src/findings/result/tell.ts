@@ -1,3 +1,4 @@
+import { OPERATIONS } from '../../ir/operations';
 import { type Span, START_OF_FILE } from '../../base/diagnostic';
 import { innermost, outlineOf } from '../../ir/analysis/outline';
 import type { SimulationOptions } from '../../simulator/simulate';
@@ -8,7 +9,7 @@ import { placeOf } from '../sighting';
 import { bufferOf, type Subject, sentences } from '../words';
 import { explainDrift, explainOverflow, explainPadding, explainStale } from './arithmetic';
 import { explainDoubled, explainLost } from './counts';
-import type { Evidence, Explanation } from './explanation';
+import { type Evidence, type Explanation, operationOf } from './explanation';
 import { explainIntruder, explainLoser, explainTie } from './extremes';
 import { traceFlow } from './flow';
 
@@ -51,12 +52,13 @@ export function tellWrongResult(
 }
 
 function explain(evidence: Evidence): Explanation | undefined {
+  const { terms } = evidence.workload;
   const { check, flow } = evidence;
   if (!flow.results.some(({ kind }) => kind === 'written'))
-    return { reason: 'unexplained', text: `No work-item writes to \`${check.output}\`.` };
-  const isTotal = check.op === 'sum' || check.op === 'product' || check.op === 'dot';
+    return { reason: 'unexplained', text: `No ${terms.workItem} writes to \`${check.output}\`.` };
+  const isTotal = !OPERATIONS[operationOf(evidence)].idempotent;
   if (flow.inputs.size === 0 && isGiven(evidence, check.input))
-    return { reason: 'unread', text: `No work-item reads \`${check.input}\`.` };
+    return { reason: 'unread', text: `No ${terms.workItem} reads \`${check.input}\`.` };
   if (isTotal && flow.inputs.size === 0) return undefined;
   for (const explainer of isTotal ? FOR_TOTALS : FOR_EXTREMES) {
     const explanation = explainer(evidence);

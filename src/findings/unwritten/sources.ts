@@ -1,3 +1,4 @@
+import { variablesIn } from '../../ir/analysis/loops';
 import type { Span } from '../../base/diagnostic';
 import { SIZE_OF } from '../../base/scalar';
 import { outlineOf } from '../../ir/analysis/outline';
@@ -6,7 +7,6 @@ import { accessesOf, allStatements, childrenOf, expressionsOf, targetsOf } from 
 import type { Access, Machine, Storage } from '../../simulator/observer';
 import type { Setter, Touch, UnwrittenCell, UnwrittenVariable, Waypoint } from '../cause';
 import { touch } from '../sighting';
-import { variablesIn } from '../stride';
 
 /** A declaration without a value, or an address that reads unwritten memory. */
 export interface UnwrittenSource {

@@ -1,3 +1,7 @@
+import type { Address } from '../../ir/ir';
+import { sameAddress } from '../../ir/analysis/sameness';
+import { variablesIn } from '../../ir/analysis/loops';
+import { capitalised } from '../../base/capitalised';
 import type { Span } from '../../base/diagnostic';
 import { between, outlineOf } from '../../ir/analysis/outline';
 import { expressionsOf } from '../../ir/walk';
@@ -5,10 +9,9 @@ import { volume } from '../../launch/workload';
 import type { CausedFinding, Setter, UnwrittenCause, UnwrittenCell, UnwrittenUse, UnwrittenVariable } from '../cause';
 import { cluster } from '../cluster';
 import { markOf, placeOf } from '../sighting';
-import { variablesIn } from '../stride';
 import {
   bufferOf,
-  capitalised,
+  
   cellOf,
   cellRange,
   conditionOf,
@@ -21,7 +24,6 @@ import {
   type Subject,
   sentences,
   spellingOf,
-  textOf,
   workItemName,
 } from '../words';
 
@@ -51,7 +53,6 @@ export function tellUnwritten(subject: Subject, cause: UnwrittenCause): CausedFi
     ...cause.uses.map((each) => note(each.span, capitalised(`the unwritten value ${fate(subject, each)} here.`))),
     ...cause.uses
       .flatMap(({ waypoints }) => waypoints)
-      .filter(({ kind, span }) => kind !== 'step' || /^\w+ ?\(/.test(textOf(subject.source, spellingOf(span))))
       .map(({ span, kind }) =>
         note(span, `The unwritten value ${kind === 'test' ? 'decides a choice' : 'goes into a function'} here.`),
       ),
@@ -87,6 +88,7 @@ function ofVariable(
   use: UnwrittenUse,
   { variable, declaration, lane, setter }: UnwrittenVariable,
 ): UnwrittenTelling {
+  const { terms } = subject.workload;
   const place = placeOf(use);
   const { span } = variable;
   if (variable.role === 'temporary') {
@@ -103,7 +105,7 @@ function ofVariable(
   const reader = before.find((statement) => variablesIn(expressionsOf(statement)).has(variable)) ?? use.statement;
   const { positionOf } = outlineOf(use.kernel);
   if (!setter || positionOf(reader) < positionOf(setter.statement)) {
-    const opening = `Line ${span.line} declares it without one, and OpenCL does not set it to zero.`;
+    const opening = `Line ${span.line} declares it without one, and ${terms.language} does not set it to zero.`;
     return {
       span,
       place,
@@ -115,7 +117,7 @@ function ofVariable(
   const one = use.count === 1 || lane !== use.lane;
   const who = one
     ? fullName(subject, { ...use, lane })
-    : `${use.count === groupSize ? 'all' : `${use.count} of`} ${groupSize} work-items`;
+    : `${use.count === groupSize ? 'all' : `${use.count} of`} ${groupSize} ${terms.workItem}s`;
   const verb = (use.as === 'printf' ? 'print' : 'use') + (one ? 's' : '');
   const waits = between(use.kernel, setter.statement, use.statement).some(({ kind }) => kind === 'barrier');
   return {
@@ -124,13 +126,14 @@ function ofVariable(
     title: capitalised(`${who} ${verb} ${name}, which ${one ? 'it' : 'they'} never set.`),
     explanation: sentences(
       `${onlyIf(subject, setter, 'sets it')}.`,
-      waits && `Each work-item has its own ${name}, and a barrier does not share it.`,
+      waits && `Each ${terms.workItem} has its own ${name}, and a barrier does not share it.`,
       outcome(subject, use),
     ),
   };
 }
 
 function ofCell(subject: Subject, use: UnwrittenUse, cell: UnwrittenCell): UnwrittenTelling {
+  const { terms } = subject.workload;
   const { memory, read, writtenBy } = cell;
   const place = placeOf(read, [markOf(read, 'never written')]);
   const reader = fullName(subject, read);
@@ -139,11 +142,11 @@ function ofCell(subject: Subject, use: UnwrittenUse, cell: UnwrittenCell): Unwri
     const writer = workItemName(subject, { launch: read.launch, lane: writtenBy });
     return {
       span: memory.span,
-      title: `\`${memory.name}\` is private, so each work-item has a copy of its own.`,
+      title: `\`${memory.name}\` is ${terms.private}, so each ${terms.workItem} has a copy of its own.`,
       explanation: sentences(
         `${reader} reads ${cellOf(read)} ${onLine(read, read.address.span)}, but ${writer} wrote that cell only in its own copy.`,
         outcome(subject, use),
-        'Declare the array `__local` to share it.',
+        `Declare the array \`${terms.code.local}\` to share it.`,
       ),
       place: placeOf(
         read,
@@ -158,8 +161,7 @@ function ofCell(subject: Subject, use: UnwrittenUse, cell: UnwrittenCell): Unwri
   const where = `${reading} ${onLine(read, read.address.span)}`;
   const spreads =
     use.as === 'atomic' ? 'builds on whatever the cell happens to hold' : 'takes whatever the cell happens to hold';
-  const isUsedThere =
-    use.as === 'atomic' || (sameLine && textOf(subject.source, use.span) === textOf(subject.source, read.address.span));
+  const isUsedThere = use.as === 'atomic' || (sameLine && isSamePlace(use, read.address));
   return {
     span: read.address.span,
     place,
@@ -172,7 +174,14 @@ function ofCell(subject: Subject, use: UnwrittenUse, cell: UnwrittenCell): Unwri
   };
 }
 
+/** The read is the whole of the use, or the value goes back into the cell that it came from. */
+function isSamePlace({ as, kernel, statement, span }: UnwrittenUse, read: Address): boolean {
+  if (as === 'store' && statement.kind === 'store') return sameAddress(kernel, statement.address, read);
+  return span.start === read.span.start && span.end === read.span.end;
+}
+
 function whyUnwritten(subject: Subject, { memory, read, from, to, setter }: UnwrittenCell): string {
+  const { terms } = subject.workload;
   const { localSize, memories } = subject.workload.launches[read.launch];
   const name = `\`${memory.name}\``;
   const untouched = from === 0 && to >= memories[memory.id].bytes;
@@ -182,13 +191,13 @@ function whyUnwritten(subject: Subject, { memory, read, from, to, setter }: Unwr
     const buffer = bufferOf(subject, read.launch, memory)?.name ?? memory.name;
     return `The host gives ${buffer === memory.name ? name : `\`${buffer}\`, which is ${name} here,`} no values, ${rest}.`;
   }
-  const zero = `${memory.space} memory does not start at zero`;
+  const zero = `${memory.space === 'local' ? terms.local : terms.private} memory does not start at zero`;
   if (!setter) return `Nothing sets ${untouched ? name : cells} first, and ${zero}.`;
   const groupSize = volume(localSize);
   if (memory.space === 'local' && indexOf(memory, from) === groupSize)
-    return `Line ${setter.statement.span.line} sets one cell for each of the ${groupSize} work-items, which leaves out ${cells}.`;
+    return `Line ${setter.statement.span.line} sets one cell for each of the ${groupSize} ${terms.workItem}s, which leaves out ${cells}.`;
   if (setter.guard?.kind === 'if' && untouched)
-    return `${onlyIf(subject, setter, `writes ${name}`)}, and no work-item of this group gets there.`;
+    return `${onlyIf(subject, setter, `writes ${name}`)}, and no ${terms.workItem} of this ${terms.group} gets there.`;
   if (setter.guard?.kind === 'if') return `${onlyIf(subject, setter, `writes ${name}`)}, which leaves out ${cells}.`;
   return `Line ${setter.statement.span.line} writes ${name} but leaves out ${cells}, and ${zero}.`;
 }

@@ -12,8 +12,10 @@ export const OPENCL_TERMS: Terms = {
   localId: 'local id',
   groupId: 'group id',
   code: {
-    local: '__local',
+    global: '__global',
     constant: '__constant',
+    local: '__local',
+    private: '__private',
     volatile: 'volatile',
     barrier: 'barrier',
     fenceFlags: { local: 'CLK_LOCAL_MEM_FENCE', global: 'CLK_GLOBAL_MEM_FENCE' },

@@ -42,23 +42,24 @@ export function carriersOf(
 }
 
 export function whyLengthIsFixed(plan: Plan, carriers: Carriers): string | undefined {
+  const { terms } = plan.steps[0].stage.flow.kernel;
   const [{ stage, coverage, groupLimit }, next] = plan.steps;
   if (plan.given && !explainsHost(plan, plan.given)) return UNEXPLAINED;
   if (carriers.length.length > 0 || coverage.bound === 'argument') return undefined;
   if (coverage.bound === 'constant') return `The kernel's own text says ${coverage.round.units}. Change it there.`;
   if (coverage.bound === 'range')
     return groupLimit?.exactly
-      ? `\`${next.stage.flow.kernel.name}\` takes just ${groupLimit.groups} partial results. Change the group size.`
+      ? `\`${next.stage.flow.kernel.name}\` takes just ${groupLimit.groups} partial results. Change the ${terms.group} size.`
       : undefined;
   const [side] = withRole(stage, 'side');
   if (side) return `\`${side.name}\` sets the size of a row as well. Change it in the launch.`;
-  return 'The kernel takes no length, and does the same work however many groups it has.';
+  return `The kernel takes no length, and does the same work however many ${terms.group}s it has.`;
 }
 
 export function whyGroupIsFixed(plan: Plan, carriers: Carriers): string | undefined {
   if (plan.given && !explainsHost(plan, plan.given)) return UNEXPLAINED;
-  const { requiredGroupSize } = plan.steps[0].stage.flow.kernel;
-  return requiredGroupSize && carriers.group.size === 0 ? '`reqd_work_group_size` sets it.' : undefined;
+  const { requiredGroupSize, terms } = plan.steps[0].stage.flow.kernel;
+  return requiredGroupSize && carriers.group.size === 0 ? `\`${terms.code.requiredGroupSize}\` sets it.` : undefined;
 }
 
 export interface Setting {

@@ -1,3 +1,4 @@
+import { terms } from '../state/run';
 import type { JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import { Comparison } from '../compare/comparison';
@@ -87,7 +88,7 @@ function Title(): JSX.Element {
   const where = [
     lesson && lesson.variants.length > 1 && variant?.label,
     launches.length > 1 && `launch ${launch + 1} of ${launches.length}`,
-    launches[launch]?.groupCount > 1 && `group ${group} of ${launches[launch].groupCount}`,
+    launches[launch]?.groupCount > 1 && `${terms.value.group} ${group} of ${launches[launch].groupCount}`,
   ];
   return (
     <h1 class={rival.value && 'visually-hidden'}>

@@ -1,3 +1,4 @@
+import { terms } from '../state/run';
 import { useSignalEffect } from '@preact/signals';
 import type { JSX } from 'preact';
 import { useEffect, useMemo, useRef } from 'preact/hooks';
@@ -73,7 +74,7 @@ export function Comparison(): JSX.Element | null {
           <RunningLines source={source} step={rivalStep} name="The other kernel" />
         )}
       </Side>
-      <p class="picture-note">Totals are of the group in view. {COST_MODEL_SENTENCE}</p>
+      <p class="picture-note">Totals are of the {terms.value.group} in view. {COST_MODEL_SENTENCE}</p>
     </div>
   );
 }

@@ -42,7 +42,7 @@ export function Side({ name, runner, against, title, controls, children }: SideP
         <h2>{title}</h2>
         {report?.sizing && (
           <span class="hint">
-            n {report.sizing.length.value} · group {formatExtent(report.sizing.groupSize.value)}
+            n {report.sizing.length.value} · {report.terms?.group} {formatExtent(report.sizing.groupSize.value)}
           </span>
         )}
         {controls}

@@ -1,3 +1,4 @@
+import { terms } from '../state/run';
 import { Fragment, type JSX } from 'preact';
 import type { Span } from '../../base/diagnostic';
 import type { Fix } from '../../experiment/experiment';
@@ -153,7 +154,7 @@ function Disagreement({ run: { gpu, report, difference } }: { run: Run }): JSX.E
         <Prose text={[difference, gpu.difference].filter(Boolean).join(' ')} />
       </p>
       <p class="hint">
-        No fault in the kernel explains it. It may rest on something that OpenCL leaves open, or be a bug in the driver
+        No fault in the kernel explains it. It may rest on something that {terms.value.language} leaves open, or be a bug in the driver
         or in Stridewise.
       </p>
     </article>

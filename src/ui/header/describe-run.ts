@@ -1,3 +1,4 @@
+import type { Terms } from '../../base/terms';
 import type { Run } from '../run/runner';
 
 export interface RunDescription {
@@ -10,11 +11,11 @@ export interface RunDescription {
 const HOW_TO_GET_WEBGPU =
   'WebGPU is on by default in current Chrome, Edge and Safari, and in Firefox on Windows and Apple silicon. Elsewhere, turn on `chrome://flags/#enable-unsafe-webgpu`, or `dom.webgpu.enabled` in Firefox’s `about:config`, and check that hardware acceleration is on.';
 
-const ALLOWED_DIFFERENCES = {
+const allowedDifferences = (terms: Terms) => ({
   same: undefined,
-  rounding: 'Some floats differ in their last digits, as OpenCL allows.',
-  order: 'The atomics came in another order, as OpenCL allows.',
-} as const;
+  rounding: `Some floats differ in their last digits, as ${terms.language} allows.`,
+  order: `The atomics came in another order, as ${terms.language} allows.`,
+});
 
 /** What ran the kernel, and whether the engines agree. */
 export function describeRun({ gpu, lacksGpu, report, picture, difference, experiment }: Run): RunDescription {
@@ -51,6 +52,6 @@ export function describeRun({ gpu, lacksGpu, report, picture, difference, experi
     const details = sentences(adapter, difference, gpu.difference, cause, shown);
     return { tone: 'fault', label: 'Ran on your GPU · simulator differs', details };
   }
-  const details = sentences(adapter, ALLOWED_DIFFERENCES[gpu.agreement], difference, shown);
+  const details = sentences(adapter, allowedDifferences(picture.terms)[gpu.agreement], difference, shown);
   return { tone: 'good', label: 'Ran on your GPU · simulator agrees', details };
 }

@@ -1,3 +1,4 @@
+import { terms } from '../state/run';
 import type { JSX } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
 import { DEFAULT_GRAMMAR } from '../../languages/default-grammar';
@@ -35,8 +36,8 @@ export function FileMenu({ close }: { close: () => void }): JSX.Element {
         ref={picker}
         onChange={closing(() => openFiles([...(picker.current?.files ?? [])]))}
       />
-      <button type="button" onClick={closing(() => download(`${fileStem()}.cl`, source.value))}>
-        Download the kernel <small>{fileStem()}.cl</small>
+      <button type="button" onClick={closing(() => download(`${fileStem()}${terms.value.extension}`, source.value))}>
+        Download the kernel <small>{fileStem() + terms.value.extension}</small>
       </button>
       <button
         type="button"

@@ -1,3 +1,4 @@
+import { terms } from '../state/run';
 import type { JSX } from 'preact';
 import { UserError } from '../../base/diagnostic';
 import { NUMBER_TYPES } from '../../base/scalar';
@@ -20,14 +21,14 @@ interface HostProps {
   readonly onChange: (host: Host) => void;
 }
 
-const ARGUMENT_KINDS = [
+const argumentKinds = (local: string) => [
   ['buffer', 'buffer'],
-  ['localBytes', 'local bytes'],
+  ['localBytes', `${local} bytes`],
   ...plainOptions(NUMBER_TYPES),
   ['fields', 'fields'],
 ] as const;
 
-type ArgumentKind = (typeof ARGUMENT_KINDS)[number][0];
+type ArgumentKind = ReturnType<typeof argumentKinds>[number][0];
 
 function AddButton({ label, onClick }: { label: string; onClick: () => void }): JSX.Element {
   return (
@@ -114,7 +115,7 @@ function Arguments({ launch: { kernel, args }, buffers, onChange }: ArgumentsPro
             <Select
               label={`Kind of ${name}`}
               value={kind}
-              options={ARGUMENT_KINDS}
+              options={argumentKinds(terms.value.local)}
               onChoose={(chosen) => set(argumentOf(chosen, chosen === 'buffer' ? (buffers[0] ?? '') : '4'))}
             />
             {kind === 'buffer' ? (

@@ -1,3 +1,5 @@
+import { capitalised } from '../../base/capitalised';
+import { terms } from '../state/run';
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { UserError } from '../../base/diagnostic';
@@ -37,9 +39,9 @@ export function SizeBar(): JSX.Element {
       />
       <Field
         snug
-        label="group size"
+        label={`${terms.value.group} size`}
         value={formatExtent(groupSize ?? [])}
-        hint={describe('Work-items in each group', lastSizing?.groupSize)}
+        hint={describe(`${capitalised(terms.value.workItem)}s in each ${terms.value.group}`, lastSizing?.groupSize)}
         suggestions={lastSizing?.groupSize.choices.map(formatExtent)}
         onCommit={(text) => {
           refuseIfFixed(lastSizing?.groupSize);
@@ -70,7 +72,7 @@ function setLength(text: string, sizing: Sizing | undefined): void {
   const multiple = sizing?.length.multipleOf ?? 1;
   if (length && length % multiple !== 0) {
     notify({
-      message: `This kernel is told no length, so n is rounded up to whole groups: a multiple of ${multiple}.`,
+      message: `This kernel is told no length, so n is rounded up to whole ${terms.value.group}s: a multiple of ${multiple}.`,
     });
   }
 }

@@ -1,3 +1,4 @@
+import { capitalised } from '../../base/capitalised';
 import type { ComponentChildren, JSX, Ref } from 'preact';
 import { useId, useMemo } from 'preact/hooks';
 import type { Picture, Step } from '../../picture/picture';
@@ -58,7 +59,7 @@ export function Figure({ picture, layout, scale, step, reveal, marked, svg, chil
         .filter(Boolean)
         .join(' ')}
       role="img"
-      aria-label={`Group ${picture.group} of ${picture.kernel}, row by row: ${picture.rows.map(({ label }) => label).join(', ')}`}
+      aria-label={`${capitalised(picture.terms.group)} ${picture.group} of ${picture.kernel}, row by row: ${picture.rows.map(({ label }) => label).join(', ')}`}
       data-values={picture.valuesFrom}
       viewBox={`0 0 ${layout.width} ${layout.height}`}
       width={layout.width * scale}

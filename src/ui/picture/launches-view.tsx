@@ -54,7 +54,7 @@ export function LaunchesView({ picture, width, onChoose }: LaunchesProps): JSX.E
                   aria-current={index === picture.launch && group === picture.group}
                   onClick={() => onChoose(index, group)}
                 >
-                  <span>group {group}</span>
+                  <span>{picture.terms.group} {group}</span>
                   <Stretches {...launch.groups[group]} />
                 </button>
               ))}
@@ -68,8 +68,8 @@ export function LaunchesView({ picture, width, onChoose }: LaunchesProps): JSX.E
         );
       })}
       <p class="picture-note">
-        {picture.launches.length === 1 && 'No launch follows, so what the groups write goes back to the host. '}
-        Choose a group to see its strides.
+        {picture.launches.length === 1 && `No launch follows, so what the ${picture.terms.group}s write goes back to the host. `}
+        Choose a {picture.terms.group} to see its strides.
       </p>
     </div>
   );

@@ -16,7 +16,7 @@ import { type PixelSize, useSize } from './use-size';
 
 const TableView = lazy('The table', async () => (await import('./table-view')).TableView);
 const TileView = lazy('The tile', async () => (await import('./tile-view')).TileView);
-const LaunchesView = lazy('The view of the groups', async () => (await import('./launches-view')).LaunchesView);
+const LaunchesView = lazy('The view of the launches', async () => (await import('./launches-view')).LaunchesView);
 
 export interface StridesViewProps {
   readonly picture: Picture;
@@ -154,7 +154,7 @@ function CostTotals({ picture: { costs, rows, groupSize } }: { picture: Picture 
   return (
     <p class="picture-note" data-totals>
       <strong>
-        This group: {count(costs.divergentWarps, 'divergent warp')}, {count(costs.bankConflicts, 'bank conflict')},{' '}
+        This {picture.terms.group}: {count(costs.divergentWarps, 'divergent warp')}, {count(costs.bankConflicts, 'bank conflict')},{' '}
         {count(costs.transactions, 'global transaction')}, {costs.active} of {rows.length * groupSize} turns active.
       </strong>{' '}
       <span class="cost-model">{COST_MODEL_SENTENCE}</span>

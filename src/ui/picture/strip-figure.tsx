@@ -174,7 +174,7 @@ function Ruler({ picture, layout, box }: Omit<StripProps, 'hatch'>): JSX.Element
           x={layout.isNarrow ? layout.left - 2 : box.x + box.to * pitch + 5}
           y={y}
         >
-          work-item
+          {picture.terms.workItem}
         </text>
       )}
       {columns.map((column) => (

@@ -1,3 +1,4 @@
+import { capitalised } from '../../base/capitalised';
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { type Cell, cellAt, describeCell, elementName, hasValue, stretchName, valueText } from '../../picture/cells';
@@ -42,7 +43,7 @@ export function TableView({ picture, row: current, reveal }: TableProps): JSX.El
       <Pager of="columns" start={start} size={PAGE} length={length} onStart={setStart} />
       <table>
         <caption class="visually-hidden">
-          Group {picture.group} of {picture.kernel}, row by row
+          {capitalised(picture.terms.group)} {picture.group} of {picture.kernel}, row by row
         </caption>
         <thead>
           <tr>
@@ -63,7 +64,7 @@ export function TableView({ picture, row: current, reveal }: TableProps): JSX.El
               <tr key={strip.firstCell} aria-current={strip.row === current && !isInput ? 'step' : undefined}>
                 <th scope="row">
                   {isInput ? 'input' : label} <code>{stretchName(band, strip.elements, 1)}</code>
-                  {band.owner !== undefined && ` of work-item ${band.owner}`}
+                  {band.owner !== undefined && ` of ${picture.terms.workItem} ${band.owner}`}
                 </th>
                 {columns.map((column) =>
                   column < strip.elements.length ? (

@@ -1,3 +1,4 @@
+import { capitalised } from '../../base/capitalised';
 import type { JSX } from 'preact';
 import type { Picture } from '../../picture/picture';
 import { Popover } from '../widgets/popover';
@@ -37,6 +38,7 @@ export function Toolbar(props: ToolbarProps): JSX.Element {
       {name}
     </button>
   );
+  const { terms } = picture;
   const isTiled = picture.strips.some(({ band }) => picture.bands[band].tileWidth);
   const hasOthers = picture.launches.length > 1 || picture.launches[0].groupCount > 1;
   return (
@@ -44,7 +46,7 @@ export function Toolbar(props: ToolbarProps): JSX.Element {
       <Legend picture={picture} />
       {mode === 'rows' && props.fullZoom > 1 && <ZoomControls {...props} />}
       {isTiled && modeButton('tile', '2-D', 'Show this step as a two-dimensional tile')}
-      {hasOthers && modeButton('launches', 'Groups', 'Show how the groups’ results feed the next launch')}
+      {hasOthers && modeButton('launches', `${capitalised(terms.group)}s`, `Show how the ${terms.group}s’ results feed the next launch`)}
       <button
         type="button"
         class="picture-tool"

@@ -1,3 +1,4 @@
+import { capitalised } from '../../base/capitalised';
 import type { JSX } from 'preact';
 import { picture } from '../state/run';
 import { look } from '../state/work';
@@ -6,12 +7,12 @@ import { Select } from '../widgets/select';
 
 export function GroupChooser(): JSX.Element | null {
   if (!picture.value) return null;
-  const { launch, group, launches } = picture.value;
+  const { terms, launch, group, launches } = picture.value;
   const { groupCount } = launches[launch];
   const label = (
     <span>
       <span class={launches.length === 1 ? 'only-launch' : undefined}>launch {launch + 1} · </span>
-      group {group} of {groupCount}
+      {terms.group} {group} of {groupCount}
     </span>
   );
   return (
@@ -26,7 +27,7 @@ export function GroupChooser(): JSX.Element | null {
             onChoose={(chosen) => look({ launch: chosen, group: 0 })}
           />
           <label class="field snug">
-            <span>Group</span>
+            <span>{capitalised(terms.group)}</span>
             <input
               type="number"
               min={0}
@@ -40,8 +41,8 @@ export function GroupChooser(): JSX.Element | null {
           </label>
           <p class="hint">
             {groupCount === 1
-              ? 'This launch has one group.'
-              : `Groups 0 to ${groupCount - 1}. The keys [ and ] go through them.`}
+              ? `This launch has one ${terms.group}.`
+              : `${capitalised(terms.group)}s 0 to ${groupCount - 1}. The keys [ and ] go through them.`}
           </p>
         </div>
       )}

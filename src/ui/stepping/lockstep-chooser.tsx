@@ -1,3 +1,5 @@
+import { terms } from '../state/run';
+import { capitalised } from '../../base/capitalised';
 import type { JSX } from 'preact';
 import { LOCKSTEP_WIDTHS, type Lockstep, WHOLE_GROUP } from '../../simulator/lockstep';
 import { adjust, experiment } from '../state/work';
@@ -18,7 +20,7 @@ export function LockstepChooser(): JSX.Element {
       {() => (
         <div class="stack">
           <fieldset class="segments">
-            <legend>Work-items that move together</legend>
+            <legend>{capitalised(terms.value.workItem)}s that move together</legend>
             {LOCKSTEP_WIDTHS.map((option) => (
               <label key={option}>
                 <input
@@ -27,7 +29,7 @@ export function LockstepChooser(): JSX.Element {
                   checked={option === width}
                   onChange={() => choose({ width: option, reversed })}
                 />
-                {option === 'group' ? 'whole group' : option}
+                {option === 'group' ? `whole ${terms.value.group}` : option}
               </label>
             ))}
           </fieldset>
@@ -36,7 +38,7 @@ export function LockstepChooser(): JSX.Element {
             Reverse the order
           </label>
           <p class="hint">
-            Each set runs to its next barrier before another starts. OpenCL allows all of these, so a correct kernel
+            Each set runs to its next barrier before another starts. {terms.value.language} allows all of these, so a correct kernel
             gives the same answer with each.
           </p>
         </div>

@@ -1,3 +1,4 @@
+import { terms } from '../state/run';
 import { signal } from '@preact/signals';
 import { showQrCode } from '../state/mode';
 import { cursorLine, revealInKernel } from '../state/panes';
@@ -26,8 +27,8 @@ export const SHORTCUTS: readonly Shortcut[] = [
     does: 'Step by barrier or by statement',
     run: () => stepBy(by.value === 'barrier' ? 'statement' : 'barrier'),
   },
-  { keys: [']'], does: 'Next group', run: () => moveGroup(1) },
-  { keys: ['['], does: 'Previous group', run: () => moveGroup(-1) },
+  { keys: [']'], get does() { return `Next ${terms.value.group}`; }, run: () => moveGroup(1) },
+  { keys: ['['], get does() { return `Previous ${terms.value.group}`; }, run: () => moveGroup(-1) },
   { keys: ['e'], does: 'Edit the kernel', run: edit },
   { keys: ['p'], does: 'Present, in full screen', run: startPresenting },
   {

@@ -1,5 +1,5 @@
 import { UserError } from '../../base/diagnostic';
-import { LIMITS } from '../../base/limits';
+import { describeLimit } from '../../base/limits';
 import type { Experiment } from '../../experiment/experiment';
 import { type Prepared, prepare } from '../../experiment/prepare';
 import { examine } from '../../findings/examine';
@@ -63,7 +63,7 @@ function examined(played: Attempt, workload: Workload, stepLimit?: number): Atte
     if (!(error instanceof UserError)) throw error;
     const { span, message } = error.diagnostic;
     // A size past a limit is our doing, but a loop that never ends is the kernel's.
-    if (stepLimit || !message.includes(LIMITS.steps.of)) return undefined;
+    if (stepLimit || !message.includes(describeLimit('steps', workload.terms))) return undefined;
     return {
       ...played,
       finding: { kind: 'wrong-result', span, related: [], title: 'The kernel does not finish.', explanation: message },

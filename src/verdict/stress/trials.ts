@@ -1,3 +1,4 @@
+import type { Terms } from '../../base/terms';
 import type { Prepared } from '../../experiment/prepare';
 import { listed } from '../../findings/words';
 import { product } from '../../launch/guess/stage';
@@ -51,10 +52,10 @@ export function takeable({ sizing: { length } }: Prepared, wanted: readonly numb
     .sort((a, b) => a - b);
 }
 
-export function describeTrial({ length, groupSize, input, lockstep }: Trial): string {
+export function describeTrial({ length, groupSize, input, lockstep }: Trial, terms: Terms): string {
   const parts = [
     length && `length ${length}`,
-    groupSize && `groups of ${groupSize.join('×')}`,
+    groupSize && `${terms.group}s of ${groupSize.join('×')}`,
     input && (input.values.length === 1 ? `every input ${spell(input.values[0])}` : `${input.name} inputs`),
     lockstep && `lockstep width ${lockstep.width}${lockstep.reversed ? ' in reverse' : ''}`,
   ].filter((part) => typeof part === 'string');
@@ -78,7 +79,7 @@ export function summarise(trials: readonly Trial[], { sizing, workload }: Prepar
   return [
     lengths.length > 0 && `lengths ${lengths.join(', ')}`,
     sizing.length.fixed && `only length ${sizing.length.value}, which is fixed`,
-    groups.length > 0 && `groups of ${groups.join(', ')}`,
+    groups.length > 0 && `${workload.terms.group}s of ${groups.join(', ')}`,
     inputs.length > 0 && `${inputs.join(', ')} inputs`,
     widths.length > 0 && `lockstep widths ${widths.join(', ')}${isReversed ? ', and the order reversed' : ''}`,
     !workload.host.check && 'faults only, as there is no check to tell a wrong result',
