@@ -1,5 +1,5 @@
-import type { Terms } from './terms';
 import { type Span, UserError } from './diagnostic';
+import type { Terms } from './terms';
 
 /** Every bound on what a kernel, host file or link may ask for. docs/limits.md explains each. */
 export const LIMITS = {

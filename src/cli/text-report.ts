@@ -1,9 +1,9 @@
-import { DEFAULT_TERMS } from '../languages/default-terms';
 import { commonEnds } from '../base/common-ends';
 import type { Diagnostic, Span } from '../base/diagnostic';
 import { formatScalar } from '../base/scalar';
 import type { Fix } from '../experiment/experiment';
 import type { CheckResult, Finding } from '../findings/finding';
+import { DEFAULT_TERMS } from '../languages/default-terms';
 import { formatDefines } from '../launch/build-options';
 import type { GpuOutcome, Report } from '../report/report';
 import type { BufferContents } from '../simulator/simulate';
@@ -77,7 +77,10 @@ function located({ file, source }: SourceFile, span: Span, severity: string, mes
   return `${heading}\n${gutter} | ${before}${after}\n${' '.repeat(gutter.length)} | ${underline}`;
 }
 
-function summary(file: string, { findings, engine, host, terms = DEFAULT_TERMS, sizing, buffers, printed, verdict, gpu }: Report): string[] {
+function summary(
+  file: string,
+  { findings, engine, host, terms = DEFAULT_TERMS, sizing, buffers, printed, verdict, gpu }: Report,
+): string[] {
   const count = `${findings.length || 'no'} finding${findings.length === 1 ? '' : 's'}`;
   const launches = (host?.launches ?? []).map(
     ({ kernel, global, local }) =>

@@ -1,5 +1,5 @@
-import type { Terms } from '../base/terms';
 import { isFloat, type Scalar } from '../base/scalar';
+import type { Terms } from '../base/terms';
 import { outlineOf, perKernel } from '../ir/analysis/outline';
 import type { Expression, ExpressionOf, Statement } from '../ir/ir';
 import { expressionsOf, operandsOf } from '../ir/walk';

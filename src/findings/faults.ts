@@ -1,4 +1,3 @@
-import { withStoredValues } from './wrapped-stores';
 import type { Watcher } from '../simulator/observer';
 import { boundsCauses, tellBounds } from './bounds/tell';
 import { watchBounds } from './bounds/watch';
@@ -12,6 +11,7 @@ import { watchRaces } from './race/watch';
 import { tellUnwritten, unwrittenCauses } from './unwritten/tell';
 import { watchUnwritten } from './unwritten/watch';
 import type { Subject } from './words';
+import { withStoredValues } from './wrapped-stores';
 
 /** Of each kind. Each is already the first of its sort in a launch, so only a vast kernel comes near. */
 const MOST_FAULTS = 2000;
@@ -36,7 +36,9 @@ export function watchFaults(subject: Subject): { watchers: Watcher[]; findings()
         ...raceCauses(subject, races).map((cause) => tellRace(subject, cause)),
         ...boundsCauses(subject, overruns).map((cause) => tellBounds(subject, cause)),
         ...divergenceCauses(divergences).map((cause) => tellDivergence(subject, cause)),
-      ]).slice(0, MOST_FINDINGS).map((finding) => withStoredValues(subject, finding)),
+      ])
+        .slice(0, MOST_FINDINGS)
+        .map((finding) => withStoredValues(subject, finding)),
   };
 }
 

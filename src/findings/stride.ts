@@ -1,5 +1,5 @@
-import { type LoopVariable, loopVariableOf } from '../ir/analysis/loops';
 import { distancesOf } from '../ir/analysis/distance';
+import { type LoopVariable, loopVariableOf } from '../ir/analysis/loops';
 import { outlineOf, perKernel } from '../ir/analysis/outline';
 import type { Kernel, Statement, Variable } from '../ir/ir';
 import type { Machine } from '../simulator/observer';
@@ -52,4 +52,3 @@ function ruleFor(
   const counter = own.at(-1);
   return counter && { kind: 'counter', variable: counter.variable };
 }
-

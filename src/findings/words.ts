@@ -109,7 +109,7 @@ export function onLine({ stride, statement }: Sighting, span: Span = statement.s
 }
 
 /** A barrier, fence or collective by the function that the user called. */
-export function callName({ callee }: StatementOf<'barrier' | 'fence' | 'collective'>): string {
+export function callName({ kind, callee = kind }: StatementOf<'barrier' | 'fence' | 'collective'>): string {
   return `\`${callee}\``;
 }
 

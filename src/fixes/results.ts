@@ -1,6 +1,6 @@
 import type { ScalarType } from '../base/scalar';
 import type { Sighting, WrongResultCause } from '../findings/cause';
-import { loopVariableOf } from '../findings/stride';
+import { loopVariableOf } from '../ir/analysis/loops';
 import { type Candidate, propose, type Scene } from './candidate';
 import { operationOf, withFilledBuffer } from './neutral';
 import { makeShared } from './unwritten';

@@ -11,7 +11,12 @@ export function checkLimits({ buffers, dispatches }: GpuPlan, limits: GpuLimits)
 
   const sides = [limits.maxComputeWorkgroupSizeX, limits.maxComputeWorkgroupSizeY, limits.maxComputeWorkgroupSizeZ];
   for (const { kernel, terms, groupSize, workgroupBytes, bindings } of dispatches) {
-    check(kernel, volume(groupSize), `${terms.workItem}s in a ${terms.group}`, limits.maxComputeInvocationsPerWorkgroup);
+    check(
+      kernel,
+      volume(groupSize),
+      `${terms.workItem}s in a ${terms.group}`,
+      limits.maxComputeInvocationsPerWorkgroup,
+    );
     for (const [i, side] of groupSize.entries())
       check(kernel, side, `${terms.workItem}s along a ${terms.group}'s dimension ${i}`, sides[i]);
     check(kernel, workgroupBytes, `bytes of ${terms.local} memory`, limits.maxComputeWorkgroupStorageSize);

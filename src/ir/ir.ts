@@ -98,10 +98,17 @@ export interface Address {
   readonly span: Span;
   /** Part of an async copy, which a barrier of scope `copies` orders. */
   readonly asyncCopy?: true;
+  /** Made through a volatile pointer or variable. That orders nothing, but a finding can say so. */
+  readonly volatile?: boolean;
+  /** The last subscript picks from a row that another picked, as in `tile[y][x]`. */
+  readonly inRow?: boolean;
 }
 
-/** Expressions have no effects. Only `choose` and `logical` leave an operand unevaluated. */
-export type Expression = { readonly type: ScalarType; readonly span: Span } & (
+/**
+ * Expressions have no effects. Only `choose` and `logical` leave an operand unevaluated. `callee` names the built-in
+ * function that an expression other than `apply` spells out.
+ */
+export type Expression = { readonly type: ScalarType; readonly span: Span; readonly callee?: string } & (
   | { readonly kind: 'constant'; readonly value: Scalar }
   | { readonly kind: 'variable'; readonly variable: Variable }
   | { readonly kind: 'load'; readonly address: Address }
@@ -137,7 +144,10 @@ export type Expression = { readonly type: ScalarType; readonly span: Span } & (
     }
 );
 
-/** `span` is the source statement, or the clause of a `for`. One source statement may become several that share it. */
+/**
+ * `span` is the source statement, or the clause of a `for`. One source statement may become several that share it.
+ * `callee` is the name of the function that the user called, where the statement stands for a call.
+ */
 export type Statement = { readonly span: Span } /**
  * Begins a variable's life, which lasts to the end of the enclosing list. Without `value` it is unwritten, on every
  * pass of a loop. Every variable but an argument is declared exactly once, before any use.
@@ -169,6 +179,7 @@ export type Statement = { readonly span: Span } /**
   /** Declares `result`. Sub-groups are runs of 32 local linear ids. A collective orders no memory. */
   | {
       readonly kind: 'collective';
+      readonly callee?: string;
       readonly scope: Scope;
       readonly operation: CollectiveOperation;
       readonly combiner?: Combiner;
@@ -176,15 +187,23 @@ export type Statement = { readonly span: Span } /**
       readonly from?: Expression;
       readonly result: Variable;
     }
-  | { readonly kind: 'barrier'; readonly scope: Scope | 'copies'; readonly local: boolean; readonly global: boolean }
+  | {
+      readonly kind: 'barrier';
+      readonly callee?: string;
+      readonly scope: Scope | 'copies';
+      readonly local: boolean;
+      readonly global: boolean;
+    }
   /** A `mem_fence`: it does nothing on either engine, and is kept so that a finding can say so. */
-  | { readonly kind: 'fence' }
+  | { readonly kind: 'fence'; readonly callee?: string }
   /** String arguments are already in `format`. A vector conversion such as `%v4f` takes one argument for each lane. */
   | { readonly kind: 'printf'; readonly format: string; readonly args: readonly Expression[] }
   /** Evaluates for the loads' sake: an unused read can still be out of bounds. */
   | { readonly kind: 'discard'; readonly value: Expression }
   | {
       readonly kind: 'if';
+      /** The user wrote it. Lowering makes others, such as one for each array that a pointer may be in. */
+      readonly inSource?: boolean;
       readonly condition: Expression;
       readonly whenTrue: readonly Statement[];
       readonly whenFalse: readonly Statement[];

@@ -1,7 +1,7 @@
-import type { Terms } from '../base/terms';
 import { START_OF_FILE, UserError } from '../base/diagnostic';
 import { enforceLaunchLimit, enforceLimit } from '../base/limits';
 import { type NumberType, type Scalar, type ScalarType, SIZE_OF, viewOf, WRITE } from '../base/scalar';
+import type { Terms } from '../base/terms';
 import { conversion } from '../ir/builtins/operators';
 import type { Kernel, Memory, Parameter, Program, Variable } from '../ir/ir';
 import type { Check, Host, HostArgument, HostBuffer, HostLaunch, HostNumber } from './host';
@@ -17,7 +17,8 @@ export function bind(program: Program, host: Host): Workload {
   if (host.check) validateCheck(host.check, buffers);
   const launches = host.launches.map((launch, index) => bindLaunch(program, buffers, launch, `launches[${index}]`));
   const { terms } = program.kernels[0];
-  for (const { localSize, groupCount } of launches) enforceLaunchLimit(terms, 'workItems', volume(localSize) * volume(groupCount));
+  for (const { localSize, groupCount } of launches)
+    enforceLaunchLimit(terms, 'workItems', volume(localSize) * volume(groupCount));
   return { host, terms, buffers, launches };
 }
 
@@ -113,7 +114,10 @@ function bindRange(
   global.forEach((size, d) => {
     if (size % local[d] !== 0) {
       const advice = `Round it up to ${Math.ceil(size / local[d]) * local[d]} and guard the extra ${terms.workItem}s.`;
-      throw fieldError(`${field}.global`, `${size} is not a multiple of the ${terms.group} size ${local[d]}. ${advice}`);
+      throw fieldError(
+        `${field}.global`,
+        `${size} is not a multiple of the ${terms.group} size ${local[d]}. ${advice}`,
+      );
     }
   });
   const triple = (sizes: readonly number[]): Triple => [sizes[0], sizes[1] ?? 1, sizes[2] ?? 1];
@@ -138,8 +142,7 @@ function bindMemory(
     throw fieldError(field, `\`${name}\` is a \`${terms.code.local}\` pointer, so it takes \`localBytes\`.`, span);
   }
   const pointer = terms.code[space] ? `\`${terms.code[space]}\` pointer` : 'pointer';
-  if (!('buffer' in argument))
-    throw fieldError(field, `\`${name}\` is a ${pointer}, so it takes a \`buffer\`.`, span);
+  if (!('buffer' in argument)) throw fieldError(field, `\`${name}\` is a ${pointer}, so it takes a \`buffer\`.`, span);
   const buffer = bufferIndex(`${field}.buffer`, argument.buffer, buffers);
   return { bytes: buffers[buffer].length * SIZE_OF[buffers[buffer].type], buffer };
 }

@@ -130,7 +130,7 @@ export class Bands {
   }
 
   private perWorkItem(name: string, type: ScalarType): Band {
-  const { terms } = this.launch.kernel;
+    const { terms } = this.launch.kernel;
     return {
       name,
       field: '',

@@ -1,7 +1,8 @@
 /** Finding, naming and describing the cells of a picture. */
-import type { Terms } from '../base/terms';
+
 import { capitalised } from '../base/capitalised';
 import { formatScalar, type Scalar } from '../base/scalar';
+import type { Terms } from '../base/terms';
 import type { MarkedCell, Place } from '../findings/finding';
 import { type Band, type CellState, MARK, type Picture, type Strip, type Write } from './picture';
 import { stepAt } from './step-at';
@@ -80,7 +81,9 @@ export function cellsName(cells: readonly Cell[]): string {
   }
   return listOf(
     [...elements].map(([band, all]) =>
-      band.indexing === 'workItem' ? `\`${band.name}\` of ${workItemsName(cells[0].terms, all)}` : `\`${stretchName(band, all)}\``,
+      band.indexing === 'workItem'
+        ? `\`${band.name}\` of ${workItemsName(cells[0].terms, all)}`
+        : `\`${stretchName(band, all)}\``,
     ),
   );
 }
@@ -115,7 +118,9 @@ function history(picture: Picture, cell: Cell, write: Write): string {
   const { terms } = picture;
   const home = cellAt(picture, write.cell);
   const who =
-    write.writers > 1 ? `${write.writers} ${terms.workItem}s, last by ${write.workItem},` : `${terms.workItem} ${write.workItem}`;
+    write.writers > 1
+      ? `${write.writers} ${terms.workItem}s, last by ${write.workItem},`
+      : `${terms.workItem} ${write.workItem}`;
   const when = home.id === cell.id ? '' : ` at “${picture.rows[home.strip.row].label}”`;
   const tested = sourcesText(picture, write.tested, write.workItem);
   if (home.state === 'kept') return `Compared with ${tested} and kept by ${who} on line ${write.line}${when}.`;
@@ -141,7 +146,8 @@ const MARK_NOTES = [
 export function describeCell(picture: Picture, id: number): { title: string; text: string } {
   const { terms } = picture;
   const cell = cellAt(picture, id);
-  if (cell.state === 'absent') return { title: `${capitalised(terms.workItem)} ${cell.column}`, text: 'Idle: it writes nothing here.' };
+  if (cell.state === 'absent')
+    return { title: `${capitalised(terms.workItem)} ${cell.column}`, text: 'Idle: it writes nothing here.' };
   const notes = [
     cell.write && history(picture, cell, cell.write),
     stateNotes(terms)[cell.state],

@@ -1,11 +1,11 @@
 /** Says in words what a row or a statement did. */
 
-import { type Operation, operationNamed } from '../ir/operations';
-import type { Terms } from '../base/terms';
 import { capitalised } from '../base/capitalised';
 import { formatScalar } from '../base/scalar';
+import type { Terms } from '../base/terms';
 import { quote } from '../findings/words';
 import type { StatementOf } from '../ir/ir';
+import { type Operation, operationNamed } from '../ir/operations';
 import { type Cell, cellAt, cellName, cellsName, type Sheet, valueText } from './cells';
 import type { Formula } from './formula';
 import type { DrawnRound } from './labels';
@@ -64,7 +64,9 @@ function describeCollective(
   active: number,
 ): string {
   const team =
-    scope === 'group' ? `All ${active} ${terms.workItem}s pool their` : `The ${terms.workItem}s of each ${terms.subGroup} pool their`;
+    scope === 'group'
+      ? `All ${active} ${terms.workItem}s pool their`
+      : `The ${terms.workItem}s of each ${terms.subGroup} pool their`;
   if (operation !== 'reduce') return `${team} values, and each gets the result for those up to it.`;
   return `${team} values in one call, and ${scope === 'group' ? 'each gets' : 'those of the first get'} ${valueText(cells[0])}.`;
 }
@@ -170,7 +172,9 @@ export function describeStatement(events: readonly Event[], source: string, grou
   );
   const { statement, lanes, taken, formula, varies } = main ?? events[events.length - 1];
   const one = lanes.length === 1;
-  const who = one ? `${capitalised(terms.workItem)} ${lanes[0]}` : `${lanes.length === groupSize ? 'All ' : ''}${lanes.length} ${terms.workItem}s`;
+  const who = one
+    ? `${capitalised(terms.workItem)} ${lanes[0]}`
+    : `${lanes.length === groupSize ? 'All ' : ''}${lanes.length} ${terms.workItem}s`;
   const does = (verb: string): string => `${who} ${verb}${one ? 's' : ''}`;
   if (statement.kind === 'barrier')
     return lanes.length < groupSize && statement.scope === 'group'

@@ -51,11 +51,7 @@ function linesOf(source: string, events: readonly Event[]): number[] {
   return [...lines].sort((a, b) => a - b);
 }
 
-function hintsOf(
-  { groupSize }: Script,
-  events: readonly Event[],
-  effective: ReadonlySet<Event>,
-): Step['hints'] {
+function hintsOf({ groupSize }: Script, events: readonly Event[], effective: ReadonlySet<Event>): Step['hints'] {
   const hints = new Map<number, string>();
   for (const { statement, taken } of events)
     if (statement.kind === 'if' && statement.condition.kind !== 'constant' && statement.inSource)

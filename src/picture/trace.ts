@@ -1,7 +1,8 @@
 /** Records what one group does, statement by statement, in an order that does not depend on the lockstep width. */
-import { type LoopVariable, loopVariableOf } from '../ir/analysis/loops';
+
 import { READ, type Scalar, type ScalarType, SIZE_OF } from '../base/scalar';
 import { type Stride, strideAt } from '../findings/stride';
+import { type LoopVariable, loopVariableOf } from '../ir/analysis/loops';
 import { outlineOf, perKernel } from '../ir/analysis/outline';
 import type { Address, Expression, Statement, StatementOf, Variable } from '../ir/ir';
 import { allStatements, childrenOf } from '../ir/walk';

@@ -8,7 +8,9 @@ export function gpuObstacle({ prepared, examination }: Analysis): string | undef
   if (!prepared || !examination) return 'Only a kernel that the simulator has finished goes to the GPU.';
   const { terms } = prepared.workload;
   const divergent = examination.findings.some(({ kind }) => kind === 'divergent-barrier');
-  return divergent ? `A barrier that only some ${terms.workItem}s reach can hang a GPU, so WebGPU forbids it.` : undefined;
+  return divergent
+    ? `A barrier that only some ${terms.workItem}s reach can hang a GPU, so WebGPU forbids it.`
+    : undefined;
 }
 
 export function withoutGpu(analysis: Analysis, reason: string): Analysis {

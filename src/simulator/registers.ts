@@ -1,6 +1,6 @@
-import type { Kernel } from '../ir/ir';
 import { enforceLaunchLimit } from '../base/limits';
 import { isBigInt, type Scalar, type ScalarType } from '../base/scalar';
+import type { Kernel } from '../ir/ir';
 import { LaneList } from './lanes';
 import type { Column } from './observer';
 

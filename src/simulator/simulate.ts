@@ -1,6 +1,6 @@
-import type { Terms } from '../base/terms';
 import { enforceLimit, LIMITS, launchLimitError } from '../base/limits';
 import type { NumberType } from '../base/scalar';
+import type { Terms } from '../base/terms';
 import type { Statement } from '../ir/ir';
 import { volume, type Workload } from '../launch/workload';
 import { GroupState } from './group-state';

@@ -1,6 +1,7 @@
 /** What a GPU needs to play a workload, as plain data that can cross from a worker. */
-import type { Terms } from '../base/terms';
+
 import { type ScalarType, SIZE_OF } from '../base/scalar';
+import type { Terms } from '../base/terms';
 import type { Triple } from '../launch/workload';
 
 export interface GpuPlan {

@@ -87,7 +87,7 @@ export function writeShader(launch: Launch, options: ShaderOptions = {}): Shader
   const code = `${lines.map(({ text }) => text).join('\n')}\n`;
   const [{ bindings, workgroupBytes }, { prints, trace }] = [module, log];
   const shape = { groupSize: launch.localSize, groups: workItems.groups, workgroupBytes };
-  const dispatch = { kernel: kernel.name, code, ...shape, bindings, prints, trace };
+  const dispatch = { kernel: kernel.name, terms: kernel.terms, code, ...shape, bindings, prints, trace };
   return { code, lines: lines.map((line) => line.source), dispatch };
 }
 

@@ -1,6 +1,6 @@
-import { variablesIn } from '../../ir/analysis/loops';
 import { capitalised } from '../../base/capitalised';
 import { flowOf } from '../../ir/analysis/flow';
+import { variablesIn } from '../../ir/analysis/loops';
 import { outlineOf } from '../../ir/analysis/outline';
 import { isComparison } from '../../ir/builtins/operators';
 import type { Statement, StatementOf, Variable } from '../../ir/ir';
@@ -12,7 +12,6 @@ import { markOf, placeOf } from '../sighting';
 import {
   argumentOf,
   bufferOf,
-  
   cellName,
   conditionOf,
   counted,

@@ -4,7 +4,6 @@ import { cluster } from '../cluster';
 import { placeOf } from '../sighting';
 import {
   callName,
-  
   conditionOf,
   numbered,
   onePerLine,
@@ -28,8 +27,7 @@ export function tellDivergence(subject: Subject, cause: DivergenceCause): Caused
   const { terms } = subject.workload;
   const [first] = cause.divergences;
   const { statement, split, present, absent, stride } = first;
-  const call =
-    statement.kind === 'barrier' && statement.scope === 'group' ? 'barrier' : callName(statement);
+  const call = statement.kind === 'barrier' && statement.scope === 'group' ? 'barrier' : callName(statement);
   const scope = statement.scope === 'subGroup' ? terms.subGroup : terms.group;
   const who =
     present.length === 1

@@ -1,7 +1,7 @@
-import { sameAddress } from '../../ir/analysis/sameness';
-import { variablesIn } from '../../ir/analysis/loops';
 import { SUB_GROUP_SIZE } from '../../base/scalar';
+import { variablesIn } from '../../ir/analysis/loops';
 import { innermost, outlineOf } from '../../ir/analysis/outline';
+import { sameAddress } from '../../ir/analysis/sameness';
 import type { Expression } from '../../ir/ir';
 import { targetsOf } from '../../ir/walk';
 import { volume } from '../../launch/workload';

@@ -1,12 +1,11 @@
-import type { Terms } from '../../base/terms';
 import { capitalised } from '../../base/capitalised';
 import { SUB_GROUP_SIZE } from '../../base/scalar';
+import type { Terms } from '../../base/terms';
 import { between, innermost, outlineOf } from '../../ir/analysis/outline';
 import type { Bystander, CausedFinding, Race, RaceCause, Touch } from '../cause';
 import { markOf, placeOf } from '../sighting';
 import {
   callName,
-  
   cellOf,
   conditionOf,
   groupName,
@@ -28,7 +27,8 @@ const VERBS = {
   atomic: { may: 'update', does: 'atomically updates', done: 'updated' },
 } as const;
 
-const noOrder = (terms: Terms): string => `${capitalised(terms.group)}s run in any order, and no barrier can order one against another`;
+const noOrder = (terms: Terms): string =>
+  `${capitalised(terms.group)}s run in any order, and no barrier can order one against another`;
 
 export function tellRace(subject: Subject, cause: RaceCause): CausedFinding {
   const [first, second] = inCodeOrder(cause.races[0]);
@@ -92,7 +92,10 @@ function telling(subject: Subject, cause: RaceCause): RaceTelling {
     case 'shared-counter':
       return {
         title: `${cellOf(race.later)} is \`${terms.code.local}\`, so the whole ${terms.group} shares one loop counter.`,
-        explanation: sentences(`${sides}.`, `Without \`${terms.code.local}\`, each ${terms.workItem} counts for itself.`),
+        explanation: sentences(
+          `${sides}.`,
+          `Without \`${terms.code.local}\`, each ${terms.workItem} counts for itself.`,
+        ),
       };
     case 'collision':
       return { title, ...collision(subject, race) };
@@ -211,7 +214,9 @@ function falseComforts({ source }: Subject, race: Race): (string | undefined)[] 
   const { terms } = race.later.kernel;
   return [
     passed ? whyNot(terms, passed) : skippedBarrier(source, race),
-    race.later.address.volatile ? `\`${terms.code.volatile}\` does not help: it makes no ${terms.workItem} wait.` : undefined,
+    race.later.address.volatile
+      ? `\`${terms.code.volatile}\` does not help: it makes no ${terms.workItem} wait.`
+      : undefined,
   ];
 }
 

@@ -1,11 +1,22 @@
 /** Explains a wrong sum or product by a value that should not be in it, or a step that goes wrong. */
-import { OPERATIONS } from '../../ir/operations';
+
 import { formatScalar, isFloat, type Scalar, SIZE_OF } from '../../base/scalar';
 import type { Statement } from '../../ir/ir';
+import { OPERATIONS } from '../../ir/operations';
 import type { Initial, Written } from '../../lineage/origin';
 import { cluster } from '../cluster';
 import { quote, sentences } from '../words';
-import { type Evidence, type Explanation, hasValue, marksOn, neutralFor, operationOf, shown, targetName, whereWritten } from './explanation';
+import {
+  checkedOperation,
+  type Evidence,
+  type Explanation,
+  hasValue,
+  marksOn,
+  neutralFor,
+  shown,
+  targetName,
+  whereWritten,
+} from './explanation';
 
 /** A write that counts towards the output, beside what the check's operation makes of its operands. */
 interface ArithmeticStep {
@@ -76,10 +87,10 @@ function overflows({ write, operands, due }: ArithmeticStep): boolean {
 
 /** A constant that is not neutral, whether a variable starts from it or a cell is padded with it. */
 export function explainPadding(evidence: Evidence): Explanation | undefined {
-  const { flow, check } = evidence;
+  const { flow } = evidence;
   const neutral = neutralFor(evidence);
   const pads = flow.counted.filter(({ operands, value }) => operands.length === 0 && Number(value) !== neutral);
-  const operation = OPERATIONS[operationOf(evidence)].noun;
+  const operation = OPERATIONS[checkedOperation(evidence)].noun;
   const [culprit] =
     cluster(pads, ({ statement }) => [`${statement.span.start}`]).find((same) => accountsFor(evidence, same)) ?? [];
   if (!culprit) return undefined;
@@ -105,7 +116,8 @@ function accountsFor({ flow, check, got, exact }: Evidence, pads: readonly Writt
 }
 
 /** The output's own first contents count towards it. */
-export function explainStale({ flow, check, workload }: Evidence): Explanation | undefined {
+export function explainStale(evidence: Evidence): Explanation | undefined {
+  const { flow, check, workload } = evidence;
   const output = workload.buffers.findIndex(({ name }) => name === check.output);
   const neutral = neutralFor(evidence);
   if (check.input === check.output) return undefined;

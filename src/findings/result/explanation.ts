@@ -1,6 +1,6 @@
-import { neutralOf, type Operation, operationNamed } from '../../ir/operations';
 import type { Span } from '../../base/diagnostic';
 import { formatScalar } from '../../base/scalar';
+import { neutralOf, type Operation, operationNamed } from '../../ir/operations';
 import type { Initial, Origin, Written } from '../../lineage/origin';
 import type { Sighting, WrongResultCause } from '../cause';
 import type { CheckComparison } from '../check';
@@ -27,12 +27,12 @@ export interface Explanation {
   readonly lesson?: string;
 }
 
-export function operationOf({ check }: CheckComparison): Operation {
+export function checkedOperation({ check }: CheckComparison): Operation {
   return operationNamed(check.op) ?? 'sum';
 }
 
 export function neutralFor(evidence: Evidence): number {
-  return Number(neutralOf(operationOf(evidence), evidence.input.type));
+  return Number(neutralOf(checkedOperation(evidence), evidence.input.type));
 }
 
 export function hasValue(origin: Origin): origin is Initial | Written {

@@ -1,19 +1,29 @@
 /** Explains a wrong minimum or maximum by following the value that won, or the one that should have. */
-import { sameAddress } from '../../ir/analysis/sameness';
+
 import { formatScalar, type Scalar } from '../../base/scalar';
+import { sameAddress } from '../../ir/analysis/sameness';
 import type { Expression } from '../../ir/ir';
 import { allExpressions, allStatements, childrenOf, expressionsOf, targetsOf } from '../../ir/walk';
 import type { Initial, Written } from '../../lineage/origin';
 import { conditionOf, onLine, quote, sentences } from '../words';
 import { explainLossOf } from './counts';
-import { type Evidence, type Explanation, hasValue, marksOn, operationOf, shown, targetName, whereWritten } from './explanation';
+import {
+  checkedOperation,
+  type Evidence,
+  type Explanation,
+  hasValue,
+  marksOn,
+  shown,
+  targetName,
+  whereWritten,
+} from './explanation';
 
 function equal(a: Scalar | undefined, b: Scalar | undefined): boolean {
   return Number(a) === Number(b) || (Number.isNaN(a) && Number.isNaN(b));
 }
 
 function wantsMax(evidence: Evidence): boolean {
-  return operationOf(evidence) === 'max';
+  return checkedOperation(evidence) === 'max';
 }
 
 /** Each write that handed the winning value on, from the output back to where it first appeared. */
@@ -55,7 +65,8 @@ export function explainIntruder(evidence: Evidence): Explanation | undefined {
     reason: 'padding',
     text: sentences(
       `The padding wins: line ${start.statement.span.line} puts ${name} in ${targetName(start)}, and that ${beats}.`,
-      tiny && `\`${evidence.workload.terms.code.smallestFloat}\` is the smallest positive float, not the most negative.`,
+      tiny &&
+        `\`${evidence.workload.terms.code.smallestFloat}\` is the smallest positive float, not the most negative.`,
       `Only ${neutral} can never win.`,
     ),
     culprit: start,

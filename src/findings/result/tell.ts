@@ -1,6 +1,6 @@
-import { OPERATIONS } from '../../ir/operations';
 import { type Span, START_OF_FILE } from '../../base/diagnostic';
 import { innermost, outlineOf } from '../../ir/analysis/outline';
+import { OPERATIONS } from '../../ir/operations';
 import type { SimulationOptions } from '../../simulator/simulate';
 import type { WrongResultCause } from '../cause';
 import { type CheckComparison, initialValues, NO_RESULT } from '../check';
@@ -9,7 +9,7 @@ import { placeOf } from '../sighting';
 import { bufferOf, type Subject, sentences } from '../words';
 import { explainDrift, explainOverflow, explainPadding, explainStale } from './arithmetic';
 import { explainDoubled, explainLost } from './counts';
-import { type Evidence, type Explanation, operationOf } from './explanation';
+import { checkedOperation, type Evidence, type Explanation } from './explanation';
 import { explainIntruder, explainLoser, explainTie } from './extremes';
 import { traceFlow } from './flow';
 
@@ -56,7 +56,7 @@ function explain(evidence: Evidence): Explanation | undefined {
   const { check, flow } = evidence;
   if (!flow.results.some(({ kind }) => kind === 'written'))
     return { reason: 'unexplained', text: `No ${terms.workItem} writes to \`${check.output}\`.` };
-  const isTotal = !OPERATIONS[operationOf(evidence)].idempotent;
+  const isTotal = !OPERATIONS[checkedOperation(evidence)].idempotent;
   if (flow.inputs.size === 0 && isGiven(evidence, check.input))
     return { reason: 'unread', text: `No ${terms.workItem} reads \`${check.input}\`.` };
   if (isTotal && flow.inputs.size === 0) return undefined;

@@ -1,6 +1,6 @@
-import { variablesIn } from '../../ir/analysis/loops';
 import type { Span } from '../../base/diagnostic';
 import { SIZE_OF } from '../../base/scalar';
+import { variablesIn } from '../../ir/analysis/loops';
 import { outlineOf } from '../../ir/analysis/outline';
 import type { Address, Kernel, Memory, Statement, StatementOf, Variable } from '../../ir/ir';
 import { accessesOf, allStatements, childrenOf, expressionsOf, targetsOf } from '../../ir/walk';

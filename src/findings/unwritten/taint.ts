@@ -95,7 +95,8 @@ export class TaintFlow {
           const taint = this.taintOf(operand, lane);
           if (!taint) continue;
           // A helper of one expression takes its caller's span, so only the argument shows where the built-in stands.
-          if (expression.kind === 'apply') for (const { span } of [operand, expression]) this.onPass(taint, span, 'call');
+          if (expression.kind === 'apply' || expression.callee)
+            for (const { span } of [operand, expression]) this.onPass(taint, span, 'call');
           return taint;
         }
         return 0;

@@ -1,9 +1,9 @@
-import type { Address } from '../../ir/ir';
-import { sameAddress } from '../../ir/analysis/sameness';
-import { variablesIn } from '../../ir/analysis/loops';
 import { capitalised } from '../../base/capitalised';
 import type { Span } from '../../base/diagnostic';
+import { variablesIn } from '../../ir/analysis/loops';
 import { between, outlineOf } from '../../ir/analysis/outline';
+import { sameAddress } from '../../ir/analysis/sameness';
+import type { Address } from '../../ir/ir';
 import { expressionsOf } from '../../ir/walk';
 import { volume } from '../../launch/workload';
 import type { CausedFinding, Setter, UnwrittenCause, UnwrittenCell, UnwrittenUse, UnwrittenVariable } from '../cause';
@@ -11,7 +11,6 @@ import { cluster } from '../cluster';
 import { markOf, placeOf } from '../sighting';
 import {
   bufferOf,
-  
   cellOf,
   cellRange,
   conditionOf,

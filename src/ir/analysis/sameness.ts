@@ -8,13 +8,17 @@ export function sameAddress(kernel: Kernel, a: Address, b: Address): boolean {
     a.memory === b.memory &&
     a.offset === b.offset &&
     a.terms.length === b.terms.length &&
-    a.terms.every(({ index, stride }, at) => stride === b.terms[at].stride && sameValue(kernel, index, b.terms[at].index))
+    a.terms.every(
+      ({ index, stride }, at) => stride === b.terms[at].stride && sameValue(kernel, index, b.terms[at].index),
+    )
   );
 }
 
 function sameValue(kernel: Kernel, one: Expression, other: Expression): boolean {
   if (one.kind === 'variable' && other.kind === 'variable' && one.variable === other.variable) return true;
-  const [a, b] = [one, other].map((side) => (side.kind === 'variable' && temporariesOf(kernel).get(side.variable)) || side);
+  const [a, b] = [one, other].map(
+    (side) => (side.kind === 'variable' && temporariesOf(kernel).get(side.variable)) || side,
+  );
   if (a.kind === 'load' && b.kind === 'load') return sameAddress(kernel, a.address, b.address);
   const [ours, theirs] = [operandsOf(a), operandsOf(b)];
   return a.kind === b.kind && markOf(a) === markOf(b) && ours.every((own, at) => sameValue(kernel, own, theirs[at]));

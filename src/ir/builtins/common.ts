@@ -8,6 +8,7 @@ function ordering(name: 'min' | 'max', evaluate: LaneFunction['evaluate']): Lane
   const native = (type: NumberType): boolean => !isFloat(type) && SIZE_OF[type] <= 4;
   return {
     name,
+    totalForm: `f${name}`,
     evaluate,
     wgsl: (type, args) => (native(type) ? wgslCall(name, args) : fromLibrary(name)(type, args)),
   };

@@ -40,6 +40,7 @@ export interface CVariable {
   /** Where the variable itself lives. A parameter is private, whatever it points at. */
   readonly space: Exclude<AddressSpace, 'generic' | 'global'>;
   readonly readOnly: boolean;
+  readonly isVolatile?: boolean;
   /** Its name, in its declaration. */
   readonly span: Span;
   /** For a parameter: all of it, as in `__global const float *in`. */

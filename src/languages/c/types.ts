@@ -17,6 +17,7 @@ export type Type =
       readonly target: Type;
       readonly space: AddressSpace;
       readonly readOnly: boolean;
+      readonly isVolatile?: boolean;
       /** In OpenCL 1.2 an unqualified pointer reaches only private memory. This is where its qualifier would go. */
       readonly privateAt?: Span;
     }

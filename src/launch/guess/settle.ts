@@ -1,6 +1,6 @@
 import type { Defines } from '../../base/defines';
 import { type Diagnostic, UserError } from '../../base/diagnostic';
-import { enforceLimit } from '../../base/limits';
+import { enforceLaunchLimit } from '../../base/limits';
 import { flowOf } from '../../ir/analysis/flow';
 import type { Program } from '../../ir/ir';
 import { compile } from '../../languages/compile';
@@ -81,7 +81,7 @@ function unknownKernel({ kernel, host }: LaunchRequest, { steps: [{ stage }] }: 
 function groupFor({ steps: [{ stage }] }: Plan, size: readonly number[] | undefined): readonly number[] | undefined {
   const group =
     size && (size.length === stage.group.length ? size : shapeFor(stage.flow, product(size), stage.group.length));
-  if (group) enforceLimit('groupSize', product(group));
+  if (group) enforceLaunchLimit(stage.flow.kernel.terms, 'groupSize', product(group));
   return String(group) === String(stage.group) ? undefined : group;
 }
 

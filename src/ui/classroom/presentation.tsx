@@ -1,4 +1,3 @@
-import { terms } from '../state/run';
 import type { JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import { Comparison } from '../compare/comparison';
@@ -7,7 +6,7 @@ import { Contents } from '../lessons/contents';
 import { VariantSwitch } from '../lessons/variant-switch';
 import { showQrCode } from '../state/mode';
 import { startPresenting, stopPresenting } from '../state/presenting';
-import { picture } from '../state/run';
+import { picture, terms } from '../state/run';
 import { experiment, rival } from '../state/work';
 import { GroupChooser } from '../stepping/group-chooser';
 import { LockstepChooser } from '../stepping/lockstep-chooser';

@@ -1,4 +1,3 @@
-import { terms } from '../state/run';
 import { useSignalEffect } from '@preact/signals';
 import type { JSX } from 'preact';
 import { useEffect, useMemo, useRef } from 'preact/hooks';
@@ -12,7 +11,7 @@ import { chosen } from '../lessons/chosen';
 import { COST_MODEL_SENTENCE } from '../picture/cost-model';
 import { Runner } from '../run/runner';
 import { mode } from '../state/mode';
-import { focus, rivalRunner, runner } from '../state/run';
+import { focus, rivalRunner, runner, terms } from '../state/run';
 import { stepOf } from '../state/stepping';
 import { experiment, rival } from '../state/work';
 import { ScrollRegion } from '../widgets/scroll-region';
@@ -74,7 +73,9 @@ export function Comparison(): JSX.Element | null {
           <RunningLines source={source} step={rivalStep} name="The other kernel" />
         )}
       </Side>
-      <p class="picture-note">Totals are of the {terms.value.group} in view. {COST_MODEL_SENTENCE}</p>
+      <p class="picture-note">
+        Totals are of the {terms.value.group} in view. {COST_MODEL_SENTENCE}
+      </p>
     </div>
   );
 }

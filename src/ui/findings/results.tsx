@@ -1,4 +1,3 @@
-import { terms } from '../state/run';
 import { Fragment, type JSX } from 'preact';
 import type { Span } from '../../base/diagnostic';
 import type { Fix } from '../../experiment/experiment';
@@ -8,7 +7,7 @@ import type { Run } from '../run/runner';
 import { currentAddress } from '../state/address';
 import { copyText, notifyFailedDownload } from '../state/notices';
 import { revealInKernel, revealPicture } from '../state/panes';
-import { currentRun, runner } from '../state/run';
+import { currentRun, runner, terms } from '../state/run';
 import { showPlace } from '../state/stepping';
 import { applyFix } from '../state/work';
 import { keepFocusNear } from '../widgets/keep-focus';
@@ -154,8 +153,8 @@ function Disagreement({ run: { gpu, report, difference } }: { run: Run }): JSX.E
         <Prose text={[difference, gpu.difference].filter(Boolean).join(' ')} />
       </p>
       <p class="hint">
-        No fault in the kernel explains it. It may rest on something that {terms.value.language} leaves open, or be a bug in the driver
-        or in Stridewise.
+        No fault in the kernel explains it. It may rest on something that {terms.value.language} leaves open, or be a
+        bug in the driver or in Stridewise.
       </p>
     </article>
   );

@@ -1,4 +1,3 @@
-import { terms } from '../state/run';
 import type { JSX } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
 import { DEFAULT_GRAMMAR } from '../../languages/default-grammar';
@@ -9,7 +8,7 @@ import { type Draft, readDrafts } from '../state/draft-format';
 import { discardDraft, draftKeys, saveDraft } from '../state/drafts';
 import { showQrCode } from '../state/mode';
 import { copyText } from '../state/notices';
-import { currentRun } from '../state/run';
+import { currentRun, terms } from '../state/run';
 import { experiment, source } from '../state/work';
 import { download } from '../widgets/download';
 import { keepFocusNear } from '../widgets/keep-focus';

@@ -1,4 +1,3 @@
-import { terms } from '../state/run';
 import type { JSX } from 'preact';
 import { UserError } from '../../base/diagnostic';
 import { NUMBER_TYPES } from '../../base/scalar';
@@ -10,8 +9,10 @@ import {
   type HostBuffer,
   type HostLaunch,
 } from '../../launch/host';
+
 import { parseNumbers } from '../../launch/parse-numbers';
-import { runner } from '../state/run';
+import { runner, terms } from '../state/run';
+
 import { Field } from '../widgets/field';
 import { plainOptions, Select } from '../widgets/select';
 import { formatExtent, parseCount, parseExtent } from './sizes';
@@ -21,12 +22,13 @@ interface HostProps {
   readonly onChange: (host: Host) => void;
 }
 
-const argumentKinds = (local: string) => [
-  ['buffer', 'buffer'],
-  ['localBytes', `${local} bytes`],
-  ...plainOptions(NUMBER_TYPES),
-  ['fields', 'fields'],
-] as const;
+const argumentKinds = (local: string) =>
+  [
+    ['buffer', 'buffer'],
+    ['localBytes', `${local} bytes`],
+    ...plainOptions(NUMBER_TYPES),
+    ['fields', 'fields'],
+  ] as const;
 
 type ArgumentKind = ReturnType<typeof argumentKinds>[number][0];
 

@@ -1,12 +1,11 @@
-import { capitalised } from '../../base/capitalised';
-import { terms } from '../state/run';
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
+import { capitalised } from '../../base/capitalised';
 import { UserError } from '../../base/diagnostic';
 import type { Input } from '../../launch/inputs';
 import type { Dial, Sizing } from '../../launch/sizing';
 import { notify } from '../state/notices';
-import { currentRun, runner } from '../state/run';
+import { currentRun, runner, terms } from '../state/run';
 import { attempt, tryToBreakIt } from '../state/stress';
 import { adjust, experiment } from '../state/work';
 import { Field } from '../widgets/field';

@@ -61,7 +61,8 @@ export function captionsOf(picture: Picture, isNarrow: boolean, isRoomy: boolean
       : isBuffer && (elements.length <= 4 || isRoomy)
         ? stretchName(band, elements, 1)
         : whole;
-    const caption = band.owner === undefined ? name : isNarrow ? `#${band.owner}` : `${picture.terms.workItem} ${band.owner}`;
+    const caption =
+      band.owner === undefined ? name : isNarrow ? `#${band.owner}` : `${picture.terms.workItem} ${band.owner}`;
     captions.set(at, shortened(caption, isCramped ? 6 : 20));
   });
   return captions;

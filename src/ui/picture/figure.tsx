@@ -1,6 +1,6 @@
-import { capitalised } from '../../base/capitalised';
 import type { ComponentChildren, JSX, Ref } from 'preact';
 import { useId, useMemo } from 'preact/hooks';
+import { capitalised } from '../../base/capitalised';
 import type { Picture, Step } from '../../picture/picture';
 import type { FigureLayout } from './layout';
 import { Notes } from './overlays';

@@ -54,7 +54,9 @@ export function LaunchesView({ picture, width, onChoose }: LaunchesProps): JSX.E
                   aria-current={index === picture.launch && group === picture.group}
                   onClick={() => onChoose(index, group)}
                 >
-                  <span>{picture.terms.group} {group}</span>
+                  <span>
+                    {picture.terms.group} {group}
+                  </span>
                   <Stretches {...launch.groups[group]} />
                 </button>
               ))}
@@ -68,7 +70,8 @@ export function LaunchesView({ picture, width, onChoose }: LaunchesProps): JSX.E
         );
       })}
       <p class="picture-note">
-        {picture.launches.length === 1 && `No launch follows, so what the ${picture.terms.group}s write goes back to the host. `}
+        {picture.launches.length === 1 &&
+          `No launch follows, so what the ${picture.terms.group}s write goes back to the host. `}
         Choose a {picture.terms.group} to see its strides.
       </p>
     </div>

@@ -150,12 +150,13 @@ export function StridesView(props: StridesViewProps): JSX.Element {
   );
 }
 
-function CostTotals({ picture: { costs, rows, groupSize } }: { picture: Picture }): JSX.Element {
+function CostTotals({ picture: { terms, costs, rows, groupSize } }: { picture: Picture }): JSX.Element {
   return (
     <p class="picture-note" data-totals>
       <strong>
-        This {picture.terms.group}: {count(costs.divergentWarps, 'divergent warp')}, {count(costs.bankConflicts, 'bank conflict')},{' '}
-        {count(costs.transactions, 'global transaction')}, {costs.active} of {rows.length * groupSize} turns active.
+        This {terms.group}: {count(costs.divergentWarps, 'divergent warp')},{' '}
+        {count(costs.bankConflicts, 'bank conflict')}, {count(costs.transactions, 'global transaction')}, {costs.active}{' '}
+        of {rows.length * groupSize} turns active.
       </strong>{' '}
       <span class="cost-model">{COST_MODEL_SENTENCE}</span>
     </p>

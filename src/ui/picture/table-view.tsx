@@ -1,6 +1,6 @@
-import { capitalised } from '../../base/capitalised';
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
+import { capitalised } from '../../base/capitalised';
 import { type Cell, cellAt, describeCell, elementName, hasValue, stretchName, valueText } from '../../picture/cells';
 import { type CellState, MARK, type Picture } from '../../picture/picture';
 import { Prose } from '../widgets/prose';

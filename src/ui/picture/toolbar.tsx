@@ -1,5 +1,5 @@
-import { capitalised } from '../../base/capitalised';
 import type { JSX } from 'preact';
+import { capitalised } from '../../base/capitalised';
 import type { Picture } from '../../picture/picture';
 import { Popover } from '../widgets/popover';
 import { Legend } from './legend';
@@ -46,7 +46,12 @@ export function Toolbar(props: ToolbarProps): JSX.Element {
       <Legend picture={picture} />
       {mode === 'rows' && props.fullZoom > 1 && <ZoomControls {...props} />}
       {isTiled && modeButton('tile', '2-D', 'Show this step as a two-dimensional tile')}
-      {hasOthers && modeButton('launches', `${capitalised(terms.group)}s`, `Show how the ${terms.group}s’ results feed the next launch`)}
+      {hasOthers &&
+        modeButton(
+          'launches',
+          `${capitalised(terms.group)}s`,
+          `Show how the ${terms.group}s’ results feed the next launch`,
+        )}
       <button
         type="button"
         class="picture-tool"

@@ -1,5 +1,5 @@
-import { capitalised } from '../../base/capitalised';
 import type { JSX } from 'preact';
+import { capitalised } from '../../base/capitalised';
 import { picture } from '../state/run';
 import { look } from '../state/work';
 import { Popover } from '../widgets/popover';

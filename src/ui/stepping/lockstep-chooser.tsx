@@ -1,7 +1,7 @@
-import { terms } from '../state/run';
-import { capitalised } from '../../base/capitalised';
 import type { JSX } from 'preact';
+import { capitalised } from '../../base/capitalised';
 import { LOCKSTEP_WIDTHS, type Lockstep, WHOLE_GROUP } from '../../simulator/lockstep';
+import { terms } from '../state/run';
 import { adjust, experiment } from '../state/work';
 import { Popover } from '../widgets/popover';
 
@@ -38,8 +38,8 @@ export function LockstepChooser(): JSX.Element {
             Reverse the order
           </label>
           <p class="hint">
-            Each set runs to its next barrier before another starts. {terms.value.language} allows all of these, so a correct kernel
-            gives the same answer with each.
+            Each set runs to its next barrier before another starts. {terms.value.language} allows all of these, so a
+            correct kernel gives the same answer with each.
           </p>
         </div>
       )}

@@ -1,9 +1,8 @@
-import { terms } from '../state/run';
 import { signal } from '@preact/signals';
 import { showQrCode } from '../state/mode';
 import { cursorLine, revealInKernel } from '../state/panes';
 import { startPresenting, stopPresenting } from '../state/presenting';
-import { picture } from '../state/run';
+import { picture, terms } from '../state/run';
 import { by, goToStep, moveStep, stepBy, togglePlay } from '../state/stepping';
 import { look, undoLatestFix } from '../state/work';
 
@@ -27,8 +26,20 @@ export const SHORTCUTS: readonly Shortcut[] = [
     does: 'Step by barrier or by statement',
     run: () => stepBy(by.value === 'barrier' ? 'statement' : 'barrier'),
   },
-  { keys: [']'], get does() { return `Next ${terms.value.group}`; }, run: () => moveGroup(1) },
-  { keys: ['['], get does() { return `Previous ${terms.value.group}`; }, run: () => moveGroup(-1) },
+  {
+    keys: [']'],
+    get does() {
+      return `Next ${terms.value.group}`;
+    },
+    run: () => moveGroup(1),
+  },
+  {
+    keys: ['['],
+    get does() {
+      return `Previous ${terms.value.group}`;
+    },
+    run: () => moveGroup(-1),
+  },
   { keys: ['e'], does: 'Edit the kernel', run: edit },
   { keys: ['p'], does: 'Present, in full screen', run: startPresenting },
   {

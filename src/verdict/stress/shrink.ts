@@ -41,7 +41,12 @@ export function* shrink(
   let smallest = failure;
   for (const [done, simplify] of SIMPLIFICATIONS.entries()) {
     for (const trial of simplify(smallest.trial, base)) {
-      yield { phase: 'shrinking', done, total: SIMPLIFICATIONS.length, trying: describeTrial(trial) };
+      yield {
+        phase: 'shrinking',
+        done,
+        total: SIMPLIFICATIONS.length,
+        trying: describeTrial(trial, base.workload.terms),
+      };
       const result = attempt(original, base, trial, answer);
       if (result?.finding?.kind !== failure.finding.kind) continue;
       smallest = { ...result, finding: result.finding };

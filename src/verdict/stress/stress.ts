@@ -38,7 +38,7 @@ export function* stress(
   const trials = trialsFor(prepared);
   const run: Trial[] = [];
   for (const [done, trial] of trials.entries()) {
-    yield { phase: 'searching', done, total: trials.length, trying: describeTrial(trial) };
+    yield { phase: 'searching', done, total: trials.length, trying: describeTrial(trial, prepared.workload.terms) };
     const result = attempt(experiment, prepared, trial, answer);
     if (!result) continue;
     run.push(result.trial);
@@ -47,7 +47,7 @@ export function* stress(
     const smallest = done === 0 ? (result as Failure) : yield* shrink(experiment, prepared, result as Failure, answer);
     const failure = {
       experiment: smallest.experiment,
-      description: describeTrial(smallest.trial),
+      description: describeTrial(smallest.trial, prepared.workload.terms),
       finding: smallest.finding,
     };
     return { runs: run.length, tried: summarise(run, prepared), failure };

@@ -9,16 +9,17 @@ import type { AddressSpace } from '../types';
 interface Home {
   readonly space: AddressSpace;
   readonly readOnly: boolean;
+  readonly isVolatile?: boolean;
 }
 
 /** The whole of which `expression` is a member or lane. */
-function wholeOf(expression: CExpression): CExpression {
+export function wholeOf(expression: CExpression): CExpression {
   if (expression.kind === 'member') return wholeOf(expression.record);
   return expression.kind === 'swizzle' || expression.kind === 'lane' ? wholeOf(expression.vector) : expression;
 }
 
 /** Undefined for a value that lives nowhere, such as a sum. */
-function homeOf(expression: CExpression): Home | undefined {
+export function homeOf(expression: CExpression): Home | undefined {
   const whole = wholeOf(expression);
   switch (whole.kind) {
     case 'variable':
@@ -38,8 +39,8 @@ function homeOf(expression: CExpression): Home | undefined {
 /** An array used as a value becomes a pointer to its first element. */
 export function decayed(operand: CExpression): CExpression {
   if (operand.type.kind !== 'array') return operand;
-  const { space, readOnly } = homeOf(operand) ?? { space: 'private', readOnly: true };
-  const type = { kind: 'pointer', target: operand.type.element, space, readOnly } as const;
+  const { space, readOnly, isVolatile }: Home = homeOf(operand) ?? { space: 'private', readOnly: true };
+  const type = { kind: 'pointer', target: operand.type.element, space, readOnly, isVolatile } as const;
   return { kind: 'decay', operand, type, span: operand.span };
 }
 
@@ -51,7 +52,13 @@ export function addressOf(operand: CExpression, span: Span, log: DiagnosticLog):
   }
   const whole = wholeOf(operand);
   if (whole.kind === 'variable') whole.variable.addressTaken = true;
-  const type = { kind: 'pointer', target: operand.type, space: home.space, readOnly: home.readOnly } as const;
+  const type = {
+    kind: 'pointer',
+    target: operand.type,
+    space: home.space,
+    readOnly: home.readOnly,
+    isVolatile: home.isVolatile,
+  } as const;
   return { kind: 'address', operand, type, span };
 }
 

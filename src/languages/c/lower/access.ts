@@ -1,5 +1,4 @@
 /** Reads and writes memory through a pointer, with one access for each root that it may be in. */
-import type { Span } from '../../../base/diagnostic';
 import type { ScalarType } from '../../../base/scalar';
 import type { Address, Expression } from '../../../ir/ir';
 import { binaryWith, read } from './build';
@@ -11,7 +10,7 @@ import { packPointer, unpackPointer } from './stored-pointers';
 import { asPointer, asScalar, type LoweredValue, type Part, sharePointer } from './value';
 
 /** An address, less where it is. */
-export type Manner = Pick<Address, 'span' | 'asyncCopy'>;
+export type Manner = Pick<Address, 'span' | 'asyncCopy' | 'volatile' | 'inRow'>;
 
 function addressIn(out: Emitter, root: PointerRoot, pointer: Pointer, type: ScalarType, manner: Manner): Address {
   return { ...manner, memory: out.memory(root), terms: pointer.terms, offset: pointer.offset, type };
@@ -56,13 +55,14 @@ export function loadVector(
   context: Context,
   pointer: Pointer,
   lanes: readonly Leaf[],
-  span: Span,
+  manner: Manner,
   aligned: boolean,
 ): LoweredValue {
   const { out } = context;
-  if (pointer.roots.length > 1) return load(context, pointer, lanes, { span }).map((lane) => out.save(asScalar(lane)));
+  const { span } = manner;
+  if (pointer.roots.length > 1) return load(context, pointer, lanes, manner).map((lane) => out.save(asScalar(lane)));
   const targets = lanes.map((lane) => out.variable(`loaded${lane.path}`, lane.type, span));
-  const address = addressIn(out, pointer.roots[0], pointer, lanes[0].type, { span });
+  const address = addressIn(out, pointer.roots[0], pointer, lanes[0].type, manner);
   out.emit({ kind: 'loadVector', targets, address, aligned });
   return targets.map((target) => read(target, span));
 }

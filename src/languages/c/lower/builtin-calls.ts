@@ -48,13 +48,13 @@ export function lowerBuiltinCall(context: Context, call: BuiltinCall, used: bool
       return lowerAsyncCopy(context, call, meaning.strided, args);
     case 'barrier':
       discardValue(out, args.flat());
-      emitBarrier(context, meaning.scope, args[0] && asScalar(args[0][0]));
+      emitBarrier(context, call, meaning.scope, args[0] && asScalar(args[0][0]));
       return [];
     case 'waitForCopies':
-      emitBarrier(context, 'copies');
+      emitBarrier(context, call, 'copies');
       return [];
     case 'fence':
-      out.emit({ kind: 'fence' });
+      out.emit({ kind: 'fence', callee: call.builtin.name });
       return [];
     case 'prefetch':
       return [];
@@ -62,9 +62,15 @@ export function lowerBuiltinCall(context: Context, call: BuiltinCall, used: bool
 }
 
 /** Flags that are not known here count as both. */
-function emitBarrier({ out }: Context, scope: Scope | 'copies', flags?: Expression): void {
+function emitBarrier({ out }: Context, call: BuiltinCall, scope: Scope | 'copies', flags?: Expression): void {
   const bits = flags?.kind === 'constant' ? Number(flags.value) : LOCAL_FENCE | GLOBAL_FENCE;
-  out.emit({ kind: 'barrier', scope, local: (bits & LOCAL_FENCE) !== 0, global: (bits & GLOBAL_FENCE) !== 0 });
+  out.emit({
+    kind: 'barrier',
+    callee: call.builtin.name,
+    scope,
+    local: (bits & LOCAL_FENCE) !== 0,
+    global: (bits & GLOBAL_FENCE) !== 0,
+  });
 }
 
 function lowerLanewise(
@@ -108,7 +114,7 @@ function lowerVectorAccess(
   const [[offset], [base]] = args.slice(-2);
   const pointer = plusIndex(asPointer(base), asScalar(offset), width * SIZE_OF[overload]);
   const lanes = leavesOf(numberType(overload, width), span);
-  if (kind === 'vectorLoad') return loadVector(context, pointer, lanes, span, false);
+  if (kind === 'vectorLoad') return loadVector(context, pointer, lanes, { span }, false);
   store(context, pointer, lanes, args[0], { span });
   return [];
 }

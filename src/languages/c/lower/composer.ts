@@ -57,7 +57,16 @@ function composerFor(
     collective(scope, operation, operand, detail) {
       const [value, from] = withoutRepeats(out, detail.from ? [operand, detail.from] : [operand]);
       const result = out.variable(operation === 'reduce' ? 'reduced' : 'gathered', value.type, span);
-      out.emit({ kind: 'collective', scope, operation, combiner: detail.combiner, value, from, result });
+      out.emit({
+        kind: 'collective',
+        callee: call.builtin.name,
+        scope,
+        operation,
+        combiner: detail.combiner,
+        value,
+        from,
+        result,
+      });
       return read(result, span);
     },
     storeThrough(position, lanes) {
@@ -79,5 +88,6 @@ export function lowerComposed(
   const direct = call.args.length === 1 && given[0].length === 1;
   const args = direct ? given : given.map((value) => mapValue(value, (scalar) => out.loadNow(scalar)));
   const lanes = args.map((value) => (value[0]?.kind === 'pointer' ? [] : value.map(asScalar)));
-  return withoutRepeats(out, compose(composerFor(context, call, args), lanes, call.overload));
+  const results = withoutRepeats(out, compose(composerFor(context, call, args), lanes, call.overload));
+  return results.map((result) => ({ ...result, callee: call.builtin.name }));
 }

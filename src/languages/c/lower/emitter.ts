@@ -122,9 +122,16 @@ export class Emitter {
   }
 
   /** Emits an `if`, or only the arm that a constant condition takes. */
-  branch(condition: Expression, whenTrue: () => void, whenFalse: () => void = () => {}): void {
+  branch(condition: Expression, whenTrue: () => void, whenFalse: () => void = () => {}, inSource = false): void {
     if (condition.kind === 'constant') (condition.value ? whenTrue : whenFalse)();
-    else this.emit({ kind: 'if', condition, whenTrue: this.nested(whenTrue), whenFalse: this.nested(whenFalse) });
+    else
+      this.emit({
+        kind: 'if',
+        inSource,
+        condition,
+        whenTrue: this.nested(whenTrue),
+        whenFalse: this.nested(whenFalse),
+      });
   }
 
   /** Emits `for (i = first; i < end; i += step) body(i)`. */

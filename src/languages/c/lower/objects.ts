@@ -1,5 +1,7 @@
 /** Finds the object that an expression names. */
+
 import { SIZE_OF } from '../../../base/scalar';
+import { homeOf, wholeOf } from '../check/objects';
 import type * as tree from '../tree';
 import { sizeOf, type Type } from '../types';
 import { constant, convert, pick } from './build';
@@ -33,6 +35,18 @@ function inMemory(pointer: Pointer): ObjectPlace {
 
 /** A value that is no object, such as a call's result, gets a place that can only be read. */
 export function placeOf(context: Context, node: tree.CExpression): ObjectPlace {
+  const place = locate(context, node);
+  return place.kind === 'memory'
+    ? { ...place, manner: { volatile: homeOf(node)?.isVolatile, inRow: isInRow(node) } }
+    : place;
+}
+
+function isInRow(node: tree.CExpression): boolean {
+  const whole = wholeOf(node);
+  return whole.kind === 'index' && whole.pointer.kind === 'decay' && whole.pointer.operand.kind === 'index';
+}
+
+function locate(context: Context, node: tree.CExpression): ObjectPlace {
   switch (node.kind) {
     case 'variable':
       return placeOfVariable(context, node.variable);

@@ -4,7 +4,7 @@ import { SIZE_OF } from '../../../base/scalar';
 import type { Expression, Variable } from '../../../ir/ir';
 import { allExpressions } from '../../../ir/walk';
 import type { Type } from '../types';
-import { load, loadVector, store } from './access';
+import { load, loadVector, type Manner, store } from './access';
 import { read } from './build';
 import type { Context } from './context';
 import type { Emitter } from './emitter';
@@ -31,7 +31,12 @@ export type Slot =
 export type ObjectPlace =
   | { readonly kind: 'slots'; readonly slots: readonly Slot[] }
   /** `lanes` are a swizzle of the vector at `pointer`. */
-  | { readonly kind: 'memory'; readonly pointer: Pointer; readonly lanes?: readonly number[] };
+  | {
+      readonly kind: 'memory';
+      readonly pointer: Pointer;
+      readonly lanes?: readonly number[];
+      readonly manner?: Omit<Manner, 'span'>;
+    };
 
 interface Assignment {
   readonly variable: Variable;
@@ -67,8 +72,9 @@ function leavesAt(place: ObjectPlace & { kind: 'memory' }, type: Type, span: Spa
 export function readPlace(context: Context, place: ObjectPlace, type: Type, span: Span): LoweredValue {
   if (place.kind === 'slots') return place.slots.map((slot) => readSlot(slot, span));
   const leaves = leavesAt(place, type, span);
-  if (type.kind === 'vector' && !place.lanes) return loadVector(context, place.pointer, leaves, span, true);
-  return load(context, place.pointer, leaves, { span });
+  if (type.kind === 'vector' && !place.lanes)
+    return loadVector(context, place.pointer, leaves, { ...place.manner, span }, true);
+  return load(context, place.pointer, leaves, { ...place.manner, span });
 }
 
 export function variablesOf(slot: Slot): Variable[] {
@@ -102,7 +108,8 @@ function assignTogether(out: Emitter, assignments: readonly Assignment[]): void 
 }
 
 export function writePlace(context: Context, place: ObjectPlace, type: Type, value: LoweredValue, span: Span): void {
-  if (place.kind === 'memory') store(context, place.pointer, leavesAt(place, type, span), value, { span });
+  if (place.kind === 'memory')
+    store(context, place.pointer, leavesAt(place, type, span), value, { ...place.manner, span });
   else
     assignTogether(
       context.out,

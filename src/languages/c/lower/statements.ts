@@ -41,6 +41,7 @@ function lowerKind(context: Context, statement: tree.CStatement): void {
         lowerScalar(context, statement.condition),
         () => lowerStatement(context, statement.whenTrue),
         () => statement.whenFalse && lowerStatement(context, statement.whenFalse),
+        true,
       );
       break;
     case 'for':

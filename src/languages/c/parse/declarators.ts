@@ -35,11 +35,12 @@ export function declarator(parser: Parser, base: Qualified): Declared {
   const { span } = parser.peek();
   const { name, steps } = derivations(parser);
   enforceLimit('nesting', steps.length, span);
-  const { type, space, readOnly, broken } = base;
+  const { type, space, readOnly, isVolatile, broken } = base;
   const qualified = steps.reduce<Qualified>((inner, step) => step(inner), {
     type,
     space,
     readOnly,
+    isVolatile,
     broken,
     span: base.span,
   });
@@ -110,11 +111,11 @@ function pointer(parser: Parser): Derivation {
 
 export function pointerTo(
   parser: Parser,
-  { type: target, space = 'generic', readOnly, broken, span }: Qualified,
+  { type: target, space = 'generic', readOnly, isVolatile, broken, span }: Qualified,
 ): Qualified {
   const privateAt = space === 'generic' && !parser.hasGenericPointers ? span : undefined;
   return {
-    type: { kind: 'pointer', target, space, readOnly: readOnly || space === 'constant', privateAt },
+    type: { kind: 'pointer', target, space, readOnly: readOnly || space === 'constant', isVolatile, privateAt },
     readOnly: false,
     broken,
   };

@@ -7,6 +7,7 @@ export interface Qualified {
   readonly type: Type;
   readonly space?: AddressSpace;
   readonly readOnly: boolean;
+  readonly isVolatile?: boolean;
   /** An error was reported in it, so `type` is only a stand-in. */
   readonly broken?: boolean;
   /** The specifiers that name it. */

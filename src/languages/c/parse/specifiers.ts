@@ -158,7 +158,8 @@ export function qualify(dialect: Dialect, base: Qualified, qualifiers: readonly 
     space ??= named;
     readOnly ||= CONST_WORDS.has(text);
   }
-  return { type: base.type, broken: base.broken, space, readOnly };
+  const isVolatile = base.isVolatile || qualifiers.some(({ text }) => text.includes('volatile'));
+  return { type: base.type, broken: base.broken, space, isVolatile, readOnly };
 }
 
 /** typeof = "typeof" "(" (type-name | expression) ")" */

@@ -74,6 +74,7 @@ function variable(parser: Parser, name: Token, qualified: Qualified, base: Speci
     type,
     space,
     readOnly: readOnly || space === 'constant',
+    isVolatile: qualified.isVolatile,
     span,
     addressTaken: false,
   };
