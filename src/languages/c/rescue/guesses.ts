@@ -4,7 +4,7 @@ import { OPERATIONS, type Operation } from '../../../ir/operations';
 import type { ChosenSizes, Guess } from '../../rescuer';
 import { neutralText, spoken } from '../edit/constants';
 import type { Token } from '../lexer';
-import { UINT } from '../types';
+import { numberType, UINT } from '../types';
 import { arityOf, beginsStatement, type NameUse, usesOf } from './uses';
 import type { RescueWords } from './words';
 
@@ -79,7 +79,15 @@ function typesFor(name: string, { dialect, phrases }: GuessClues): string[] {
     .split('_')
     .find((word) => dialect.vocabulary.typeNames.includes(word) && !word.endsWith('signed'));
   const counts = /index|idx|size|count|key/.test(words) ? phrases.typeName(UINT) : undefined;
-  const likely = [known, spelled, counts, `float${width}`, `int${width}`, 'float', 'float4'];
+  const likely = [
+    known,
+    spelled,
+    counts,
+    `float${width}`,
+    `int${width}`,
+    'float',
+    phrases.typeName(numberType('float', 4)),
+  ];
   return [...new Set(likely.filter((type) => type !== undefined))];
 }
 
