@@ -1,14 +1,15 @@
 import { UserError } from '../base/diagnostic';
 import type { Workload } from '../launch/workload';
+import type { CheckResult } from '../meaning/check';
+import { compare } from '../meaning/check';
 import { WHOLE_GROUP } from '../simulator/lockstep';
 import { type Simulation, type SimulationOptions, simulate } from '../simulator/simulate';
 import { watchForAdvice } from './advice';
 import { watchRows } from './bounds/rows';
 import type { CausedFinding } from './cause';
-import { compare } from './check';
 import { asConsequence } from './consequences';
 import { watchFaults } from './faults';
-import type { Advice, CheckResult } from './finding';
+import type { Advice } from './finding';
 import { tellWrongResult } from './result/tell';
 import type { Subject } from './words';
 

@@ -47,13 +47,3 @@ export interface Advice {
   readonly span: Span;
   readonly message: string;
 }
-
-/** The kernel's answer beside the exact one, when the host has a check. */
-export interface CheckResult {
-  readonly operation: string;
-  readonly got: string;
-  readonly exact: string;
-  /** Undefined where there is none, or it has no size, as with NaN. */
-  readonly error?: string;
-  readonly outcome: 'exact' | 'rounding' | 'wrong';
-}

@@ -7,12 +7,12 @@ import { quote } from '../findings/words';
 import type { StatementOf } from '../ir/ir';
 import { type Operation, operationNamed } from '../ir/operations';
 import { type Cell, cellAt, cellName, cellsName, type Sheet, valueText } from './cells';
-import type { Formula } from './formula';
 import type { DrawnRound } from './labels';
 import { MARK, type Write } from './picture';
 import { throughCopies } from './rounds';
 import type { Event } from './trace';
 import { count, listOf } from './words';
+import type { Working } from './working';
 
 const LONGEST_CODE = 48;
 const FEW = 3;
@@ -85,7 +85,7 @@ function effectsOn({ effects }: DrawnRound, cell: Cell): DrawnRound['effects'] {
 }
 
 /** The last calculation behind the cell, looking past plain copies. */
-function formulaBehind(round: DrawnRound, cell: Cell): { formula?: Formula; atomic?: string; steps: number } {
+function formulaBehind(round: DrawnRound, cell: Cell): { formula?: Working; atomic?: string; steps: number } {
   const own = effectsOn(round, cell);
   const last = own.findLast(({ written }) => written);
   if (!last?.written) return { steps: 0 };

@@ -18,7 +18,7 @@ import {
   type Watcher,
 } from '../simulator/observer';
 import { accumulatorsOf, bookkeepingOf, leavesOf, meetingLoopsOf } from './accumulators';
-import { type Calculation, Formulas } from './formula';
+import { type Calculation, Workings } from './working';
 
 /** One statement at one moment, for all the waves that ran it. */
 export interface Event {
@@ -135,7 +135,7 @@ function isData(origin: Origin): boolean {
 /** Stands in front of the lineage's recorder, so that both pass over the same parts of a long run. */
 class Tracer implements Observer {
   private readonly mostPasses: number;
-  private readonly formulas: Formulas;
+  private readonly formulas: Workings;
   private readonly bookkeeping: ReadonlySet<Statement>;
 
   constructor(
@@ -145,7 +145,7 @@ class Tracer implements Observer {
     private readonly lineage: Lineage,
     private readonly recorder: Observer,
   ) {
-    this.formulas = new Formulas(machine);
+    this.formulas = new Workings(machine);
     this.bookkeeping = bookkeepingOf(machine.launch.kernel);
     this.mostPasses = Math.min(MOST_PASSES, Math.max(8, Math.floor(MOST_LOOP_LANES / machine.groupSize)));
   }

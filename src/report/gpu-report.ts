@@ -1,5 +1,5 @@
-import { judge } from '../findings/check';
 import type { GpuRun } from '../gpu/run';
+import { judge } from '../meaning/check';
 import { compareEngines } from './agreement';
 import type { Analysis } from './analysis';
 

@@ -1,9 +1,10 @@
 import type { Diagnostic } from '../base/diagnostic';
 import type { Terms } from '../base/terms';
 import type { Fix } from '../experiment/experiment';
-import type { Advice, CheckResult, Finding } from '../findings/finding';
+import type { Advice, Finding } from '../findings/finding';
 import type { Host } from '../launch/host';
 import type { Sizing } from '../launch/sizing';
+import type { CheckResult } from '../meaning/check';
 import type { BufferContents } from '../simulator/simulate';
 import type { Agreement } from './agreement';
 

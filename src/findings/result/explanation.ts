@@ -2,12 +2,12 @@ import type { Span } from '../../base/diagnostic';
 import { formatScalar } from '../../base/scalar';
 import { neutralOf, type Operation, operationNamed } from '../../ir/operations';
 import type { Initial, Origin, Written } from '../../lineage/origin';
+import type { CheckComparison } from '../../meaning/check';
+import type { Values } from '../../meaning/exact';
 import type { Sighting, WrongResultCause } from '../cause';
-import type { CheckComparison } from '../check';
 import type { MarkedCell } from '../finding';
 import { markOf } from '../sighting';
 import { cellName, groupName, onLine, type Subject } from '../words';
-import type { Values } from './exact';
 import type { ResultFlow } from './flow';
 
 /** What each attempt to explain a wrong result is given. */

@@ -1,9 +1,9 @@
 import { type Span, START_OF_FILE } from '../../base/diagnostic';
 import { innermost, outlineOf } from '../../ir/analysis/outline';
 import { OPERATIONS } from '../../ir/operations';
+import { type CheckComparison, initialValues, NO_RESULT } from '../../meaning/check';
 import type { SimulationOptions } from '../../simulator/simulate';
 import type { WrongResultCause } from '../cause';
-import { type CheckComparison, initialValues, NO_RESULT } from '../check';
 import type { Finding } from '../finding';
 import { placeOf } from '../sighting';
 import { bufferOf, type Subject, sentences } from '../words';

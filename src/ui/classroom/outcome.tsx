@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import type { CheckResult } from '../../findings/finding';
+import type { CheckResult } from '../../meaning/check';
 import type { Summary } from '../run/protocol';
 import { Prose } from '../widgets/prose';
 import './outcome.css';

@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import type { CheckResult } from '../../findings/finding';
+import type { CheckResult } from '../../meaning/check';
 import type { Run } from '../run/runner';
 
 /** The kernel's answer beside the exact one. */

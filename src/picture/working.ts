@@ -3,7 +3,7 @@ import type { Expression, Statement, Variable } from '../ir/ir';
 import type { Machine } from '../simulator/observer';
 
 /** What one work-item worked out, with numbers in place of names. */
-export interface Formula {
+export interface Working {
   readonly lane: number;
   /** The outermost operator or function; none for a plain value. */
   readonly operation?: string;
@@ -13,14 +13,14 @@ export interface Formula {
   readonly text: string;
 }
 
-export interface Calculation extends Formula {
+export interface Calculation extends Working {
   readonly value: Scalar;
   readonly type: ScalarType;
 }
 
 const LONGEST_KEPT = 200;
 
-export class Formulas {
+export class Workings {
   /** A temporary, such as a helper's result, stands for what was worked out for it. */
   private readonly temporaries = new Map<Variable, Calculation>();
 
@@ -34,8 +34,8 @@ export class Formulas {
     return formula;
   }
 
-  private spell(expression: Expression, lane: number): Formula {
-    const spell = (inner: Expression): Formula => this.spell(inner, lane);
+  private spell(expression: Expression, lane: number): Working {
+    const spell = (inner: Expression): Working => this.spell(inner, lane);
     switch (expression.kind) {
       case 'convert':
         return spell(expression.operand);
@@ -62,11 +62,11 @@ export class Formulas {
   }
 }
 
-function joined(operation: string, parts: readonly Formula[], text: string): Formula {
+function joined(operation: string, parts: readonly Working[], text: string): Working {
   const isFlat = parts.every((part) => part.isFlat && (part.operation ?? operation) === operation);
   return { lane: parts[0]?.lane ?? 0, operation, isFlat, text };
 }
 
-function bracketed({ operation, text }: Formula): string {
+function bracketed({ operation, text }: Working): string {
   return operation && !text.startsWith(`${operation}(`) ? `(${text})` : text;
 }

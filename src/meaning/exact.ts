@@ -1,5 +1,5 @@
 /** Folds that do not wrap, and round once at most. */
-import type { NumberType, Scalar } from '../../base/scalar';
+import type { NumberType, Scalar } from '../base/scalar';
 
 /** A list in which some places may be empty. */
 export interface Values {

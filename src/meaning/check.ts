@@ -2,11 +2,21 @@ import { formatScalar, isFloat, type NumberType, READ, type Scalar, SIZE_OF, vie
 import type { Check } from '../launch/host';
 import type { Workload } from '../launch/workload';
 import type { BufferContents } from '../simulator/simulate';
-import type { CheckResult } from './finding';
-import { exactProduct, exactSum, extreme, type Values } from './result/exact';
+
+import { exactProduct, exactSum, extreme, type Values } from './exact';
 
 const TOLERANCE = 1e-4;
 export const NO_RESULT = 'nothing';
+
+/** The kernel's answer beside the exact one, when the host has a check. */
+export interface CheckResult {
+  readonly operation: string;
+  readonly got: string;
+  readonly exact: string;
+  /** Undefined where there is none, or it has no size, as with NaN. */
+  readonly error?: string;
+  readonly outcome: 'exact' | 'rounding' | 'wrong';
+}
 
 /** The check's two sides, as numbers. `got` is undefined if the output holds no answer. */
 export interface CheckComparison {

@@ -1,0 +1,205 @@
+/** What a workload computes, and whether that has the shape of a right answer. docs/meaning.md has the method. */
+import type { Span } from '../base/diagnostic';
+import { SIZE_OF } from '../base/scalar';
+import { OPERATIONS, type Operation } from '../ir/operations';
+import type { Check } from '../launch/host';
+import type { Workload } from '../launch/workload';
+import { describeOutput } from './describe';
+import { cellOf } from './formula/formula';
+import { Normaliser } from './formula/normalise';
+import { withSeries } from './inputs';
+import { checkFor, type TestedFold, testedFold } from './plain-fold';
+import { type JudgedOutput, judgeOutputs, unlessTooLarge } from './shape/judge';
+import { type Flaw, gravest, isFlaw, type Objection } from './shape/judgement';
+import { type Output, outputsOf } from './shape/outputs';
+import { INPUTS_TRIED } from './shape/statistics';
+import { fateOf, innerPads } from './shape/terms';
+import { type InputCell, nodesBehind, sampleOf } from './trace/node';
+import { trace } from './trace/trace';
+import type { Tracing } from './trace/tracing';
+
+/** Why a result is believed: it holds for every input at this launch, or held for so many. */
+export type Grounds = { readonly kind: 'proved' } | { readonly kind: 'tested'; readonly inputs: number };
+
+/** The result is right only for some inputs. With every cell of `series` at `breaker`, it is not. */
+export interface InputNeed {
+  readonly span: Span;
+  readonly message: string;
+  readonly series: InputCell;
+  readonly breaker: number;
+}
+
+/** At most one of `grounds`, `flaw` and `doubt` is set. */
+export interface Meaning {
+  readonly grounds?: Grounds;
+  readonly flaw?: Flaw;
+  readonly doubt?: string;
+  /** The run was too large to follow. */
+  readonly isTooLarge?: true;
+  readonly need?: InputNeed;
+  /** The operation of its chief fold, and for a plain fold the check that states it. */
+  readonly operation?: Operation;
+  readonly check?: Check;
+  readonly tracing?: Tracing;
+  /** What the kernel of this name leaves behind, in terms of the workload's inputs. */
+  computes(kernel: string): string | undefined;
+}
+
+const TOO_LARGE: Meaning = { doubt: 'this launch is too large to follow', isTooLarge: true, computes: () => undefined };
+/** A trace of more cells than this would pass its own limits, and take a second to say so. */
+const MOST_CELLS = 200_000;
+
+const known = new WeakMap<Workload['buffers'], Meaning>();
+
+export function meaningOf(workload: Workload): Meaning {
+  const meaning = known.get(workload.buffers) ?? withOtherBins(workload, find(workload));
+  known.set(workload.buffers, meaning);
+  return meaning;
+}
+
+function find(workload: Workload): Meaning {
+  const cells = Math.max(0, ...workload.buffers.map(({ length, type }) => (length * Math.max(4, SIZE_OF[type])) / 4));
+  const tracing = cells > MOST_CELLS ? undefined : unlessTooLarge(() => trace(workload));
+  if (!tracing) return TOO_LARGE;
+  const all = outputsOf(tracing, new Normaliser(tracing.graph));
+  const outputs = all.filter(({ isHandedOn, results }) => !isHandedOn && results.length > 0);
+  const isSteered = tracing.steering.has('branch');
+  const found = isSteered ? outputs.map((output) => ({ output, objection: STEERED })) : judgeOutputs(tracing, outputs);
+  const judged = found.map((each) => withTests(tracing, each));
+  const objection = gravest([
+    ...judged.map((each) => (each.isConstant ? constancy(each.output, judged, tracing) : each.objection)),
+    judged.length === 0 ? { doubt: 'it leaves no result in a buffer' } : unusedInput(tracing, judged),
+  ]);
+  const isTested = judged.some(({ recognised, tested }) => recognised || tested);
+  const isProved = !isTested && tracing.steering.size === 0 && tracing.tables.size === 0;
+  const grounds: Grounds = isProved ? { kind: 'proved' } : { kind: 'tested', inputs: isTested ? INPUTS_TRIED : 1 };
+  // A right index shows that the values were right too.
+  const checks = judged.flatMap((each) => each.tested?.check ?? checkFor(tracing, each) ?? []);
+  return {
+    ...(isFlaw(objection) ? { flaw: objection } : (objection ?? { grounds })),
+    need: judged
+      .filter(({ objection: own, recognised }) => !own && !recognised)
+      .map((each) => needOf(each, tracing))
+      .find(Boolean),
+    operation: judged.flatMap(({ families }) => families ?? [])[0]?.operation,
+    check: checks.find(({ op }) => op.startsWith('arg')) ?? checks[0],
+    tracing,
+    computes: (kernel) => linesFor(kernel, tracing, all, judged),
+  };
+}
+
+const STEERED = { doubt: 'its input steers it, and its result is no fold that we know' };
+
+type Tested = JudgedOutput & { readonly tested?: TestedFold };
+
+/** Where the formula may not tell all, trying inputs may. */
+function withTests(tracing: Tracing, judged: JudgedOutput): Tested {
+  const { objection, families, output } = judged;
+  const isOpaque = objection === STEERED || families?.some(({ template }) => template.includes('bits('));
+  const tested = objection && !isFlaw(objection) && isOpaque ? testedFold(tracing, output) : undefined;
+  return tested ? { output, tested } : judged;
+}
+
+/** A result that ignores the input is in order as a ticket, or as a count of the inputs. */
+function constancy({ results, written, name }: Output, judged: readonly Tested[], { loads }: Tracing): Objection {
+  const total = results.reduce((sum, { stored }) => sum + Number(sampleOf(stored.value)), 0);
+  const isTicket = written.length === 1 && (total === 0 || written[0].stored.occasion.statement.kind === 'atomic');
+  const counts = [
+    loads.size,
+    ...judged.flatMap(({ families = [], recognised }) => [
+      ...families.map(({ covered }) => covered.size),
+      recognised?.cohorts.flatMap(({ inputs }) => inputs).length,
+    ]),
+  ];
+  const isBeside = judged.some(({ isConstant }) => !isConstant) && (isTicket || counts.includes(total));
+  return isBeside ? undefined : { doubt: `no input goes into \`${name}\`` };
+}
+
+function unusedInput({ loads, steering }: Tracing, judged: readonly Tested[]): Objection {
+  if (steering.has('branch')) return undefined;
+  const results = judged.flatMap(({ output }) => output.results.map(({ stored }) => stored.value));
+  const used = new Set([
+    ...nodesBehind(results).map(({ cell }) => cell?.buffer),
+    ...judged.map(({ output }) => output.buffer),
+  ]);
+  const unused = [...loads.keys()].map(cellOf).find(({ buffer }) => !used.has(buffer));
+  return unused && { doubt: `it reads \`${unused.name}\` and makes nothing of it` };
+}
+
+function needOf({ families = [], tested, output }: Tested, { loads }: Tracing): InputNeed | undefined {
+  if (tested?.needsPositive) {
+    const series = [...loads.keys()].map(cellOf).find(({ name }) => name === tested.check.input) as InputCell;
+    const { span } = output.results[0].stored.occasion.statement;
+    return { span, series, breaker: -2, message: `The inputs in \`${series.name}\` must not be negative.` };
+  }
+  for (const family of families) {
+    const { operation, series, template } = family;
+    if (operation !== 'min' && operation !== 'max') continue;
+    const pad = family.members.flatMap((member) =>
+      innerPads(member).filter(({ value }) => fateOf(family, member, value) === 'depends'),
+    )[0];
+    if (!pad) continue;
+    const [side, step] = operation === 'max' ? ['least', -1] : ['most', 1];
+    const value = Number(pad.value.toPrecision(6));
+    const what = template.startsWith('$') ? 'input' : 'term';
+    const message = `Some ${what} must be at ${side} ${value}: the ${OPERATIONS[operation].noun} starts from that value or is padded with it.`;
+    return {
+      span: pad.taker.occasion.statement.span,
+      series,
+      breaker: pad.value + step * Math.max(1, Math.abs(pad.value)),
+      message,
+    };
+  }
+  return undefined;
+}
+
+/** One input fills only some bins, so a histogram is followed on more. */
+function withOtherBins(workload: Workload, meaning: Meaning): Meaning {
+  const { grounds, tracing } = meaning;
+  if (!grounds || !tracing?.steering.has('bin')) return meaning;
+  const [series] = [...tracing.loads.keys()]
+    .map(cellOf)
+    .filter(({ buffer }) => tracing.buffers[buffer].stored.size === 0);
+  if (!series) return meaning;
+  const spreads = [
+    (index: number): number => index % 256,
+    (index: number): number => 255 - (index % 256),
+    (): number => 1,
+  ];
+  const amiss = spreads.map((spread) => find(withSeries(workload, series, spread))).find(({ flaw }) => flaw);
+  if (!amiss) return { ...meaning, grounds: { kind: 'tested', inputs: 1 + spreads.length } };
+  // Every byte is a fair input. Of wider types, only the author knows which values are.
+  const objection =
+    series.type === 'uchar' ? { flaw: amiss.flaw, tracing: amiss.tracing } : { doubt: 'some values reach no bin' };
+  return { ...meaning, grounds: undefined, ...objection };
+}
+
+function linesFor(
+  kernel: string,
+  tracing: Tracing,
+  all: readonly Output[],
+  judged: readonly Tested[],
+): string | undefined {
+  const { workload, steering } = tracing;
+  const isOwn = ({ launch }: Output): boolean => workload.launches[launch].kernel.name === kernel;
+  const finals = judged.filter(({ output }) => isOwn(output));
+  const handedOn = all.filter(
+    (output) => output.isHandedOn && isOwn(output) && output.results.length > 0 && !steering.has('branch'),
+  );
+  const own: readonly Tested[] = finals.length > 0 ? finals : judgeOutputs(tracing, handedOn);
+  const telling = own.some(({ isConstant }) => !isConstant) ? own.filter(({ isConstant }) => !isConstant) : own;
+  const lines = telling.slice(0, 4).map((each) => {
+    const { output, tested, objection } = each;
+    if (objection === STEERED) return `${output.name}[…] depends on the way that the input takes through the kernel`;
+    if (!tested)
+      return (
+        unlessTooLarge(() => describeOutput(workload, each)) ?? `${output.name}[…] is too large a formula to work out`
+      );
+    const { op, input } = tested.check;
+    const whole = `${op.replace('arg', 'place of the ')} of all of ${input}`;
+    return output.results.length === 1
+      ? `${output.name}[0] = ${whole}`
+      : `${output.name}[…] together give the ${whole}`;
+  });
+  return lines.join('; ') || undefined;
+}

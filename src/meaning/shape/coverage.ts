@@ -1,0 +1,175 @@
+/** Whether the folds of a family share out all of their input. Much that leaves some out does so on purpose. */
+
+import { isFloat, SIZE_OF } from '../../base/scalar';
+import { flowOf } from '../../ir/analysis/flow';
+import { isComparison } from '../../ir/builtins/operators';
+import { OPERATIONS } from '../../ir/operations';
+import { operandsOf } from '../../ir/walk';
+import { volume } from '../../launch/workload';
+import { cellOf, childrenOf } from '../formula/formula';
+import { type GraphNode, type InputCell, nodesBehind } from '../trace/node';
+import type { Tracing } from '../trace/tracing';
+import { type Family, indicesOf } from './families';
+import type { Doubt, Objection } from './judgement';
+import { latticeOf, runsIn } from './lattice';
+
+/** What a run says of one series of inputs, and of the sizes that the kernel was told. */
+export class SeriesUse {
+  readonly length: number;
+  /** By index. */
+  readonly loaded = new Map<number, GraphNode>();
+  /** Handed to other work-items, and kept out of no bin by a guard. */
+  readonly meant = new Set<number>();
+  /** The whole numbers among the arguments and tables. */
+  readonly given = new Set<number>();
+  /** Those that the kernel compares something with, and the constants that it does. */
+  readonly bounds = new Set<number>();
+  private readonly lanes: number;
+  private readonly groups: number[];
+
+  constructor(
+    readonly tracing: Tracing,
+    readonly series: InputCell,
+  ) {
+    const { workload, loads, shared, excused, tables } = tracing;
+    const ofSeries = ({ cell }: GraphNode): boolean => cell?.series === series.series;
+    for (const node of loads.keys()) if (ofSeries(node)) this.loaded.set(cellOf(node).index, node);
+    for (const node of nodesBehind(shared).filter(ofSeries)) this.meant.add(cellOf(node).index);
+    for (const node of nodesBehind(excused).filter(ofSeries)) this.meant.delete(cellOf(node).index);
+    const [first] = this.loaded.values();
+    const element = loads.get(first)?.address.memory.element;
+    const { type, length } = workload.buffers[series.buffer];
+    const size = series.stride;
+    this.length = Math.floor((length * SIZE_OF[type]) / size);
+    this.lanes = Math.max(1, (element?.size ?? size) / size);
+    this.groups = workload.launches.flatMap(({ groupCount }) => [volume(groupCount), ...groupCount]);
+    for (const { kernel, values } of workload.launches) {
+      const flow = flowOf(kernel);
+      const tests = flow.expressions.filter((part) => part.kind === 'binary' && isComparison(part.operator));
+      for (const [variable, value] of values) {
+        if (isFloat(variable.type)) continue;
+        this.given.add(Number(value));
+        if (tests.some((test) => flow.sourcesOf(test).has(variable))) this.bounds.add(Number(value));
+      }
+      for (const side of tests.flatMap(operandsOf))
+        if (!isFloat(side.type)) this.bounds.add(flow.constantOf(side) ?? 0);
+    }
+    for (const table of tables)
+      for (const value of workload.host.buffers[workload.buffers[table].name].values?.slice(0, 16) ?? [])
+        this.given.add(Number(value));
+  }
+
+  /** Whether the kernel is told this many cells: outright, in vectors, or as rows of some width. */
+  isTold(count: number): boolean {
+    const factors = [1, this.lanes, ...this.groups, ...this.given];
+    return [...this.bounds].some((bound) => bound > 1 && factors.some((factor) => bound * factor === count));
+  }
+}
+
+const PART: Doubt = { doubt: 'it takes only part of its input' };
+
+export function coverage(family: Family, use: SeriesUse, siblings: readonly Family[]): Objection {
+  const { output, members, covered, series } = family;
+  const shares = members.map((member) => indicesOf(family, member));
+  const missing = Array.from({ length: use.length }, (_, index) => index).filter((index) => !covered.has(index));
+  // The place of a group's only input is a constant.
+  const alone = members[0].results[0].places
+    ? output.results.filter(({ formula }) => formula.kind === 'constant').length
+    : 0;
+  if (missing.length <= alone) return undefined;
+  const isOthers = (other: Family): boolean =>
+    other.series.series === series.series && ![...other.covered].some((index) => covered.has(index));
+  if (siblings.some(isOthers)) return { doubt: 'it treats parts of its input in different ways' };
+  const nearest = (index: number): Family['members'][number] =>
+    members[
+      Math.max(
+        0,
+        shares.findLastIndex(([first]) => first <= index),
+      )
+    ];
+  const isAskedFor = shares.every((share) => use.given.has(share.length) && runsIn(share).length === 1);
+  const lost = missing.filter((index) => use.meant.has(index));
+  const isAside = shares.every(({ length }) => length <= 2) && siblings.some((other) => other.covered.has(lost[0]));
+  const beside = new Set(members.flatMap(({ fold }) => childrenOf(fold).flatMap(({ anchors }) => anchors)));
+  if (isAside || lost.some((index) => beside.has(use.loaded.get(index) as GraphNode))) return PART;
+  if (lost.length > alone && !isAskedFor)
+    return { kind: 'lost', output, result: nearest(lost[0]).results[0], family, indices: lost };
+  const left = gapsIn(shares, use);
+  if (left !== 'slip') return left;
+  if (use.tracing.tables.size > 0) return PART;
+  const kind = use.loaded.has(missing[0]) ? 'lost' : 'unread';
+  return { kind, output, result: nearest(missing[0]).results[0], family, indices: missing };
+}
+
+/** Gaps are a slip where the kernel was told of the cells in them, and no argument accounts for their pattern. */
+export function gapsIn(shares: readonly (readonly number[])[], use: SeriesUse): 'slip' | Doubt | undefined {
+  const { length, given, bounds } = use;
+  const all = [...new Set(shares.flat())].sort((a, b) => a - b);
+  const runs = runsIn(all);
+  const [{ first, length: run }] = runs;
+  if (
+    all.length === length ||
+    (runs.length === 1 && first === 0 && (given.has(run) || use.isTold(run)) && !given.has(length))
+  )
+    return undefined;
+  if (runs.length === 1 && first === 0 && given.has(run)) return undefined;
+  if (isLaidOutByArguments(shares, use)) return undefined;
+  if (use.tracing.excused.size > 0) return [...use.loaded.keys()].length === length ? undefined : PART;
+  if (runs.length === 1 && !given.has(first || -1))
+    return use.isTold(length) && length - run !== 2 * first ? 'slip' : PART;
+
+  const width = [...bounds].find(
+    (each) => each > 1 && shares.every((share, row) => share.every((index) => Math.floor(index / each) === row)),
+  );
+  const rows = width && shares.length > 1 ? shares : use.isTold(length) ? [all] : [];
+  const [row] = rows;
+  if (!row || rows.some((other) => other.length !== row.length)) return PART;
+  const [head, next, ...rest] = runsIn(row);
+  const isBorder = !next && head.first > 0 && 2 * head.first + head.length === width;
+  const isEven = [next, ...rest].slice(0, -1).every((other) => other.length === head.length);
+  const isExplained = given.has(head.length) || (next && given.has(next.first - head.first));
+  return head.length > 1 && isEven && !isBorder && !isExplained ? 'slip' : PART;
+}
+
+/** Rows with a pitch, or a vector with a step: each count and each step is one of the arguments, in cells or bytes. */
+function isLaidOutByArguments(shares: readonly (readonly number[])[], { given, series, bounds }: SeriesUse): boolean {
+  const isStep = (step: number): boolean => step === 1 || given.has(step) || given.has(step * SIZE_OF[series.type]);
+  const rows = latticeOf(shares.map(([first]) => [first]));
+  return (
+    rows?.axes.every(({ steps: [step] }) => isStep(step)) === true &&
+    shares.every((share) => {
+      const lattice = latticeOf(share.map((index) => [index]));
+      const isCounted = given.has(share.length) && bounds.has(share.length);
+      return isCounted && lattice?.axes.length === 1 && isStep(lattice.axes[0].steps[0]);
+    })
+  );
+}
+
+/** Whether an input goes to several folds. Windows do that on purpose, and so does a product of matrices. */
+export function overlap(family: Family): Objection {
+  const { output, operation, members, covered } = family;
+  const shares = members.map((member) => new Set(indicesOf(family, member)));
+  const takers = new Map<number, number>();
+  for (const share of shares) for (const index of share) takers.set(index, (takers.get(index) ?? 0) + 1);
+  const indices = [...takers].flatMap(([index, count]) => (count > 1 ? [index] : [])).sort((a, b) => a - b);
+  const groupsOf = ({ results }: Family['members'][number]): number[] =>
+    results.map(({ stored }) => stored.occasion.group);
+  if (indices.length === 0) {
+    const isEchoed = members.some(
+      (member) => member.results.every(({ formula }) => formula === member.fold) && new Set(groupsOf(member)).size > 1,
+    );
+    return isEchoed ? { doubt: 'several groups give the same result' } : undefined;
+  }
+  // A minimum may pad with one of its inputs.
+  if (OPERATIONS[operation].idempotent && indices.length === 1) return undefined;
+  const doubt = { doubt: 'its inputs go into several results each' };
+  const isOneEach =
+    new Set(members.flatMap(groupsOf)).size === output.results.length && members.length * 4 <= covered.size;
+  if (OPERATIONS[operation].idempotent || !isOneEach || members[0].parts[0]?.formula.anchors.length !== 1) return doubt;
+  const [first, second] = shares;
+  const isNested = second.size < first.size && [...second].every((index) => first.has(index));
+  const isByOne = indices.length < members.length && first.size >= 8;
+  if (!isNested && !isByOne) return doubt;
+  const part = members[0].parts.find((each) => indicesOf(family, { parts: [each] })[0] === indices[0]);
+  return { kind: 'doubled', output, result: members[0].results[0], family, indices, at: part?.formula.anchors[0] };
+}

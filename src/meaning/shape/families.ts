@@ -1,0 +1,156 @@
+/** Gathers an output's folds into families: those that join the same kind of term in the same way. */
+import type { Operation } from '../../ir/operations';
+import { binOf, type Combination, cellOf, type FoldPart, type Formula, formulasIn, type Pad } from '../formula/formula';
+import type { GraphNode, InputCell } from '../trace/node';
+import type { Output, Result } from './outputs';
+
+export interface Family {
+  readonly output: Output;
+  readonly operation: Operation;
+  readonly template: string;
+  /** Which of a term's anchors tells it from the others: that of the matrix, and not that of the vector. */
+  readonly slot: number;
+  /** One cell of that anchor's series. */
+  readonly series: InputCell;
+  readonly members: readonly FoldMember[];
+  /** The indices that the members take, odd terms included. */
+  readonly covered: ReadonlySet<number>;
+}
+
+/** One fold, or a lone term where a fold had no more. */
+export interface FoldMember {
+  readonly fold: Formula;
+  /** In the order of their indices. */
+  readonly parts: readonly FoldPart[];
+  /** Terms of the same input that are made in another way, and whose inputs the family otherwise lacks. */
+  readonly odd: readonly FoldPart[];
+  /** What it takes in that is no input's term. */
+  readonly pads: readonly (Pad & { readonly formula?: Formula })[];
+  /** The cells that it goes into. */
+  readonly results: readonly Result[];
+}
+
+export function anchorOf({ slot }: Pick<Family, 'slot'>, { formula }: FoldPart): GraphNode {
+  return formula.anchors[slot];
+}
+
+export function indicesOf(family: Pick<Family, 'slot'>, { parts }: Pick<FoldMember, 'parts'>): number[] {
+  return parts.map((part) => cellOf(anchorOf(family, part)).index);
+}
+
+/** Whether the fold is all that its cells hold. */
+export function isWhole({ fold, results }: FoldMember): boolean {
+  return results.every(({ formula }) => formula === fold);
+}
+
+export function familiesOf(output: Output, results: readonly Result[]): Family[] {
+  const uses = foldsIn(results);
+  const kinds = new Map<string, Map<Combination, FoldPart[]>>();
+  for (const fold of uses.keys())
+    for (const part of fold.parts) {
+      if (part.formula.anchors.length === 0) continue;
+      const key = `${fold.operation} ${part.formula.template}`;
+      const folds = kinds.get(key) ?? new Map<Combination, FoldPart[]>();
+      kinds.set(key, folds);
+      if (!folds.has(fold)) folds.set(fold, []);
+      folds.get(fold)?.push(part);
+    }
+  const sizeOf = (folds: Map<Combination, FoldPart[]>): number => [...folds.values()].flat().length;
+  const left = new Set([...kinds.values()].sort((a, b) => sizeOf(b) - sizeOf(a)));
+  const families: Family[] = [];
+  for (const folds of left) {
+    const all = [...folds.values()].flat();
+    if (![...folds.values()].some(({ length }) => length > 1) && binOf(all[0].formula) === undefined) continue;
+    const [{ operation }] = folds.keys();
+    const { template, anchors } = all[0].formula;
+    const variety = anchors.map((_, slot) => new Set(all.map((part) => anchorOf({ slot }, part))).size);
+    const slot = variety.indexOf(Math.max(...variety));
+    const covered = new Set(indicesOf({ slot }, { parts: all }));
+    const odd = new Map<Combination, FoldPart[]>();
+    for (const other of left) {
+      if (other === folds || !isOddBeside(other, operation, anchors, slot, covered)) continue;
+      left.delete(other);
+      for (const [fold, parts] of other) odd.set(fold, [...(odd.get(fold) ?? []), ...parts]);
+    }
+    const byIndex = (a: FoldPart, b: FoldPart): number =>
+      cellOf(anchorOf({ slot }, a)).index - cellOf(anchorOf({ slot }, b)).index;
+    const members = [...new Set([...folds.keys(), ...odd.keys()])].map(
+      (fold): FoldMember => ({
+        fold,
+        parts: folds.get(fold)?.sort(byIndex) ?? [],
+        odd: odd.get(fold) ?? [],
+        pads: padsOf(fold),
+        results: [...(uses.get(fold) ?? [])],
+      }),
+    );
+    for (const index of indicesOf({ slot }, { parts: [...odd.values()].flat() })) covered.add(index);
+    members.push(...loneTerms(results, template, slot, covered));
+    members.sort((a, b) => a.results[0].index - b.results[0].index);
+    families.push({ output, operation, template, slot, series: cellOf(anchors[slot]), members, covered });
+  }
+  return families;
+}
+
+/** Every fold at any depth, with the results that it goes into. */
+function foldsIn(results: readonly Result[]): Map<Combination, Set<Result>> {
+  const within = new Map<Combination, Set<Combination>>();
+  const allIn = (fold: Combination): Set<Combination> => {
+    const inner =
+      within.get(fold) ??
+      new Set(fold.parts.flatMap(({ formula }) => formula.folds.flatMap((each) => [...allIn(each)])));
+    within.set(fold, inner.add(fold));
+    return inner;
+  };
+  const uses = new Map<Combination, Set<Result>>();
+  for (const result of results)
+    for (const outer of result.formula.folds)
+      for (const fold of allIn(outer)) uses.set(fold, (uses.get(fold) ?? new Set<Result>()).add(result));
+  return uses;
+}
+
+function isOddBeside(
+  folds: ReadonlyMap<Combination, readonly FoldPart[]>,
+  operation: Operation,
+  model: readonly GraphNode[],
+  slot: number,
+  covered: ReadonlySet<number>,
+): boolean {
+  return [...folds].every(
+    ([fold, parts]) =>
+      fold.operation === operation &&
+      parts.every(
+        ({ formula: { anchors } }) =>
+          anchors[slot]?.cell?.series === cellOf(model[slot]).series &&
+          anchors.every((anchor) => model.some(({ cell }) => cell?.series === cellOf(anchor).series)) &&
+          !covered.has(cellOf(anchors[slot]).index),
+      ),
+  );
+}
+
+/** Padding that has been through the terms' own formula, as `(0 - mean)²` has, is taken again and again. */
+function padsOf({ pads, parts }: Combination): FoldMember['pads'] {
+  const mapped = parts.filter(({ formula, times }) => formula.anchors.length === 0 && Math.abs(times) > 1);
+  const asPad = ({ formula, times }: FoldPart): FoldMember['pads'] =>
+    formula.node ? [{ value: Number(formula.node.sample) * times, times, taker: formula.node, formula }] : [];
+  return [...pads, ...mapped.flatMap(asPad)];
+}
+
+/** Adds their indices to `covered`. */
+function loneTerms(results: readonly Result[], template: string, slot: number, covered: Set<number>): FoldMember[] {
+  return results.flatMap((result): FoldMember[] => {
+    if (result.formula.folds.length > 0) return [];
+    const inside = [...formulasIn([result.formula])];
+    const formula = inside.find((each) => each.template === template);
+    const index = formula && cellOf(formula.anchors[slot]).index;
+    if (!formula || index === undefined || covered.has(index)) return [];
+    covered.add(index);
+    const holder = inside.find(
+      (each) => each.kind === 'combination' && each.parts.some((part) => part.formula === formula),
+    );
+    const isPadded = holder?.kind === 'combination' && holder.operation !== 'product' && holder.pads.length > 0;
+    const parts = [{ formula, weight: 1, times: 1 }];
+    return [
+      { fold: isPadded ? holder : formula, parts, odd: [], pads: isPadded ? holder.pads : [], results: [result] },
+    ];
+  });
+}

@@ -1,0 +1,236 @@
+/** Judges each output by its shape: design and limits are in docs/meaning.md. */
+
+import { isFloat } from '../../base/scalar';
+import { conversion } from '../../ir/builtins/operators';
+import { allStatements } from '../../ir/walk';
+import { cellOf, childrenOf, type Formula, formulasIn } from '../formula/formula';
+import { TooLarge } from '../trace/graph';
+import { type GraphNode, type InputCell, isNode, nodesBehind, replay } from '../trace/node';
+import type { Tracing } from '../trace/tracing';
+import { coverage, gapsIn, overlap, SeriesUse } from './coverage';
+import type { FoldMember } from './families';
+import { type Family, familiesOf } from './families';
+import { type Doubt, gravest, isFlaw, type Objection } from './judgement';
+import { latticeOf } from './lattice';
+import type { Output, Result } from './outputs';
+import { placing } from './placing';
+import { judgeScan, type Scan } from './scan';
+import { probeValue, type Recognised, recognise } from './statistics';
+import { binning, padding, pairing, repetition, scaling, unlikeTerms } from './terms';
+
+export interface JudgedOutput {
+  readonly output: Output;
+  /** None where the formulas were too large to work out. */
+  readonly families?: readonly Family[];
+  readonly scan?: Scan;
+  readonly recognised?: Recognised;
+  /** Undefined if it is right. */
+  readonly objection?: Objection;
+  /** No input goes into it. */
+  readonly isConstant?: boolean;
+}
+
+const MOST_FOLDS = 4;
+const NO_SHAPE: Doubt = { doubt: 'its result has no shape that we know' };
+
+export function judgeOutputs(tracing: Tracing, outputs: readonly Output[]): JudgedOutput[] {
+  const uses = new Map<string, SeriesUse>();
+  const useOf = (series: InputCell): SeriesUse => {
+    const use = uses.get(series.series) ?? new SeriesUse(tracing, series);
+    uses.set(series.series, use);
+    return use;
+  };
+  const families = outputs.map((output) => unlessTooLarge(() => familiesOf(output, output.results)));
+  const siblings = families.flatMap((own) => own ?? []);
+  return outputs.map((output, i) => {
+    if (!output.written.some(({ stored }) => isNode(stored.value))) return { output, isConstant: true, families: [] };
+    const judged = judgeOutput(output, families[i], { tracing, useOf, siblings });
+    const isFolded = judged.recognised || judged.families?.length !== 0;
+    return isFlaw(judged.objection) || !isFolded
+      ? judged
+      : { ...judged, objection: notFinite(output) ?? judged.objection };
+  });
+}
+
+interface Surroundings {
+  readonly tracing: Tracing;
+  readonly siblings: readonly Family[];
+  useOf(series: InputCell): SeriesUse;
+}
+
+export function unlessTooLarge<Found>(work: () => Found): Found | undefined {
+  try {
+    return work();
+  } catch (error) {
+    if (error instanceof TooLarge) return undefined;
+    throw error;
+  }
+}
+
+function judgeOutput(output: Output, families: readonly Family[] | undefined, around: Surroundings): JudgedOutput {
+  const scanned = unlessTooLarge(() => asScan(output, families, around));
+  if (scanned) return scanned;
+  const ofFolds =
+    families && isTidy(families) ? gravest(families.map((family) => judgeFamily(family, around))) : NO_SHAPE;
+  const objection = ofFolds ?? (families?.length ? wrapping(output, families) : (dropped(output, around) ?? NO_SHAPE));
+  const recognised = objection && !isFlaw(objection) ? recognise(output.results) : undefined;
+  if (!recognised) return { output, families, objection: objection ?? layout(output, around.tracing) };
+  const shares = recognised.cohorts.map(({ inputs }) => inputs.map((input) => cellOf(input).index));
+  const isPartial = gapsIn(shares, around.useOf(recognised.series)) !== undefined;
+  return { output, families, recognised, objection: isPartial ? objection : layout(output, around.tracing) };
+}
+
+/** A running mean or a rescaled sum is a nest of partial folds, none of which is meant to take all the input. */
+function isTidy(families: readonly Family[]): boolean {
+  const counts = new Map<Result, number>();
+  for (const result of families.flatMap(({ members }) => members.flatMap(({ results }) => results)))
+    counts.set(result, (counts.get(result) ?? 0) + 1);
+  const isNest = ({ fold }: FoldMember): boolean =>
+    childrenOf(fold).filter(({ anchors, folds }) => anchors.length === 0 && folds.length > 0).length > 1;
+  return (
+    [...counts.values()].every((count) => count <= MOST_FOLDS) && !families.some(({ members }) => members.some(isNest))
+  );
+}
+
+/** A scan may read its own results back, so all that it wrote counts. */
+function asScan(
+  output: Output,
+  families: readonly Family[] | undefined,
+  { useOf }: Surroundings,
+): JudgedOutput | undefined {
+  const { written, results } = output;
+  const [family, another] = (written.length > results.length ? familiesOf(output, written) : families) ?? [];
+  const judged = family && !another ? judgeScan(family, written, useOf(family.series)) : undefined;
+  // A tree in a buffer leaves sums of growing size behind it too.
+  if (!judged || (judged.objection && results.length * 4 < written.length)) return undefined;
+  return { output, families: [family], ...judged };
+}
+
+function judgeFamily(family: Family, { tracing, useOf, siblings }: Surroundings): Objection {
+  const sharing = overlap(family);
+  if (sharing && !isFlaw(sharing)) return sharing;
+  const objections = [unlikeTerms(family), padding(family), repetition(family, tracing)];
+  const gaps = coverage(family, useOf(family.series), siblings);
+  const isLost = isFlaw(gaps) && gaps.kind === 'lost';
+  const objection = gravest([
+    ...(isLost ? [gaps] : []),
+    ...objections,
+    sharing,
+    gaps,
+    placing(family),
+    scaling(family, siblings),
+  ]);
+  // A table may well name an input twice, or not at all.
+  const isByTable =
+    tracing.tables.size > 0 && isFlaw(objection) && ['doubled', 'unlike', 'padding'].includes(objection.kind);
+  return isByTable
+    ? { doubt: 'a buffer of indices decides what it takes' }
+    : (objection ?? pairing(family) ?? binning(family));
+}
+
+/** Whether each result is one fold, with at most a finishing touch such as a root, a scale or a bias. */
+function wrapping({ results }: Output, families: readonly Family[]): Objection {
+  const inputs = new Set(
+    families
+      .flatMap(({ members }) =>
+        members.flatMap(({ parts }) => parts.slice(0, 1).flatMap(({ formula }) => formula.anchors)),
+      )
+      .map((anchor) => cellOf(anchor).series),
+  );
+  const members = new Map(
+    families.flatMap((family) => family.members.map((member) => [member.fold, { family, member }] as const)),
+  );
+  const outlines = new Map<Family, string>();
+  for (const result of results) {
+    const { formula } = result;
+    if (formula.kind === 'constant' || isUntouched(result)) continue;
+    const held = [...formulasIn([formula], (each) => !members.has(each))];
+    const [only, another] = held.flatMap((each) => members.get(each) ?? []);
+    if (
+      !only ||
+      another ||
+      held.some((each) => each.kind === 'input' && !members.has(each) && inputs.has(each.cell.series))
+    )
+      return NO_SHAPE;
+    const { family, member } = only;
+    const isOwn = new Set(member.parts.map((part) => part.formula));
+    const beside =
+      member.fold.kind === 'combination' && !isOwn.has(member.fold)
+        ? member.fold.parts.filter((part) => !isOwn.has(part.formula))
+        : [];
+    const isForeign = ({ folds, anchors }: Formula): boolean =>
+      folds.length > 0 || anchors.some((anchor) => inputs.has(cellOf(anchor).series));
+    if (beside.some((part) => isForeign(part.formula)) || member.parts.some((part) => part.formula.folds.length > 0))
+      return NO_SHAPE;
+    if (/\b(bits|trunc)\(\$|nothing/.test(family.template)) return NO_SHAPE;
+    const outline = formula.template.replace(member.fold.template, '');
+    if (member.parts.length > 1 && (outlines.get(family) ?? outline) !== outline) return NO_SHAPE;
+    if (member.parts.length > 1) outlines.set(family, outline);
+    if (family.operation === 'product' && outline.startsWith('sum'))
+      return { doubt: 'a constant goes into its product' };
+  }
+  return undefined;
+}
+
+/** A cell that the kernel added nothing to, as a bin may be. */
+function isUntouched({ formula, offset }: Result): boolean {
+  return formula.kind === 'input' && formula.cell.offset === offset;
+}
+
+/** Results that start late, or lie among the remains of a tree, may not be where the host will look for them. */
+function layout({ results, written, buffer, launch }: Output, { workload, steering }: Tracing): Objection {
+  if (steering.has('bin')) return undefined;
+  const { values, groupCount } = workload.launches[launch];
+  const lattice = latticeOf(results.map(({ index }) => [index]));
+  const [{ index: first }] = results;
+  if (!lattice || (first > 0 && ![...values.values()].some((value) => Number(value) === first)))
+    return { doubt: `its results lie in \`${workload.buffers[buffer].name}\` in no pattern that we know` };
+  const groups = groupCount.reduce((a, b) => a * b);
+  const isScratch = written.some(({ stored }) => stored.readIn === launch && stored.occasion.launch === launch);
+  return isScratch && results.length > groups
+    ? { doubt: 'it leaves several results for each group among its scratch space' }
+    : undefined;
+}
+
+/** A group loads its inputs and meets, and then hands on just one of them. */
+function dropped(output: Output, { tracing, useOf }: Surroundings): Objection {
+  const { results, launch } = output;
+  const [result] = results.filter(({ formula }) => formula.anchors.length > 0);
+  const meets = allStatements(tracing.workload.launches[launch].kernel.body).some(({ kind }) => kind === 'barrier');
+  if (!result || !meets || tracing.tables.size > 0 || results.some(({ formula }) => formula.folds.length > 0))
+    return undefined;
+  const series = cellOf(result.formula.anchors[0]);
+  const used = new Set(
+    nodesBehind(
+      tracing.buffers.flatMap(({ stored }, buffer) =>
+        (buffer === series.buffer ? results.map((each) => each.stored) : [...stored.values()]).map(
+          ({ value }) => value,
+        ),
+      ),
+    ),
+  );
+  const { loaded } = useOf(series);
+  const indices = [...loaded].flatMap(([index, node]) => (used.has(node) ? [] : [index])).sort((a, b) => a - b);
+  return indices.length * 4 >= loaded.size * 3 ? { kind: 'dropped', output, result, series, indices } : undefined;
+}
+
+/** NaN or infinity on the run's own input, and on small positive numbers too, which hardly any formula minds. */
+function notFinite(output: Output): Objection {
+  const isAmiss = (value: unknown): boolean => typeof value === 'number' && !Number.isFinite(value);
+  const result = output.results.find(({ stored: { value } }) => isNode(value) && isAmiss(value.sample));
+  if (!result) return undefined;
+  const nodes = nodesBehind([result.stored.value]);
+  const ordinary = (node: GraphNode): number => {
+    const cell = cellOf(node);
+    return isFloat(cell.type) ? 0.5 + probeValue(cell, 0, true) / 10 : 1 + (cell.index % 3);
+  };
+  const replayed = replay(nodes, (node) => conversion('double', node.type)(ordinary(node)));
+  if (!isAmiss(replayed(result.stored.value))) return undefined;
+  let at = result.stored.value as GraphNode;
+  for (let from: GraphNode | undefined = at; from; ) {
+    at = from;
+    const taken: readonly unknown[] = at.name === '?' ? [at.operands[replayed(at.operands[0]) ? 1 : 2]] : at.operands;
+    from = (taken as GraphNode[]).find((operand) => isNode(operand) && isAmiss(replayed(operand)));
+  }
+  return { kind: 'not-finite', output, result, at };
+}

@@ -1,0 +1,54 @@
+import type { GraphNode, InputCell } from '../trace/node';
+import type { Family, FoldMember } from './families';
+import type { Output, Result } from './outputs';
+
+/** What one look at a shape says. Undefined where it finds nothing amiss. */
+export type Objection = Flaw | Doubt | undefined;
+
+/** The shape is none that we know, or may be as it is on purpose. `doubt` completes "It is unchecked, as …". */
+export interface Doubt {
+  readonly doubt: string;
+  /** It is a plain fold in all else, so that a check of its total can settle the doubt. */
+  readonly isFold?: true;
+}
+
+/** Something that no reduction does on purpose. `at` is the value whose making first goes wrong, where that is known. */
+export type Flaw = { readonly output: Output; readonly result: Result; readonly at?: GraphNode } & (
+  | {
+      readonly kind: 'lost' | 'unread' | 'doubled' | 'unlike' | 'flipped';
+      readonly family: Family;
+      readonly indices: readonly number[];
+    }
+  /** Nothing is folded at all, and the result is one input of the many that were loaded. */
+  | { readonly kind: 'dropped'; readonly series: InputCell; readonly indices: readonly number[] }
+  | {
+      readonly kind: 'padding';
+      readonly family: Family;
+      readonly member: FoldMember;
+      readonly pad: FoldMember['pads'][number];
+    }
+  | {
+      readonly kind: 'no-prefix';
+      readonly family: Family;
+      readonly member: FoldMember;
+      readonly wanted: readonly number[];
+    }
+  | {
+      readonly kind: 'misplaced';
+      readonly family: Family;
+      readonly index: number;
+      readonly given: number;
+      readonly wanted: number;
+    }
+  | { readonly kind: 'divisor'; readonly family: Family; readonly divisor: number; readonly count: number }
+  | { readonly kind: 'not-finite' }
+);
+
+export function isFlaw(objection: Objection): objection is Flaw {
+  return objection !== undefined && 'kind' in objection;
+}
+
+/** A flaw outweighs a doubt. */
+export function gravest(objections: readonly Objection[]): Objection {
+  return objections.find(isFlaw) ?? objections.find(Boolean);
+}

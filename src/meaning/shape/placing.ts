@@ -1,0 +1,62 @@
+/** Whether each key of an arg-minimum or arg-maximum gives its own place when it wins. */
+import { cellOf, childrenOf, type Formula } from '../formula/formula';
+import type { PlaceEntry } from '../formula/places';
+import { type Family, type FoldMember, indicesOf } from './families';
+import { gravest, type Objection } from './judgement';
+import { latticeOf } from './lattice';
+
+const UNKNOWN = { doubt: 'what it gives for the winner is not its index' };
+
+export function placing(family: Family): Objection {
+  const members = family.members.filter(({ results }) => results.some(({ places }) => places));
+  const tried = members.map((member) => misplacedIn(family, member));
+  // All results count in one way: from the start of the buffer, or each from its own first input.
+  const [misplaced] = [0, 1].map((way) => tried.flatMap((ways) => ways[way] ?? [])).sort((a, b) => a.length - b.length);
+  const given = new Set(misplaced.map((each) => `${each.member.fold.id} ${each.given}`));
+  const total = members.reduce((sum, { parts }) => sum + parts.length, 0);
+  if (misplaced.length === 0) return undefined;
+  // Places that are all off, and all different, may be numbered in a way of the author's own.
+  if (misplaced.some((each) => Number.isNaN(each.given)) || (given.size === total && misplaced.length === total))
+    return UNKNOWN;
+  return gravest(
+    misplaced.slice(0, 1).map(({ member, entry, ...place }) => {
+      return {
+        kind: 'misplaced',
+        output: family.output,
+        result: member.results[0],
+        family,
+        ...place,
+        at: entry.choice,
+      };
+    }),
+  );
+}
+
+interface Misplaced {
+  readonly member: FoldMember;
+  readonly entry: PlaceEntry;
+  readonly index: number;
+  readonly given: number;
+  readonly wanted: number;
+}
+
+function misplacedIn(family: Family, member: FoldMember): Misplaced[][] {
+  const indices = indicesOf(family, member);
+  const axes = latticeOf(indices.map((index) => [index]))?.axes ?? [];
+  const step = axes.length === 1 ? axes[0].steps[0] : 1;
+  const entries = member.results.flatMap(({ places }) => places?.entries ?? []);
+  const termsIn = (key: Formula): readonly Formula[] =>
+    key.template === family.template ? [key] : childrenOf(key).filter(({ template }) => template === family.template);
+  return [(index: number): number => index, (index: number): number => (index - indices[0]) / step].map((placeOf) =>
+    entries.flatMap((entry) =>
+      termsIn(entry.key).flatMap(({ anchors }): Misplaced[] => {
+        const { index } = cellOf(anchors[family.slot]);
+        const { place } = entry;
+        // What lies beside the key in a buffer serves as well: a label, or an earlier launch's index.
+        if (place.anchors.length === 1 && cellOf(place.anchors[0]).index === index) return [];
+        const [given, wanted] = [place.kind === 'constant' ? place.value : Number.NaN, placeOf(index)];
+        return given === wanted ? [] : [{ member, entry, index, given, wanted }];
+      }),
+    ),
+  );
+}

@@ -1,0 +1,167 @@
+/** Recognises what is more than one fold, such as a variance or a softmax, by trying it on chosen inputs. */
+import { isFloat, isSigned } from '../../base/scalar';
+import { conversion } from '../../ir/builtins/operators';
+import { cellOf } from '../formula/formula';
+import { type GraphNode, type InputCell, isNode, nodesBehind, replay } from '../trace/node';
+import type { Result } from './outputs';
+
+export interface Statistic {
+  /** Goes before "of" and the inputs. */
+  readonly name: string;
+  /** Gives one number for a row, or one for each of its cells. */
+  of(row: readonly number[]): number | number[];
+  /** Large inputs make light of an epsilon, and would overflow an exponential. */
+  readonly isExponential?: true;
+}
+
+const total = (row: readonly number[]): number => row.reduce((a, b) => a + b, 0);
+const mean = (row: readonly number[]): number => total(row) / row.length;
+const least = (row: readonly number[]): number => row.reduce((a, b) => Math.min(a, b));
+const most = (row: readonly number[]): number => row.reduce((a, b) => Math.max(a, b));
+const squares = (row: readonly number[]): number => total(row.map((x) => x * x));
+const shifted = (row: readonly number[], by: number): number[] => row.map((x) => x - by);
+const divided = (row: readonly number[], by: number): number[] => row.map((x) => x / by);
+const deviations = (row: readonly number[]): number => squares(shifted(row, mean(row)));
+const variance = (row: readonly number[], less = 0): number => deviations(row) / (row.length - less);
+const largest = (row: readonly number[]): number => most(row.map(Math.abs));
+const logSumExp = (row: readonly number[]): number => Math.log(total(row.map(Math.exp)));
+
+const STATISTICS: readonly Statistic[] = [
+  { name: 'sum', of: total },
+  { name: 'mean', of: mean },
+  { name: 'min', of: least },
+  { name: 'max', of: most },
+  { name: 'place of the min', of: (row) => row.indexOf(least(row)) },
+  { name: 'place of the max', of: (row) => row.indexOf(most(row)) },
+  { name: 'range', of: (row) => most(row) - least(row) },
+  { name: 'largest magnitude', of: largest },
+  { name: 'sum of squares', of: squares },
+  { name: 'norm', of: (row) => Math.sqrt(squares(row)) },
+  { name: 'sum of squared deviations', of: deviations },
+  { name: 'variance', of: variance },
+  { name: 'sample variance', of: (row) => variance(row, 1) },
+  { name: 'standard deviation', of: (row) => Math.sqrt(variance(row)) },
+  { name: 'sample standard deviation', of: (row) => Math.sqrt(variance(row, 1)) },
+  { name: 'inverse standard deviation', of: (row) => variance(row) ** -0.5 },
+  { name: 'log-sum-exp', of: logSumExp, isExponential: true },
+  { name: 'softmax denominator', of: (row) => Math.exp(logSumExp(row) - most(row)), isExponential: true },
+  { name: 'softmax', of: (row) => shifted(row, logSumExp(row)).map(Math.exp), isExponential: true },
+  { name: 'log-softmax', of: (row) => shifted(row, logSumExp(row)), isExponential: true },
+  { name: 'difference from the mean', of: (row) => shifted(row, mean(row)) },
+  { name: 'difference from the max', of: (row) => shifted(row, most(row)) },
+  { name: 'layer norm', of: (row) => divided(shifted(row, mean(row)), Math.sqrt(variance(row))) },
+  { name: 'RMS norm', of: (row) => divided(row, Math.sqrt(squares(row) / row.length)) },
+  { name: 'unit vector', of: (row) => divided(row, Math.sqrt(squares(row))) },
+  { name: 'share of the sum', of: (row) => divided(row, total(row)) },
+  { name: 'share of the max', of: (row) => divided(row, most(row)) },
+  { name: 'share of the largest magnitude', of: (row) => divided(row, largest(row)) },
+  { name: 'share of the range', of: (row) => divided(shifted(row, least(row)), most(row) - least(row)) },
+];
+
+export const INPUTS_TRIED = 4;
+const TOLERANCE = 1e-3;
+/** Other buffers, such as a norm's gain and bias, are tried at 1 and at 0. */
+const MOST_OTHERS = 3;
+
+/** Inputs that go together into some results, and into no others. */
+export interface Cohort {
+  readonly inputs: readonly GraphNode[];
+  readonly results: readonly Result[];
+}
+
+export interface Recognised {
+  /** One for all the results of a cohort, or one for each. */
+  readonly statistics: readonly Statistic[];
+  readonly series: InputCell;
+  readonly cohorts: readonly Cohort[];
+  /** The other buffers that it takes, as a gain or a bias. */
+  readonly others: readonly string[];
+}
+
+export function recognise(all: readonly Result[]): Recognised | undefined {
+  const results = all.filter(({ stored }) => isNode(stored.value));
+  const nodes = nodesBehind(results.map(({ stored }) => stored.value));
+  const bySeries = new Map<string, InputCell[]>();
+  for (const { cell } of nodes)
+    if (cell)
+      bySeries
+        .set(cell.series, bySeries.get(cell.series) ?? [])
+        .get(cell.series)
+        ?.push(cell);
+  const [[series] = [], ...others] = [...bySeries.values()].sort((a, b) => b.length - a.length);
+  if (!series || others.length > MOST_OTHERS) return undefined;
+  const cohorts = cohortsOf(nodes, results, series);
+  const [model] = cohorts;
+  if (!model || model.inputs.length < 3 || cohorts.flatMap((cohort) => cohort.results).length < results.length)
+    return undefined;
+  const isForEach = model.results.length === model.inputs.length;
+  for (let ones = 0; ones < (isForEach ? 2 ** others.length : 1); ones++) {
+    const runs = [false, true].map((isSmall) =>
+      Array.from({ length: INPUTS_TRIED }, (_, seed) =>
+        replay(nodes, (node) => {
+          const cell = cellOf(node);
+          const other = others.findIndex(([first]) => first.series === cell.series);
+          return conversion('double', cell.type)(other < 0 ? probeValue(cell, seed, isSmall) : (ones >> other) & 1);
+        }),
+      ),
+    );
+    const fits = (statistic: Statistic, position?: number): boolean =>
+      runs[Number(statistic.isExponential ?? false)].every((run) =>
+        cohorts.every(({ inputs, results: own }) => {
+          const row = inputs.map((input) => Number(run(input)));
+          const wanted = statistic.of(row);
+          const got = (position === undefined ? own : own.slice(position, position + 1)).map(({ stored }) =>
+            Number(run(stored.value)),
+          );
+          if (Array.isArray(wanted) !== (position === undefined)) return false;
+          const isPlace = statistic.name.startsWith('place');
+          return agree(got, [wanted].flat(), isPlace) || (isPlace && got[0] === cellOf(inputs[wanted as number]).index);
+        }),
+      );
+    const positions = isForEach ? [undefined] : [...model.results.keys()];
+    const statistics = positions.flatMap((position) => STATISTICS.find((statistic) => fits(statistic, position)) ?? []);
+    const isEven = isForEach || cohorts.every((cohort) => cohort.results.length === positions.length);
+    if (statistics.length === positions.length && isEven)
+      return { statistics, series, cohorts, others: others.map(([{ name }]) => name) };
+  }
+  return undefined;
+}
+
+/** Distinct enough to have one extreme. Even seeds give positive numbers, 1 mixed signs and 3 negative numbers. */
+export function probeValue({ index, type }: Pick<InputCell, 'index' | 'type'>, seed: number, isSmall: boolean): number {
+  const shift = isFloat(type) || isSigned(type) ? [0, 0.7, 0, 1.1][seed % 4] : 0;
+  const fraction = (((index + 1) * (0.618034 + seed * 0.0741)) % 1) - shift;
+  return isFloat(type) ? fraction * (isSmall ? 4 : 4000) : Math.round(fraction * (type.includes('char') ? 100 : 4000));
+}
+
+function agree(got: readonly number[], wanted: readonly number[], isExact: boolean): boolean {
+  if (got.length !== wanted.length || largest(wanted) === Infinity) return false;
+  const slack = isExact ? 0 : TOLERANCE * largest(wanted.map((value) => value || 0));
+  return wanted.every((value, i) => Math.abs(got[i] - value) <= slack || (Number.isNaN(value) && wanted.length === 1));
+}
+
+function cohortsOf(nodes: readonly GraphNode[], results: readonly Result[], { series }: InputCell): Cohort[] {
+  const leaders = new Map<GraphNode, GraphNode>();
+  const leaderOf = (start: GraphNode): GraphNode => {
+    let node = start;
+    while (leaders.get(node) !== node) node = leaders.get(node) as GraphNode;
+    leaders.set(start, node);
+    return node;
+  };
+  for (const node of nodes) {
+    const joined = node.operands.filter(isNode).filter((operand) => leaders.has(operand));
+    const leader = joined.map(leaderOf).sort((a, b) => a.id - b.id)[0] ?? node;
+    for (const operand of joined) leaders.set(leaderOf(operand), leader);
+    if (joined.length > 0 || node.cell?.series === series) leaders.set(node, leader);
+  }
+  const cohorts = new Map<GraphNode, { inputs: GraphNode[]; results: Result[] }>();
+  for (const result of results) {
+    const value = result.stored.value as GraphNode;
+    if (!leaders.has(value)) continue;
+    if (!cohorts.has(leaderOf(value))) cohorts.set(leaderOf(value), { inputs: [], results: [] });
+    cohorts.get(leaderOf(value))?.results.push(result);
+  }
+  const inputs = nodes.filter(({ cell }) => cell?.series === series).sort((a, b) => cellOf(a).index - cellOf(b).index);
+  for (const input of inputs) cohorts.get(leaderOf(input))?.inputs.push(input);
+  return [...cohorts.values()];
+}

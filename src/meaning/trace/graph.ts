@@ -1,0 +1,203 @@
+import { isBigInt, isFloat, type Scalar, type ScalarType, SIZE_OF } from '../../base/scalar';
+import { conversion, reinterpretation } from '../../ir/builtins/operators';
+import { neutralOf, operationNamed } from '../../ir/operations';
+import {
+  type Compute,
+  type GraphNode,
+  type InputCell,
+  intervalAfter,
+  intervalOf,
+  intervalOfType,
+  isNamed,
+  isNode,
+  type Occasion,
+  sampleOf,
+  type Traced,
+} from './node';
+
+/** The run is too large to follow. */
+export class TooLarge extends Error {}
+
+/** About 100 MB. */
+const MOST_NODES = 500_000;
+
+/** What comparing a value with itself gives. Inputs are taken to be finite numbers. */
+const REFLEXIVE = new Map(Object.entries({ '==': 1, '<=': 1, '>=': 1, '!=': 0, '<': 0, '>': 0 }));
+const OF_FINITE = new Map(Object.entries({ isnan: 0, isinf: 0, isfinite: 1 }));
+
+const pick: Compute = (condition, whenTrue, whenFalse) => (condition ? whenTrue : whenFalse);
+const LOGIC: Readonly<Record<string, Compute>> = {
+  '!': (a) => Number(!a),
+  '&&': (a, b) => Number(Boolean(a && b)),
+  '||': (a, b) => Number(Boolean(a || b)),
+  bin: (a, b) => Number(a === b),
+};
+
+/** Makes nodes, one for each distinct computation, so that equal values are the same object. */
+export class ValueGraph {
+  /** Where new nodes are born. */
+  occasion!: Occasion;
+  lane = 0;
+  private count = 0;
+  private readonly known = new Map<string, GraphNode>();
+
+  input(cell: InputCell, sample: Scalar): GraphNode {
+    return this.made('input', cell.type, [], undefined, sample, cell);
+  }
+
+  nothing(type: ScalarType): GraphNode {
+    return this.interned('nothing', type, [], () => (isBigInt(type) ? 0n : 0));
+  }
+
+  apply(name: string, type: ScalarType, operands: readonly Traced[], compute: Compute): Traced {
+    const [a, b = a, c = a] = operands;
+    if (!isNode(a) && !isNode(b) && !isNode(c)) return compute(a, b, c);
+    if (type === 'bool' && a === b && REFLEXIVE.has(name)) return REFLEXIVE.get(name) as number;
+    if (OF_FINITE.has(name)) return OF_FINITE.get(name) as number;
+    const operation = operationNamed(name);
+    if (operation && (!isNode(a) || !isNode(b))) {
+      const neutral = neutralOf(operation, type);
+      if (a === neutral || b === neutral) return a === neutral ? b : a;
+    }
+    if (name === '-' && !isNode(b) && !b) return a;
+    if ((name === '!=' || name === '==') && b === 0 && isTruth(a)) return name === '!=' ? a : this.not(a);
+    return this.interned(name, type, operands, compute);
+  }
+
+  convert(value: Traced, from: ScalarType, to: ScalarType): Traced {
+    const compute = conversion(from, to);
+    if (!isNode(value)) return compute(value);
+    if (to === 'bool') return this.apply('!=', to, [value, 0], compute);
+    const whole = intervalOfType(to);
+    const isAlike = isFloat(from) ? to === 'double' : !isFloat(to) && isBigInt(from) === isBigInt(to);
+    if (from === to || (isAlike && value.low >= whole.low && value.high <= whole.high)) return value;
+    return this.interned(isFloat(from) && !isFloat(to) ? 'trunc' : 'convert', to, [value], compute);
+  }
+
+  bitcast(value: Traced, from: ScalarType, to: ScalarType): Traced {
+    if (isFloat(from) === isFloat(to) || SIZE_OF[from] < 4) return this.convert(value, from, to);
+    let inner = value;
+    while (isNamed(inner, 'convert') && !isFloat(inner.type) && SIZE_OF[inner.type] === SIZE_OF[from])
+      inner = inner.operands[0];
+    if (isNamed(inner, 'bits')) return this.convert(inner.operands[0], (inner.operands[0] as GraphNode).type, to);
+    return this.apply('bits', to, [value], reinterpretation(from, to));
+  }
+
+  not(value: Traced): Traced {
+    return isNamed(value, '!') ? value.operands[0] : this.apply('!', 'bool', [value], LOGIC['!']);
+  }
+
+  and(a: Traced, b: Traced): Traced {
+    if (!isNode(a) || !isNode(b)) return isNode(a) ? (b ? a : 0) : a ? b : 0;
+    return a === b ? a : this.interned('&&', 'bool', [a, b], LOGIC['&&']);
+  }
+
+  /** The two arms of a branch join to what held before it. */
+  or(a: Traced, b: Traced): Traced {
+    if (!isNode(a) || !isNode(b)) return isNode(a) ? (b ? 1 : a) : a ? 1 : b;
+    if (a === b) return a;
+    if (areOpposite(a, b)) return 1;
+    if (a.name === '&&' && b.name === '&&' && a.operands[0] === b.operands[0])
+      return this.and(a.operands[0], this.or(a.operands[1], b.operands[1]));
+    return this.interned('||', 'bool', [a, b], LOGIC['||']);
+  }
+
+  /** That an index which depends on the input has the value that it has in this run. */
+  bin(index: GraphNode): GraphNode {
+    return this.interned('bin', 'bool', [index, index.sample], LOGIC.bin);
+  }
+
+  choose(condition: Traced, whenTrue: Traced, whenFalse: Traced, type: ScalarType): Traced {
+    if (!isNode(condition)) return condition ? whenTrue : whenFalse;
+    if (condition.name === '!') return this.choose(condition.operands[0], whenFalse, whenTrue, type);
+    const [yes, no] = [this.given(condition, whenTrue), this.given(this.not(condition), whenFalse)];
+    if (yes === no || (!isNode(no) && !no && skipsZero(condition, yes))) return yes;
+    if (type === 'bool') return this.or(this.and(condition, yes), this.and(this.not(condition), no));
+    return (
+      this.folded(condition, yes, no, type) ??
+      this.folded(this.not(condition), no, yes, type) ??
+      this.interned('?', type, [condition, yes, no], pick)
+    );
+  }
+
+  /** The value, where the guard is known to hold. */
+  given(guard: Traced, value: Traced): Traced {
+    let inner = value;
+    while (isNode(guard) && isNamed(inner, '?')) {
+      const holds = decides(guard, inner.operands[0]);
+      if (holds === undefined) break;
+      inner = inner.operands[holds ? 1 : 2];
+    }
+    return inner;
+  }
+
+  /** The node's operation on other operands. */
+  rebuilt(node: GraphNode, operands: readonly Traced[]): Traced {
+    if (operands.every((operand, i) => operand === node.operands[i])) return node;
+    const [a, b, c] = operands;
+    [this.occasion, this.lane] = [node.occasion, node.lane];
+    if (node.name === '?') return this.choose(a, b, c, node.type);
+    if (node.name === '!') return this.not(a);
+    if (node.name === '&&' || node.name === '||') return node.name === '&&' ? this.and(a, b) : this.or(a, b);
+    return this.apply(node.name, node.type, operands, node.compute as Compute);
+  }
+
+  /** `if (c) s += x` is `s += c ? x : 0`, which keeps the sum a sum. */
+  private folded(condition: Traced, updated: Traced, old: Traced, type: ScalarType): Traced | undefined {
+    if (!isNode(updated) || !isNode(old) || !updated.operands.includes(old)) return undefined;
+    const operation = updated.name === '-' && updated.operands[0] === old ? 'sum' : operationNamed(updated.name);
+    const test = isNamed(condition, '!') ? condition.operands[0] : condition;
+    const weighsOld = operation !== 'sum' && isNode(test) && test.operands.includes(old);
+    if (!operation || weighsOld) return undefined;
+    const amount = updated.operands[updated.operands[0] === old ? 1 : 0];
+    const chosen = this.choose(condition, amount, neutralOf(operation, updated.type), type);
+    return this.apply(updated.name, updated.type, [old, chosen], updated.compute as Compute);
+  }
+
+  private interned(name: string, type: ScalarType, operands: readonly Traced[], compute: Compute): GraphNode {
+    let key = name + type;
+    for (const operand of operands) key += isNode(operand) ? `#${operand.id}` : ` ${operand}`;
+    const known = this.known.get(key);
+    if (known) return known;
+    const [a = 0, b = a, c = a] = operands.map(sampleOf);
+    const node = this.made(name, type, operands, compute, compute(a, b, c));
+    this.known.set(key, node);
+    return node;
+  }
+
+  private made(
+    name: string,
+    type: ScalarType,
+    operands: readonly Traced[],
+    compute: Compute | undefined,
+    sample: Scalar,
+    cell?: InputCell,
+  ): GraphNode {
+    if (this.count === MOST_NODES) throw new TooLarge();
+    for (const operand of operands) if (isNode(operand)) operand.users++;
+    const { low, high } = intervalAfter(name, operands, type);
+    const { occasion, lane } = this;
+    return { id: this.count++, name, type, operands, compute, cell, sample, low, high, occasion, lane, users: 0 };
+  }
+}
+
+function isTruth(value: Traced): boolean {
+  return isNode(value) && !isFloat(value.type) && !isBigInt(value.type) && value.low >= 0 && value.high <= 1;
+}
+
+function areOpposite(a: Traced, b: Traced): boolean {
+  return (isNamed(a, '!') && a.operands[0] === b) || (isNamed(b, '!') && b.operands[0] === a);
+}
+
+function decides(guard: Traced, condition: Traced): boolean | undefined {
+  if (guard === condition || areOpposite(guard, condition)) return guard === condition;
+  return isNamed(guard, '&&')
+    ? (decides(guard.operands[1], condition) ?? decides(guard.operands[0], condition))
+    : undefined;
+}
+
+/** As in `if (count > 0) total += count`. */
+function skipsZero({ name, operands: [tested, limit] }: GraphNode, value: Traced): boolean {
+  if (tested !== value || isNode(limit) || limit) return false;
+  return name === '!=' || (name === '>' && intervalOf(value).low >= 0);
+}

@@ -1,0 +1,115 @@
+import { READ, type ScalarType, SIZE_OF, viewOf, WRITE } from '../../base/scalar';
+import type { Layout, Memory } from '../../ir/ir';
+import type { BoundBuffer } from '../../launch/workload';
+import type { ValueGraph } from './graph';
+import { type GraphNode, type InputCell, isNode, type Occasion, sampleOf, type Traced } from './node';
+
+/** The last thing stored at one offset. */
+export interface Stored {
+  readonly value: Traced;
+  readonly type: ScalarType;
+  readonly memory: Memory;
+  readonly occasion: Occasion;
+  readonly lane: number;
+  /** The last launch to read it back. */
+  readIn?: number;
+}
+
+/** The bytes of one buffer, array or variable, and what each scalar in them is made of. */
+export class TracedMemory {
+  readonly stored = new Map<number, Stored>();
+  /** The host's scalars that have been read, by offset. */
+  readonly inputs = new Map<number, GraphNode>();
+  /** A scalar that depends on the input was read in pieces, or as part of a wider one, and so lost from sight. */
+  isTorn = false;
+  private readonly view: DataView;
+  private widest = 0;
+  private narrowest = Infinity;
+
+  /** With `input`, the host's values are the unknowns. Otherwise they are plain numbers. */
+  constructor(
+    private readonly graph: ValueGraph,
+    readonly size: number,
+    contents?: Uint8Array,
+    private readonly input?: BoundBuffer & { readonly id: number },
+  ) {
+    this.view = viewOf(contents?.slice() ?? new Uint8Array(size));
+  }
+
+  holds(offset: number, type: ScalarType): boolean {
+    return offset >= 0 && offset + SIZE_OF[type] <= this.size;
+  }
+
+  /** What a cell holds, without its counting as read. */
+  peek(offset: number, type: ScalarType): Traced {
+    const stored = this.stored.get(offset);
+    if (stored && SIZE_OF[stored.type] === SIZE_OF[type]) return this.graph.bitcast(stored.value, stored.type, type);
+    for (let at = offset - this.widest + 1; at < offset + SIZE_OF[type]; at++) {
+      const other = this.stored.get(at);
+      if (other && at + SIZE_OF[other.type] > offset && isNode(other.value)) this.isTorn = true;
+    }
+    return READ[type](this.view, offset);
+  }
+
+  read(offset: number, type: ScalarType, memory: Memory): Traced {
+    if (!this.holds(offset, type)) return this.graph.nothing(type);
+    const stored = this.stored.get(offset);
+    if (stored) stored.readIn = this.graph.occasion.launch;
+    if (stored || !this.input) return this.peek(offset, type);
+    let node = this.inputs.get(offset);
+    if (node && SIZE_OF[node.type] !== SIZE_OF[type]) this.isTorn = true;
+    if (!node) {
+      const cell = inputCell(this.input, offset, type, memory.element);
+      node = this.graph.input(cell, READ[cell.type](this.view, offset));
+      this.inputs.set(offset, node);
+    }
+    return this.isTorn ? READ[type](this.view, offset) : this.graph.bitcast(node, node.type, type);
+  }
+
+  /** Whether anybody, the host included, has given the cell a value. */
+  isSet(offset: number): boolean {
+    return this.input !== undefined || this.stored.has(offset);
+  }
+
+  write(offset: number, type: ScalarType, memory: Memory, value: Traced): void {
+    if (!this.holds(offset, type)) return;
+    const size = SIZE_OF[type];
+    [this.widest, this.narrowest] = [Math.max(this.widest, size), Math.min(this.narrowest, size)];
+    if (this.widest > this.narrowest) this.dropOverlapped(offset, size);
+    const { occasion, lane } = this.graph;
+    this.stored.set(offset, { value, type, memory, occasion, lane });
+    WRITE[type](this.view, offset, sampleOf(value));
+  }
+
+  private dropOverlapped(offset: number, size: number): void {
+    for (let at = offset - this.widest + 1; at < offset + size; at++) {
+      const other = at === offset ? undefined : this.stored.get(at);
+      if (!other || at + SIZE_OF[other.type] <= offset) continue;
+      this.isTorn ||= at < offset && isNode(other.value);
+      this.stored.delete(at);
+    }
+  }
+}
+
+/** The members of a struct are series of their own. The lanes of a vector are neighbours in one. */
+export function placeIn(
+  { fields, size }: Layout,
+  offset: number,
+  type: ScalarType,
+): Pick<InputCell, 'index' | 'stride' | 'member' | 'type'> {
+  const field = fields.find((each) => each.offset === offset % size && SIZE_OF[each.type] === SIZE_OF[type]);
+  const isVector = fields.every((each) => each.type === fields[0].type && /^(\.([xyzw]|s\w))?$/.test(each.path));
+  if (field && !isVector)
+    return { index: Math.floor(offset / size), stride: size, member: field.path, type: field.type };
+  return { index: Math.floor(offset / SIZE_OF[type]), stride: SIZE_OF[type], member: '', type: field?.type ?? type };
+}
+
+function inputCell(
+  { id, name }: BoundBuffer & { id: number },
+  offset: number,
+  type: ScalarType,
+  element: Layout,
+): InputCell {
+  const place = placeIn(element, offset, type);
+  return { ...place, buffer: id, offset, name, series: `${id}${place.member}` };
+}

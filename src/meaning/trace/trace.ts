@@ -1,0 +1,228 @@
+/**
+ * Runs a workload with its inputs as unknowns. Unlike the simulator, it takes both arms of a branch that the input
+ * decides, so that one run stands for every input. The whole group goes in lockstep, which makes barriers idle.
+ */
+import { isFloat, SIZE_OF } from '../../base/scalar';
+import { flowOf, has, isCounter, isId } from '../../ir/analysis/flow';
+import { perKernel } from '../../ir/analysis/outline';
+import type { Label, Statement, StatementOf } from '../../ir/ir';
+import { allStatements } from '../../ir/walk';
+import { volume, type Workload } from '../../launch/workload';
+import { takeEffect } from './effects';
+import { TooLarge, ValueGraph } from './graph';
+import { TracedGroup, type Walker } from './group';
+import { TracedMemory } from './memory';
+import { type GraphNode, isNode, isSame, sampleOf, type Traced } from './node';
+import { FoundTables, type Tracing } from './tracing';
+
+/** Work-items times statements: about a second's work. */
+const MOST_STEPS = 3_000_000;
+
+/** Throws `TooLarge`. */
+export function trace(workload: Workload): Tracing {
+  const tables = new Set(parameterBlocksOf(workload));
+  for (;;) {
+    try {
+      return traceWith(workload, tables);
+    } catch (error) {
+      if (!(error instanceof FoundTables)) throw error;
+      for (const buffer of error.buffers) tables.add(buffer);
+    }
+  }
+}
+
+/** Buffers of whole numbers that are only read, and at fixed places, beside data that is not: a struct of sizes, say. */
+function parameterBlocksOf({ launches }: Workload): number[] {
+  const [fixed, others] = [new Set<number>(), new Set<number>()];
+  let hasData = false;
+  for (const { kernel, memories } of launches) {
+    const flow = flowOf(kernel);
+    for (const touch of flow.touches) {
+      const { buffer } = memories[touch.address.memory.id];
+      if (buffer === undefined) continue;
+      const varies = has(flow.indexSources([touch]), (source) => isId(source) || isCounter(source));
+      hasData ||= varies && !touch.writes;
+      (varies || touch.writes || isFloat(touch.address.type) ? others : fixed).add(buffer);
+    }
+  }
+  return hasData ? [...fixed].filter((buffer) => !others.has(buffer)) : [];
+}
+
+/** Whether it holds tickets, locks or flags: no data ever goes in, and only atomics hand its numbers out. */
+function isCounterBuffer({ launches }: Workload, buffer: number): boolean {
+  const touches = launches.flatMap(({ kernel, memories }) => {
+    const flow = flowOf(kernel);
+    const own = flow.touches.filter(({ address }) => memories[address.memory.id].buffer === buffer);
+    return own.map(({ statement, writes }) => ({
+      statement,
+      writes,
+      hasData: writes && 'value' in statement && statement.value && flow.hasData(statement.value),
+    }));
+  });
+  const isTaken = touches.some(({ statement }) => statement.kind === 'atomic' && statement.result);
+  return (
+    !touches.some(({ hasData }) => hasData) &&
+    (isTaken || touches.every(({ statement, writes }) => writes && statement.kind === 'store'))
+  );
+}
+
+function traceWith(workload: Workload, tables: ReadonlySet<number>): Tracing {
+  const graph = new ValueGraph();
+  const buffers = workload.buffers.map((buffer, id) => {
+    const input = buffer.initial && !tables.has(id) && !isCounterBuffer(workload, id) ? { ...buffer, id } : undefined;
+    return new TracedMemory(graph, buffer.length * SIZE_OF[buffer.type], buffer.initial, input);
+  });
+  const tracing: Tracing = {
+    workload,
+    graph,
+    buffers,
+    tables,
+    steering: new Set(),
+    shared: new Set(),
+    excused: new Set(),
+    loads: new Map(),
+  };
+  const budget = { steps: MOST_STEPS };
+  workload.launches.forEach((launch, index) => {
+    const group = new TracedGroup(tracing, launch);
+    const everyone = Array.from({ length: group.size }, (_, lane): Walker => ({ lane, guard: 1 }));
+    for (let id = 0; id < volume(launch.groupCount); id++) {
+      group.begin(id);
+      new Walk(group, index, id, budget).through(launch.kernel.body, everyone);
+      group.end();
+    }
+  });
+  if (buffers.some(({ isTorn }) => isTorn)) tracing.steering.add('branch');
+  return tracing;
+}
+
+/** Branches with an arm that cannot be taken in thought only: it leaves a loop, or meets other work-items. */
+const oneWayBranches = perKernel((kernel): ReadonlySet<Statement> => {
+  const statements = allStatements(kernel.body);
+  const loops = new Set(statements.flatMap((statement) => (statement.kind === 'loop' ? [statement.label] : [])));
+  const isOneWay = (branch: Statement): boolean => {
+    const inside = allStatements([branch]);
+    const own = new Set(inside.flatMap((inner) => (inner.kind === 'loop' ? [inner.label] : [])));
+    return inside.some(
+      (inner) =>
+        inner.kind === 'collective' ||
+        (inner.kind === 'atomic' && inner.operation === 'compareExchange') ||
+        (inner.kind === 'exit' && loops.has(inner.label) && !own.has(inner.label)),
+    );
+  };
+  return new Set(statements.filter((statement) => statement.kind === 'if' && isOneWay(statement)));
+});
+
+/** One group's way through the code. */
+class Walk {
+  /** Those that have jumped, by where to. */
+  private readonly exited = new Map<Label, Walker[][]>();
+  private readonly continued = new Map<Label, Walker[][]>();
+  private readonly turns = new Map<Statement, number>();
+
+  constructor(
+    private readonly group: TracedGroup,
+    private readonly launch: number,
+    private readonly id: number,
+    private readonly budget: { steps: number },
+  ) {}
+
+  /** Gives those that come out at the end. */
+  through(statements: readonly Statement[], entering: readonly Walker[]): readonly Walker[] {
+    let walkers = entering;
+    for (const statement of statements) {
+      if (walkers.length === 0) break;
+      walkers = this.step(statement, walkers);
+    }
+    return walkers;
+  }
+
+  private step(statement: Statement, walkers: readonly Walker[]): readonly Walker[] {
+    if (statement.kind === 'loop') return this.loop(statement, walkers);
+    this.arriveAt(statement, walkers);
+    switch (statement.kind) {
+      case 'if': {
+        const [yes, no] = this.split(statement, walkers, oneWayBranches(this.group.launch.kernel).has(statement));
+        return this.joined([this.through(statement.whenTrue, yes), this.through(statement.whenFalse, no)]);
+      }
+      case 'block':
+        return this.gathered(this.exited, statement.label, this.through(statement.body, walkers));
+      case 'exit':
+      case 'continue': {
+        const jumped = statement.kind === 'exit' ? this.exited : this.continued;
+        jumped.set(statement.label, [...(jumped.get(statement.label) ?? []), [...walkers]]);
+        return [];
+      }
+      case 'return':
+        return [];
+      default:
+        takeEffect(this.group, statement, walkers);
+        return walkers;
+    }
+  }
+
+  private arriveAt(statement: Statement, { length }: readonly Walker[]): void {
+    this.budget.steps -= length + 2;
+    if (this.budget.steps < 0) throw new TooLarge();
+    const turn = this.turns.get(statement) ?? 0;
+    this.turns.set(statement, turn + 1);
+    this.group.graph.occasion = { launch: this.launch, group: this.id, statement, turn };
+  }
+
+  private loop(loop: StatementOf<'loop'>, entering: readonly Walker[]): readonly Walker[] {
+    let left: readonly Walker[] = [];
+    for (let walkers = entering; walkers.length > 0; ) {
+      this.arriveAt(loop, walkers);
+      const [staying, leaving] = this.split(loop, walkers, true);
+      const passed = this.gathered(this.continued, loop.label, this.through(loop.body, staying));
+      walkers = this.through(loop.continuing, passed);
+      left = this.gathered(this.exited, loop.label, this.joined([left, leaving]));
+    }
+    return left;
+  }
+
+  private split({ condition }: StatementOf<'if' | 'loop'>, walkers: readonly Walker[], isOneWay: boolean): Walker[][] {
+    const { graph } = this.group;
+    const [yes, no]: Walker[][] = [[], []];
+    for (const walker of walkers) {
+      const found = condition ? this.group.valueOf(condition, walker) : 1;
+      const test = isOneWay && isNode(found) ? this.decided(found) : found;
+      if (!isNode(test)) (test ? yes : no).push(walker);
+      else {
+        yes.push({ lane: walker.lane, guard: graph.and(walker.guard, test) });
+        no.push({ lane: walker.lane, guard: graph.and(walker.guard, graph.not(test)) });
+      }
+    }
+    return [yes, no];
+  }
+
+  /** The way that this input goes. A retry loop asks whether two values are one, which their making tells. */
+  private decided(test: GraphNode): Traced {
+    const [a, b] = test.operands;
+    if (test.name === '!' && isNode(a)) return Number(!this.decided(a));
+    const { steering } = this.group.tracing;
+    if (steering.has('retry') && (test.name === '==' || test.name === '!='))
+      return Number(isSame(a, b) === (test.name === '=='));
+    if (!steering.has('branch')) this.group.steer(test);
+    return sampleOf(test);
+  }
+
+  private gathered(jumped: Map<Label, Walker[][]>, label: Label, fallen: readonly Walker[]): readonly Walker[] {
+    const parties = jumped.get(label) ?? [];
+    jumped.delete(label);
+    // The last to leave parted last, so they join first.
+    return this.joined([fallen, ...parties.toReversed()]);
+  }
+
+  private joined(parties: readonly (readonly Walker[])[]): readonly Walker[] {
+    const present = parties.filter(({ length }) => length > 0);
+    if (present.length < 2) return present[0] ?? [];
+    const byLane: Walker[] = [];
+    for (const party of present)
+      for (const walker of party) {
+        const other = byLane[walker.lane];
+        byLane[walker.lane] = other ? { ...walker, guard: this.group.graph.or(other.guard, walker.guard) } : walker;
+      }
+    return byLane.filter(Boolean);
+  }
+}

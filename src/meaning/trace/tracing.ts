@@ -1,0 +1,35 @@
+import type { Address } from '../../ir/ir';
+import type { Workload } from '../../launch/workload';
+import type { ValueGraph } from './graph';
+import type { TracedMemory } from './memory';
+import type { GraphNode, Occasion } from './node';
+
+/** What following a whole workload has shown. */
+export interface Tracing {
+  readonly workload: Workload;
+  readonly graph: ValueGraph;
+  /** By buffer. */
+  readonly buffers: readonly TracedMemory[];
+  /** Buffers that steer the kernel through its data, such as row offsets. Their values were taken as they are. */
+  readonly tables: ReadonlySet<number>;
+  /** Why the nodes may not tell the whole story for another input. */
+  readonly steering: Set<Steering>;
+  /** Values that were handed to other work-items, and so were surely meant to count. */
+  readonly shared: Set<GraphNode>;
+  /** Values that a guard kept out of every bin. */
+  readonly excused: Set<GraphNode>;
+  /** Each input's latest load, and how many there were. */
+  readonly loads: Map<GraphNode, { readonly address: Address; readonly occasion: Occasion; readonly count: number }>;
+  /** Where constants alone first made a NaN. */
+  firstNaN?: Occasion;
+}
+
+/** A `retry` or a `bin` keeps every input in sight. A `branch` followed this input's own way, and may not. */
+export type Steering = 'retry' | 'bin' | 'branch';
+
+/** These buffers turned out to be tables, so the run must start again. */
+export class FoundTables extends Error {
+  constructor(readonly buffers: readonly number[]) {
+    super();
+  }
+}
