@@ -1,0 +1,49 @@
+/** What host code in a paste says of its launches. Whatever cannot be read for certain is left out. */
+import type { Span } from '../base/diagnostic';
+
+/** A value, and where the host code gives it. */
+export interface Fact<Value> {
+  readonly value: Value;
+  /** The expression that is passed, such as `groups * wg`. */
+  readonly span: Span;
+  /** Where the constants that it is made of get their values, nearest first. */
+  readonly origins?: readonly Span[];
+}
+
+export interface LaunchFacts {
+  /** In the order of the text. */
+  readonly launches: readonly KnownLaunch[];
+  /** From the build options. The program is compiled with them, unless the user gives other values. */
+  readonly defines: Readonly<Record<string, Fact<string>>>;
+}
+
+export interface KnownLaunch {
+  /** Undefined if the host code does not name it. */
+  readonly kernel?: string;
+  /** The call that launches it. */
+  readonly span: Span;
+  /** The work-items in all, and in a group, along each axis. */
+  readonly global?: Fact<readonly number[]>;
+  readonly local?: Fact<readonly number[]>;
+  /** Local memory that the launch sizes, and that is no argument. */
+  readonly sharedBytes?: Fact<number>;
+  /** By the position of the kernel's parameter. */
+  readonly args: readonly (KnownArgument | undefined)[];
+  /** It stands in a loop, so it may run many times. What the loop changes is left out. */
+  readonly repeats?: boolean;
+}
+
+export type KnownArgument =
+  | {
+      readonly kind: 'buffer';
+      /** The same for each use of one buffer, and different for any other: the host's name for it, as a rule. */
+      readonly buffer: string;
+      readonly span: Span;
+      readonly bytes?: Fact<number>;
+      /** Whether the host has written to it by the time of this launch. */
+      readonly isFilled?: Fact<boolean>;
+    }
+  | { readonly kind: 'local'; readonly bytes: Fact<number> }
+  | { readonly kind: 'scalar'; readonly value: Fact<number> };
+
+export const NO_FACTS: LaunchFacts = { launches: [], defines: {} };
