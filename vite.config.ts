@@ -35,6 +35,7 @@ export default defineConfig(({ isSsrBuild }) =>
         test: {
           include: ['src/**/*.test.ts', 'e2e/**/*.test.ts'],
           globalSetup: 'e2e/setup/software-gpu.js',
+          setupFiles: 'src/testing/load-languages.ts',
           testTimeout: 60_000,
           maxWorkers: '100%',
         },

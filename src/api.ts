@@ -3,6 +3,7 @@ import { UserError } from './base/diagnostic';
 import type { Experiment } from './experiment/experiment';
 import type { GpuSession } from './gpu/session';
 import { compile } from './languages/compile';
+import { loadLanguage } from './languages/load';
 import { bind } from './launch/bind';
 import { definesOf } from './launch/request';
 import { type Workload, workItemsOf } from './launch/workload';
@@ -30,7 +31,7 @@ export async function* stagesOf(
   experiment: Experiment,
   { gpu, onProgress }: RunOptions = {},
 ): AsyncGenerator<Analysis> {
-  const { analyse } = await loaded(import('./report/analysis'));
+  const [{ analyse }] = await loaded(Promise.all([import('./report/analysis'), loadLanguage(experiment)]));
   let analysis = analyse(experiment, onProgress);
   yield analysis;
 
@@ -69,8 +70,9 @@ export async function preview(experiment: Experiment, focus: Focus): Promise<Pic
 /** What would be run. An experiment that carries its guess needs none of the code that guesses. */
 export async function workloadOf(experiment: Experiment): Promise<Workload | undefined> {
   const { source, host, guess } = experiment;
+  await loaded(loadLanguage(experiment));
   if (host || !guess) return (await loaded(import('./experiment/prepare'))).prepare(experiment).prepared?.workload;
-  const { program } = compile(source, definesOf(experiment));
+  const { program } = compile(source, definesOf(experiment), experiment.language);
   return program && bind(program, guess);
 }
 
@@ -79,7 +81,7 @@ export async function tryToBreak(
   experiment: Experiment,
   { answer, onProgress }: { answer?: string; onProgress?: (progress: StressProgress) => void } = {},
 ): Promise<StressOutcome> {
-  const { stress } = await loaded(import('./verdict/stress/stress'));
+  const [{ stress }] = await loaded(Promise.all([import('./verdict/stress/stress'), loadLanguage(experiment)]));
   const search = stress(experiment, answer);
   let next = search.next();
   for (; !next.done; next = search.next()) onProgress?.(next.value);

@@ -26,7 +26,7 @@ export interface Preparation {
 /** Compiles, settles the launch, and binds the one to the other. */
 export function prepare(experiment: Experiment): Preparation {
   const defines = definesOf(experiment);
-  const { program, diagnostics } = compile(experiment.source, defines);
+  const { program, diagnostics } = compile(experiment.source, defines, experiment.language);
   if (!program) return { diagnostics };
   try {
     return launched(experiment, { program, defines, diagnostics });
@@ -58,7 +58,10 @@ function launched(experiment: Experiment, first: Compiled): Preparation {
         // A carried guess may not be today's, and the controls must show what is played.
         const isOlder = !given && guess && JSON.stringify(guess.launches) !== JSON.stringify(settled?.host.launches);
         sizing ??= isOlder
-          ? { ...settle({ source: experiment.source, host: guess }, first).describe(), inferred: true }
+          ? {
+              ...settle({ source: experiment.source, language: experiment.language, host: guess }, first).describe(),
+              inferred: true,
+            }
           : (settled ?? settle(experiment, first)).describe();
         return sizing;
       },

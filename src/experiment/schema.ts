@@ -1,4 +1,5 @@
 import * as v from 'valibot';
+import { LANGUAGE_IDS } from '../languages/language';
 import { definesSchema, hostNumberSchema, hostSchema, sizesSchema, wholeNumber } from '../launch/schema';
 import { LOCKSTEP_WIDTHS } from '../simulator/lockstep';
 import type { Experiment } from './experiment';
@@ -6,6 +7,7 @@ import type { LinkedExperiment } from './link-guess';
 
 const experimentObject = v.object({
   source: v.string(),
+  language: v.optional(v.picklist(LANGUAGE_IDS)),
   title: v.optional(v.string()),
   host: v.optional(hostSchema),
   guess: v.optional(hostSchema),

@@ -4,7 +4,8 @@ import { type Prepared, prepare } from '../experiment/prepare';
 import type { Cause, CausedFinding } from '../findings/cause';
 import { type Examination, examine } from '../findings/examine';
 import { compile } from '../languages/compile';
-import { LANGUAGE } from '../languages/default-language';
+import type { SourceText } from '../languages/language';
+import { languageOf } from '../languages/language-of';
 import type { Host } from '../launch/host';
 import { workItemsOf } from '../launch/workload';
 import { simulate } from '../simulator/simulate';
@@ -37,8 +38,8 @@ export function fixFor(original: Examined, finding: CausedFinding): Fix | undefi
     const { workload } = from.prepared;
     const isChecked = isSole && workload.host.check !== undefined;
     const scene = {
-      spell: spellerFor(from.experiment.source, workload.host),
-      terms: LANGUAGE.terms,
+      spell: spellerFor(from.experiment, workload.host),
+      terms: languageOf(from.experiment).terms,
       workload,
       isSole,
       isChecked,
@@ -75,15 +76,16 @@ export function fixFor(original: Examined, finding: CausedFinding): Fix | undefi
   return search(original, finding, []);
 }
 
-function spellerFor(source: string, { defines = {} }: Host): Scene['spell'] {
-  const { tree } = compile(source, defines);
-  return (repair) => LANGUAGE.spell(repair, { source, defines, tree });
+function spellerFor({ source, language }: SourceText, { defines = {} }: Host): Scene['spell'] {
+  const { tree } = compile(source, defines, language);
+  return (repair) => languageOf({ source, language }).spell(repair, { source, defines, tree });
 }
 
 function attempt({ experiment: before }: Examined, { edits = [], host, hostFollows }: Candidate): Examined | undefined {
   const source = applyEdits(before.source, edits);
-  const { title, lockstep } = before;
-  const experiment = host && (before.host || !hostFollows) ? { source, title, lockstep, host } : { ...before, source };
+  const { title, language, lockstep } = before;
+  const experiment =
+    host && (before.host || !hostFollows) ? { source, title, language, lockstep, host } : { ...before, source };
   const { prepared } = prepare(experiment);
   try {
     return prepared && { experiment, prepared, examination: examine(prepared.workload, source, { lockstep }) };

@@ -1,6 +1,8 @@
 import type { Defines } from '../base/defines';
-import type { Compilation } from './language';
+import type { Compilation, LanguageId } from './language';
+import { downloaded } from './load';
 import { OPENCL_FRONT_END } from './opencl/front-end';
+import { languageIdOf } from './tell';
 
 /** Enough for a search for fixes, which keeps coming back to the source that it began with. */
 const MOST_KEPT = 64;
@@ -9,10 +11,11 @@ const MOST_CHARACTERS_KEPT = 500_000;
 /** The least recently used comes first. */
 const kept = new Map<string, Compilation>();
 
-/** Compiles a source once for each set of defines, however many stages and trial runs ask. */
-export function compile(source: string, defines: Defines = {}): Compilation {
-  const key = JSON.stringify(Object.entries(defines)) + source;
-  const compilation = kept.get(key) ?? OPENCL_FRONT_END.compile(source, defines);
+/** Compiles a source once for each set of defines, however many stages and trial runs ask. `loadLanguage` comes first. */
+export function compile(source: string, defines: Defines = {}, language?: LanguageId): Compilation {
+  const id = languageIdOf({ source, language });
+  const key = id + JSON.stringify(Object.entries(defines)) + source;
+  const compilation = kept.get(key) ?? (id === 'opencl' ? OPENCL_FRONT_END : downloaded(id)).compile(source, defines);
   kept.delete(key);
   let characters = [...kept.keys()].reduce((sum, { length }) => sum + length, key.length);
   for (const oldest of kept.keys()) {

@@ -7,6 +7,16 @@ import type { Program } from '../ir/ir';
 import type { Repair, Spelling } from './repair';
 import type { Rescuer } from './rescuer';
 
+export const LANGUAGE_IDS = ['opencl', 'cuda'] as const;
+export type LanguageId = (typeof LANGUAGE_IDS)[number];
+
+/** A source, and its language if the user has set one. */
+export interface SourceText {
+  readonly source: string;
+  /** Without one, it is told from the text. */
+  readonly language?: LanguageId;
+}
+
 export interface Compilation {
   /** Undefined if any diagnostic is an error. */
   readonly program?: Program;
@@ -17,7 +27,7 @@ export interface Compilation {
 
 /** The part of a language that the first picture needs, and that is therefore downloaded first. */
 export interface FrontEnd {
-  readonly id: 'opencl';
+  readonly id: LanguageId;
   readonly terms: Terms;
   /** Whatever is wrong with the source is a diagnostic, never an exception. */
   compile(source: string, defines: Defines): Compilation;
@@ -25,11 +35,13 @@ export interface FrontEnd {
 
 /** What the page knows of a source without compiling it. It is part of the first download. */
 export interface Grammar {
-  readonly id: FrontEnd['id'];
+  readonly id: LanguageId;
   /** Matches a word that is coloured as a keyword, up to its end. It has no groups. */
   readonly keyword: RegExp;
   /** Matches what begins a kernel's heading. */
   readonly kernelMark: RegExp;
+  /** What gives the language away, as global patterns. A kernel's heading counts for more than any number of words. */
+  readonly signs: { readonly heading: RegExp; readonly word: RegExp };
 }
 
 export interface Completion {

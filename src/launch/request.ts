@@ -1,10 +1,10 @@
 import type { Defines } from '../base/defines';
+import type { SourceText } from '../languages/language';
 import type { Host } from './host';
 import type { Input } from './inputs';
 
 /** A source, and all that the user has said about its launch. */
-export interface LaunchRequest {
-  readonly source: string;
+export interface LaunchRequest extends SourceText {
   /** Without one, a launch is guessed from the kernel. */
   readonly host?: Host;
   /**

@@ -3,7 +3,7 @@
 import type { Diagnostic } from '../../base/diagnostic';
 import { quote } from '../../base/quote';
 import type { Experiment } from '../../experiment/experiment';
-import { LANGUAGE } from '../../languages/default-language';
+import { languageOf } from '../../languages/language-of';
 import type { Guess } from '../../languages/rescuer';
 import type { Offer, Revision, Revisions } from './draft';
 
@@ -58,7 +58,7 @@ export function defineOffers(error: Diagnostic, draft: Revision, drafts: Revisio
 
 function placeholderOffers(error: Diagnostic, { experiment }: Revision, drafts: Revisions): Offer[] {
   const written = experiment.source.slice(error.span.start, error.span.end);
-  const { source, name } = LANGUAGE.rescuer.namePlaceholder(experiment.source, error.span);
+  const { source, name } = languageOf(experiment).rescuer.namePlaceholder(experiment.source, error.span);
   const named = drafts.of({ ...experiment, source });
   const trials = source.includes(name) ? bestTrials(name, named, drafts) : [];
   if (trials.length === 0)

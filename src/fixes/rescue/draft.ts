@@ -1,6 +1,6 @@
 import type { Diagnostic } from '../../base/diagnostic';
 import type { Experiment } from '../../experiment/experiment';
-import { LANGUAGE } from '../../languages/default-language';
+import { languageOf } from '../../languages/language-of';
 import type { SourceReading } from '../../languages/rescuer';
 
 /** An experiment, and what the compiler makes of it. */
@@ -25,7 +25,7 @@ export class Revisions {
   }
 
   of(experiment: Experiment): Revision {
-    const reading = LANGUAGE.rescuer.read(experiment.source, definesOf(experiment));
+    const reading = languageOf(experiment).rescuer.read(experiment.source, definesOf(experiment));
     const errors = reading.diagnostics.filter(({ severity }) => severity === 'error');
     const passedLimit = errors.some(({ subject }) => subject?.kind === 'limit');
     this.spent += passedLimit ? TOKENS_TO_SPEND / 2 : reading.tokenCount + experiment.source.length / 8;

@@ -1,6 +1,6 @@
 import { applyEdits, type Diagnostic } from '../../base/diagnostic';
 import type { Experiment, Fix } from '../../experiment/experiment';
-import { LANGUAGE } from '../../languages/default-language';
+import { languageOf } from '../../languages/language-of';
 import { plainCharacters, withoutLineNumbers } from '../../paste/typography';
 import { unwrap } from '../../paste/unwrap';
 import { defineAllOffer, defineOffers } from './defines';
@@ -53,7 +53,7 @@ function* offers(draft: Revision, drafts: Revisions): Generator<Offer> {
 function cleaningOffer(draft: Revision, drafts: Revisions): Offer | undefined {
   const { source } = draft.experiment;
   const cleanings = [
-    unwrap(source, LANGUAGE.rescuer.signs),
+    unwrap(source, languageOf(draft.experiment).rescuer.signs),
     { title: "Undo Python's doubled `%`", source: source.replaceAll('%%', '%') },
     { title: 'Remove the line numbers', source: withoutLineNumbers(source) },
     { title: 'Replace typographic quotes, dashes and spaces', source: plainCharacters(source) },
@@ -106,5 +106,7 @@ function portingOffer(first: Revision, drafts: Revisions): Offer[] {
     changes += errors.length;
     draft = drafts.of(withEdits(draft.experiment, errors));
   }
-  return changes > 1 ? [{ title: LANGUAGE.rescuer.portingTitle, experiment: draft.experiment, answers }] : [];
+  return changes > 1
+    ? [{ title: languageOf(draft.experiment).rescuer.portingTitle, experiment: draft.experiment, answers }]
+    : [];
 }

@@ -22,6 +22,8 @@ export interface Builtin {
   readonly types: readonly NumberType[];
   readonly widths: readonly number[];
   readonly meaning: BuiltinEffect;
+  /** It is written without parentheses. Its name may hold a member, as `threadIdx.x` does. */
+  readonly isVariable?: boolean;
 }
 
 export const ALL_WIDTHS = [1, 2, 3, 4, 8, 16];

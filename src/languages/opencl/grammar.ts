@@ -9,4 +9,8 @@ export const OPENCL_GRAMMAR: Grammar = {
     `(?:${WORDS.replaceAll(' ', '|')}|(?:__)?(?:kernel|global|local|constant|private)|(?:u?(?:char|short|int|long)|float|double|half)(?:2|3|4|8|16)?)\\b`,
   ),
   kernelMark: /\b(?:__)?kernel\s/,
+  signs: {
+    heading: /\b(?:__)?kernel\s+(?:void\s+\w+\s*\(|__attribute)/g,
+    word: /\b(?:__(?:kernel|global|local)|get_(?:local|global|group)_(?:id|size)|CLK_\w+|cl[A-Z]\w+(?=\())\b/g,
+  },
 };

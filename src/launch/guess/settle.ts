@@ -45,7 +45,7 @@ export function settle(request: LaunchRequest, first: Compiled): Settled {
   const wanted = lengthFixed ? undefined : (request.length ?? pasted);
   const group = groupFixed ? undefined : groupFor(base, request.groupSize);
 
-  const compiled = recompiled(request.source, first, carriedDefines(base, carriers, wanted, group));
+  const compiled = recompiled(request, first, carriedDefines(base, carriers, wanted, group));
   const plan = compiled === first && !group ? base : planFor(request, compiled, group ?? base.steps[0].stage.group);
   const [step] = plan.steps;
   const recognition = given ? undefined : recognise(plan.steps);
@@ -106,22 +106,22 @@ function carriedDefines(
   ]);
 }
 
-function recompiled(source: string, first: Compiled, changes: Defines): Compiled {
+function recompiled({ source, language }: LaunchRequest, first: Compiled, changes: Defines): Compiled {
   if (Object.entries(changes).every(([name, value]) => first.defines[name] === value)) return first;
   const defines = { ...first.defines, ...changes };
-  const { program, diagnostics } = compile(source, defines);
+  const { program, diagnostics } = compile(source, defines, language);
   if (program) return { program, defines, diagnostics };
   const [{ message, span }] = diagnostics.filter(({ severity }) => severity === 'error');
   throw new UserError(`With ${formatDefines(changes)}: ${message}`, span);
 }
 
 function movesBound(
-  { source }: LaunchRequest,
+  { source, language }: LaunchRequest,
   { defines }: Compiled,
   { steps: [{ stage }] }: Plan,
   name: string,
 ): boolean {
-  const { program } = compile(source, { ...defines, [name]: `(2 * ${defines[name]})` });
+  const { program } = compile(source, { ...defines, [name]: `(2 * ${defines[name]})` }, language);
   const kernel = program?.kernels.find((candidate) => candidate.name === stage.flow.kernel.name);
   return !!kernel && constantBoundOf(flowOf(kernel))?.value !== constantBoundOf(stage.flow)?.value;
 }

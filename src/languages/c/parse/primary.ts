@@ -76,6 +76,8 @@ function name(parser: Parser): CExpression {
   if (text === '__func__' && parser.enclosing) return stringOf(parser.enclosing.definition.name, parser.take().span);
   const standard = meaning ? undefined : parser.dialect.vocabulary.constant(text, parser.bareFloat);
   if (standard) return constant(parser, standard);
+  const given = meaning ? undefined : builtinVariable(parser);
+  if (given) return given;
   const called = parser.peek(1).text === '(';
   if (startsType(parser) && called) {
     throw new CompileError(`A cast puts the type in parentheses, as in ${quote(`(${text})(…)`)}.`, span, {
@@ -89,6 +91,17 @@ function name(parser: Parser): CExpression {
   if (called) return call(parser, meaning);
   const subject = meaning ? undefined : ({ kind: 'unknown-name', name: text } as const);
   throw new CompileError(`${quote(text)} is a function, and no variable here has that name.`, span, { subject });
+}
+
+function builtinVariable(parser: Parser): CExpression | undefined {
+  const first = parser.peek();
+  const whole = parser.dialect.findBuiltin(first.text);
+  if (!whole?.isVariable) return undefined;
+  parser.take();
+  const member = parser.at('.') ? parser.dialect.findBuiltin(`${first.text}.${parser.peek(1).text}`) : undefined;
+  if (member) parser.position += 2;
+  const span = parser.spanFrom(first);
+  return callBuiltin(member ?? whole, { name: span, args: [], span }, parser.log);
 }
 
 /** arguments = "(" (assignment ("," assignment)*)? ")" */

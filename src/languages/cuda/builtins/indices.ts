@@ -1,0 +1,25 @@
+/** Where a thread stands in its grid. */
+import type { WorkItemQuery } from '../../../ir/builtins/builtin';
+import { composed } from '../../../ir/builtins/compose';
+import { inEachDimension } from '../../../ir/builtins/work-item';
+import { type Builtin, plainRow } from '../../c/builtin';
+import { LANE_NAMES } from '../vector-types';
+
+function coordinates(type: string, name: string, query: WorkItemQuery, summary: string): Builtin[] {
+  const whole = composed((c) => inEachDimension(c, query));
+  const axes = LANE_NAMES.slice(0, 3).map((axis, at) =>
+    plainRow(
+      `uint ${name}.${axis}()`,
+      summary,
+      composed((c) => [c.workItem(query, c.constant('uint', at))]),
+    ),
+  );
+  return [plainRow(`${type} ${name}()`, summary, whole), ...axes].map((row) => ({ ...row, isVariable: true }));
+}
+
+export const INDEX_ROWS: readonly Builtin[] = [
+  ...coordinates('uint3', 'threadIdx', 'localId', 'This thread’s position in its block.'),
+  ...coordinates('uint3', 'blockIdx', 'groupId', 'The position of this thread’s block in the grid.'),
+  ...coordinates('dim3', 'blockDim', 'localSize', 'How many threads a block has.'),
+  ...coordinates('dim3', 'gridDim', 'groupCount', 'How many blocks the grid has.'),
+];

@@ -1,0 +1,16 @@
+import { type Builtin, plainRow } from '../../c/builtin';
+import { INDEX_ROWS } from './indices';
+
+export const CUDA_BUILTINS: readonly Builtin[] = [
+  ...INDEX_ROWS,
+  plainRow('void __syncthreads()', 'Waits until every thread of the block is here; other blocks do not wait.', {
+    kind: 'barrier',
+    scope: 'group',
+  }),
+];
+
+const BY_NAME = new Map(CUDA_BUILTINS.map((builtin) => [builtin.name, builtin]));
+
+export function findCudaBuiltin(name: string): Builtin | undefined {
+  return BY_NAME.get(name);
+}

@@ -1,0 +1,9 @@
+import { compileSource } from '../c/compile';
+import type { FrontEnd } from '../language';
+import { CUDA_CPP } from './dialect';
+
+export const CUDA_FRONT_END: FrontEnd = {
+  id: 'cuda',
+  terms: CUDA_CPP.terms,
+  compile: (source, defines) => compileSource(CUDA_CPP, source, defines),
+};

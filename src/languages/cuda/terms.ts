@@ -1,0 +1,38 @@
+import type { Terms } from '../../base/terms';
+
+export const CUDA_TERMS: Terms = {
+  language: 'CUDA',
+  extension: '.cu',
+  workItem: 'thread',
+  group: 'block',
+  subGroup: 'warp',
+  local: 'shared',
+  private: 'per-thread',
+  globalId: 'global index',
+  localId: 'thread index',
+  groupId: 'block index',
+  code: {
+    global: '',
+    constant: '__constant__',
+    local: '__shared__',
+    private: '',
+    volatile: 'volatile',
+    barrier: '__syncthreads',
+    fenceFlags: { local: '', global: '' },
+    copyWait: '',
+    requiredGroupSize: '__block_size__',
+    extremes: {
+      char: { lowest: 'CHAR_MIN', highest: 'CHAR_MAX' },
+      uchar: { lowest: '0', highest: 'UCHAR_MAX' },
+      short: { lowest: 'SHRT_MIN', highest: 'SHRT_MAX' },
+      ushort: { lowest: '0', highest: 'USHRT_MAX' },
+      int: { lowest: 'INT_MIN', highest: 'INT_MAX' },
+      uint: { lowest: '0', highest: 'UINT_MAX' },
+      long: { lowest: 'LLONG_MIN', highest: 'LLONG_MAX' },
+      ulong: { lowest: '0', highest: 'ULLONG_MAX' },
+      float: { lowest: '-INFINITY', highest: 'INFINITY' },
+      double: { lowest: '-INFINITY', highest: 'INFINITY' },
+    },
+    smallestFloat: 'FLT_MIN',
+  },
+};

@@ -1,0 +1,72 @@
+/** The words that CUDA knows without a declaration, other than its built-in functions. */
+import { INTEGER_TYPES, isSigned, NUMBER_TYPES, SIZE_OF, SUB_GROUP_SIZE } from '../../base/scalar';
+import type { Vocabulary } from '../c/dialect';
+import {
+  BASIC_TYPE_WORDS,
+  C_INERT_WORDS,
+  CONST_WORDS,
+  DECLARATION_WORDS,
+  STATEMENT_WORDS,
+  TAG_WORDS,
+  words,
+} from '../c/keywords';
+import { typed, withStandardConstants } from '../c/standard-constants';
+import { type AddressSpace, scalarType, type Type, UINT } from '../c/types';
+import { VECTOR_TYPES, vectorOf } from './vector-types';
+
+const ADDRESS_SPACES: ReadonlyMap<string, AddressSpace> = new Map([
+  ['__shared__', 'local'],
+  ['__constant__', 'constant'],
+]);
+
+const SPACE_WORDS: Readonly<Record<AddressSpace, string>> = {
+  local: '__shared__',
+  constant: '__constant__',
+  global: '__device__',
+  private: '',
+  generic: '',
+};
+
+const INERT_WORDS: ReadonlySet<string> = new Set(
+  words('__device__ __host__ __managed__ __forceinline__ __noinline__ __grid_constant__'),
+);
+
+const TYPES: ReadonlyMap<string, Type> = new Map<string, Type>([
+  ...NUMBER_TYPES.map((scalar) => [scalar, scalarType(scalar)] as const),
+  ...INTEGER_TYPES.map(
+    (scalar) => [`${isSigned(scalar) ? '' : 'u'}int${8 * SIZE_OF[scalar]}_t`, scalarType(scalar)] as const,
+  ),
+  ...words('size_t uintptr_t').map((name) => [name, scalarType('ulong')] as const),
+  ...words('ptrdiff_t intptr_t ssize_t').map((name) => [name, scalarType('long')] as const),
+  ...VECTOR_TYPES.map(({ type }) => [type.name, type] as const),
+  ['dim3', vectorOf('dim3', UINT, 3)],
+]);
+
+export const CUDA_VOCABULARY: Vocabulary = {
+  keywords: [
+    ...STATEMENT_WORDS,
+    ...words('sizeof __global__'),
+    ...ADDRESS_SPACES.keys(),
+    ...CONST_WORDS,
+    ...C_INERT_WORDS,
+    ...INERT_WORDS,
+    ...DECLARATION_WORDS,
+    ...TAG_WORDS,
+  ],
+  reservedWords: [],
+  kernelWords: ['__global__'],
+  addressSpaces: ADDRESS_SPACES,
+  spaceWord: (space) => SPACE_WORDS[space],
+  inertWords: INERT_WORDS,
+  typeQueries: new Map(),
+  types: TYPES,
+  typeNames: [...new Set([...BASIC_TYPE_WORDS, ...TYPES.keys()])],
+  ...withStandardConstants([
+    ...typed('int', { warpSize: SUB_GROUP_SIZE, __CUDACC__: 1, __NVCC__: 1, __CUDA_ARCH__: 900 }),
+    ...typed('int', { __CUDACC_VER_MAJOR__: 13, CUDART_VERSION: 13_000, CUDA_VERSION: 13_000 }),
+    ['LLONG_MIN', { scalar: 'long', value: -(2n ** 63n) }],
+    ['LLONG_MAX', { scalar: 'long', value: 2n ** 63n - 1n }],
+    ['ULLONG_MAX', { scalar: 'ulong', value: 2n ** 64n - 1n }],
+  ]),
+  macros: { '__launch_bounds__(...)': '', '__align__(bytes)': '__attribute__((aligned(bytes)))' },
+};
