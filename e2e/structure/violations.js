@@ -21,7 +21,9 @@ function importFault(from, to) {
   const language = languageOf(to);
   if (!language || own === 'lessons') return undefined;
   if (own !== 'languages') return 'which is behind the seam';
-  return [undefined, language].includes(languageOf(from)) || language === 'c'
+  return [undefined, language].includes(languageOf(from)) ||
+    language === 'c' ||
+    (language === 'cpp' && languageOf(from) === 'cuda')
     ? undefined
     : 'which belongs to a dialect';
 }

@@ -23,6 +23,8 @@ export interface Dialect {
   readonly rules: DialectRules;
   readonly foreign: ForeignNames;
   readonly hints: DialectHints;
+  /** Whether pointers and `sizeof` have 64 bits, and not 32. */
+  readonly isWide?: boolean;
 }
 
 /** The words that need no declaration. */

@@ -21,7 +21,7 @@ export interface TranslationUnit {
 /** One object for a function's prototypes and its definition. */
 export interface FunctionDefinition {
   readonly name: string;
-  readonly returnType: Type;
+  returnType: Type;
   isKernel: boolean;
   /** Its name. */
   span: Span;
@@ -31,6 +31,8 @@ export interface FunctionDefinition {
   parameters: readonly CVariable[];
   body: CStatementOf<'block'>;
   requiredGroupSize?: readonly [number, number, number];
+  /** It may name or change variables of the functions that call it. */
+  readonly reachesCallers?: boolean;
 }
 
 export interface CVariable {
@@ -41,6 +43,8 @@ export interface CVariable {
   readonly space: Exclude<AddressSpace, 'generic' | 'global'>;
   readonly readOnly: boolean;
   readonly isVolatile?: boolean;
+  /** It is another name for the object that initialises it, or that is passed for it. */
+  readonly isReference?: boolean;
   /** Its name, in its declaration. */
   readonly span: Span;
   /** For a parameter: all of it, as in `__global const float *in`. */

@@ -3,6 +3,7 @@
 import type { Span } from '../../base/diagnostic';
 import { type NumberType, type ScalarType, SIZE_OF } from '../../base/scalar';
 import type { Dialect } from './dialect';
+import type { CExpression } from './tree';
 
 /** `generic` is the target of an unqualified pointer, which may point into any space, as in OpenCL 2.0. */
 export type AddressSpace = 'global' | 'constant' | 'local' | 'private' | 'generic';
@@ -20,6 +21,8 @@ export type Type =
       readonly isVolatile?: boolean;
       /** In OpenCL 1.2 an unqualified pointer reaches only private memory. This is where its qualifier would go. */
       readonly privateAt?: Span;
+      /** It takes eight bytes, of which lowering uses the first four. */
+      readonly isWide?: boolean;
     }
   /** `length` is 0 only while a declaration such as `int a[] = {1, 2}` is being read. */
   | { readonly kind: 'array'; readonly element: Type; readonly length: number }
@@ -37,6 +40,8 @@ export interface RecordType {
   fields: readonly Field[];
   size: number;
   alignment: number;
+  /** A conversion to or from it that the source defines. */
+  convert?(value: CExpression, to: Type, explicit: boolean): CExpression | undefined;
 }
 
 export interface Field {
@@ -80,7 +85,7 @@ export function sizeOf(type: Type): number {
     case 'vector':
       return SIZE_OF[type.scalar] * (type.width === 3 ? 4 : type.width);
     case 'pointer':
-      return POINTER_SIZE;
+      return type.isWide ? 2 * POINTER_SIZE : POINTER_SIZE;
     case 'array':
       return sizeOf(type.element) * type.length;
     case 'record':

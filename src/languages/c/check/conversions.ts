@@ -32,6 +32,14 @@ export function converted(operand: CExpression, type: Type): CExpression {
   return { kind: 'convert', operand: lane, type, span: operand.span, explicit: false };
 }
 
+/** By a conversion that the source defines. */
+function convertedByRecord(value: CExpression, to: Type, explicit: boolean): CExpression | undefined {
+  if (sameType(value.type, to)) return undefined;
+  const by = (type: Type): CExpression | undefined =>
+    type.kind === 'record' ? type.convert?.(value, to, explicit) : undefined;
+  return by(value.type) ?? by(to) ?? (to.kind === 'pointer' ? by(to.target) : undefined);
+}
+
 export function promote(operand: CExpression): CExpression {
   return operand.type.kind === 'scalar' ? converted(operand, scalarType(promoted(operand.type.scalar))) : operand;
 }
@@ -43,7 +51,7 @@ export function asInteger(dialect: Dialect, operand: CExpression, role: string):
 }
 
 export function asCondition(dialect: Dialect, expression: CExpression): CExpression {
-  const operand = decayed(expression);
+  const operand = convertedByRecord(expression, BOOL, true) ?? decayed(expression);
   if (operand.type.kind === 'scalar' || operand.type.kind === 'pointer') return converted(operand, BOOL);
   const hint = operand.type.kind === 'vector' ? ` ${dialect.hints.vectorCondition}` : '';
   throw new CompileError(
@@ -67,7 +75,7 @@ export function spacesOverlap(a: TypeOf<'pointer'>, b: TypeOf<'pointer'>): boole
 
 /** Converts as `=` does. `role` names what receives the value, as in "the parameter `from` of `add_up`". */
 export function assignable(expression: CExpression, type: Type, role: string, log: DiagnosticLog): CExpression {
-  const value = decayed(expression);
+  const value = convertedByRecord(expression, type, false) ?? decayed(expression);
   const from = value.type;
   if (sameType(from, type) || (from.kind === 'scalar' && isArithmetic(type))) return converted(value, type);
   if (from.kind === 'pointer' && sameType(type, BOOL)) return converted(value, type);
@@ -111,7 +119,7 @@ function remedy(dialect: Dialect, from: Type, to: Type): string {
 }
 
 export function cast(dialect: Dialect, expression: CExpression, type: Type, span: Span): CExpression {
-  const operand = decayed(expression);
+  const operand = convertedByRecord(expression, type, true) ?? decayed(expression);
   const from = operand.type;
   if (type.kind === 'pointer' && isNull(operand)) return nullPointer(type, span);
   if (from.kind === 'scalar' && isArithmetic(type)) {

@@ -23,7 +23,7 @@ export function homeOf(expression: CExpression): Home | undefined {
   const whole = wholeOf(expression);
   switch (whole.kind) {
     case 'variable':
-      return whole.variable;
+      return whole.variable.isReference ? { ...whole.variable, space: 'generic' } : whole.variable;
     case 'index':
     case 'dereference':
       return whole.pointer.type.kind === 'pointer' ? whole.pointer.type : undefined;
@@ -34,6 +34,11 @@ export function homeOf(expression: CExpression): Home | undefined {
     default:
       return undefined;
   }
+}
+
+/** Whether it outlives the expression that it is in. */
+export function isObject(expression: CExpression): boolean {
+  return homeOf(expression) !== undefined && wholeOf(expression).kind !== 'compoundLiteral';
 }
 
 /** An array used as a value becomes a pointer to its first element. */

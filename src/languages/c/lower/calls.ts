@@ -6,12 +6,28 @@ import { isAtom } from './emitter';
 import { lowerInOrder, lowerValue } from './expressions';
 import { withFewerExits } from './jumps';
 import { fixedPlace, readPlace } from './place';
+import { referredPlace, refersTo } from './references';
 import { lowerStatement } from './statements';
 import { isPlain } from './usage';
 import { type LoweredValue, mapValue } from './value';
 
+/** Binds the references, and gives the other parameters' values. A read-only one is read, to the eye, at the call. */
+function lowerArguments(
+  caller: Context,
+  { callee, args }: tree.CExpressionOf<'call'>,
+  places: Context['places'],
+): LoweredValue[] {
+  return lowerInOrder(caller, args, (value, at) => {
+    const parameter = callee.parameters[at];
+    if (!refersTo(parameter, value)) return lowerValue(caller, value);
+    const place = referredPlace(caller, parameter, value);
+    places.set(parameter, place.kind === 'memory' && parameter.readOnly ? { readAt: value.span, ...place } : place);
+    return [];
+  });
+}
+
 /**
- * A helper cannot reach its caller's variables, so a parameter that is never assigned may stand for its argument.
+ * A parameter that is never assigned may stand for its argument, frozen if the helper can reach its caller's variables.
  * That is done for pointers and constants, and with `bare` for variables too; others keep the helper's own names.
  */
 function bindParameters(
@@ -21,12 +37,14 @@ function bindParameters(
   bare: boolean,
 ): void {
   for (const [at, parameter] of parameters.entries()) {
+    if (context.places.has(parameter)) continue;
     const value = args[at];
     const standsIn = value.every(
       (part) => part.kind === 'pointer' || part.kind === 'constant' || (bare && isAtom(part)),
     );
     if (standsIn && keepsItsValue(context, parameter)) {
-      const shared = mapValue(value, (scalar) => context.out.share(scalar, `${parameter.name}.offset`));
+      const keep = context.caller && !bare ? 'freeze' : 'share';
+      const shared = mapValue(value, (scalar) => context.out[keep](scalar, `${parameter.name}.offset`));
       context.places.set(parameter, fixedPlace(shared));
     } else declareWith(context, parameter, value);
   }
@@ -41,7 +59,8 @@ function onlyReturned({ body }: tree.FunctionDefinition): tree.CExpression | und
 export function lowerCall(caller: Context, call: tree.CExpressionOf<'call'>): LoweredValue {
   const { dialect, out, facts, usage, globals, statics } = caller;
   const { callee, type, span } = call;
-  const args = lowerInOrder(caller, call.args);
+  const places: Context['places'] = new Map();
+  const args = lowerArguments(caller, call, places);
   const context: Context = {
     dialect,
     out,
@@ -50,7 +69,8 @@ export function lowerCall(caller: Context, call: tree.CExpressionOf<'call'>): Lo
     globals,
     statics,
     instance: caller.instance.inlined(call),
-    places: new Map(),
+    places,
+    caller: callee.reachesCallers ? caller : undefined,
   };
   out.budget.spend(1, span);
   const returned = onlyReturned(callee);

@@ -23,6 +23,8 @@ export interface Context {
   readonly instance: Instance;
   /** The private variables of this instance. */
   readonly places: Map<tree.CVariable, ObjectPlace>;
+  /** Set where the function being lowered may name its callers' variables. */
+  readonly caller?: Context;
   readonly onBreak?: JumpTarget;
   readonly onContinue?: JumpTarget;
   /** Undefined in the kernel's own body. */

@@ -14,6 +14,7 @@ import { lowerInOrder } from './expressions';
 import { fitsVariables, type Leaf, layoutOf, leavesOf, shapeOf } from './layout';
 import { assignmentsTo, fixedPlace, type ObjectPlace, type Slot, variablesOf, writePlace } from './place';
 import { type Pointer, plusIndex, pointerTo } from './pointer';
+import { referredPlace, refersTo } from './references';
 import { asPointer, type LoweredValue, mapPointer, type Part, zeroFor } from './value';
 
 /** A longer array is cleared by a loop. */
@@ -155,6 +156,7 @@ export function placeOfVariable(context: Context, variable: tree.CVariable): Obj
   const global = context.globals.get(variable);
   if (global) declareStatic(context, global);
   const place = context.places.get(variable) ?? context.statics.get(variable);
+  if (!place && context.caller) return placeOfVariable(context.caller, variable);
   if (!place) throw new Error(`${variable.name} is used before it is declared`);
   return place;
 }
@@ -270,6 +272,8 @@ export function lowerDeclarator(context: Context, declarator: tree.Declarator): 
   const { variable, initializer } = declarator;
   const { type, span } = variable;
   if (variable.space !== 'private') declareStatic(context, declarator);
+  else if (initializer && refersTo(variable, initializer[0]?.value))
+    context.places.set(variable, referredPlace(context, variable, initializer[0].value));
   else if (!isPrivate(context, declarator)) {
     context.places.set(variable, fixedPlace([constant(leavesOf(type, span)[0].type, variable.value ?? 0, span)]));
   } else {

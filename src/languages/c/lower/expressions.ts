@@ -40,10 +40,14 @@ export function lowerPointer(context: Context, node: tree.CExpression): Pointer 
 }
 
 /** From left to right: no value sees the effects of those after it. */
-export function lowerInOrder(context: Context, nodes: readonly tree.CExpression[]): LoweredValue[] {
+export function lowerInOrder(
+  context: Context,
+  nodes: readonly tree.CExpression[],
+  lower: (node: tree.CExpression, at: number) => LoweredValue = (node) => lowerValue(context, node),
+): LoweredValue[] {
   const { out } = context;
-  const lowered = nodes.map((node) => {
-    const [effects, value] = out.capture(() => lowerValue(context, node));
+  const lowered = nodes.map((node, at) => {
+    const [effects, value] = out.capture(() => lower(node, at));
     return { effects, value, time: out.time };
   });
   return lowered.map(({ effects, value, time }) => {

@@ -95,7 +95,7 @@ function keepSlots(context: Context, all: readonly Slot[], kept: readonly Slot[]
 
 function placeOfMember(context: Context, { record, field, span }: tree.CExpressionOf<'member'>): ObjectPlace {
   const whole = placeOf(context, record);
-  if (whole.kind === 'memory') return inMemory(plusBytes(whole.pointer, field.offset));
+  if (whole.kind === 'memory') return { ...whole, pointer: plusBytes(whole.pointer, field.offset) };
   const end = field.offset + sizeOf(field.type);
   const leaves = leavesOf(record.type, span);
   const slots = whole.slots.filter((_, at) => leaves[at].offset >= field.offset && leaves[at].offset < end);

@@ -36,6 +36,8 @@ export type ObjectPlace =
       readonly pointer: Pointer;
       readonly lanes?: readonly number[];
       readonly manner?: Omit<Manner, 'span'>;
+      /** Where its reads are shown, if not where they are written. */
+      readonly readAt?: Span;
     };
 
 interface Assignment {
@@ -72,9 +74,9 @@ function leavesAt(place: ObjectPlace & { kind: 'memory' }, type: Type, span: Spa
 export function readPlace(context: Context, place: ObjectPlace, type: Type, span: Span): LoweredValue {
   if (place.kind === 'slots') return place.slots.map((slot) => readSlot(slot, span));
   const leaves = leavesAt(place, type, span);
-  if (type.kind === 'vector' && !place.lanes)
-    return loadVector(context, place.pointer, leaves, { ...place.manner, span }, true);
-  return load(context, place.pointer, leaves, { ...place.manner, span });
+  const manner = { ...place.manner, span: place.readAt ?? span };
+  if (type.kind === 'vector' && !place.lanes) return loadVector(context, place.pointer, leaves, manner, true);
+  return load(context, place.pointer, leaves, manner);
 }
 
 export function variablesOf(slot: Slot): Variable[] {

@@ -2,6 +2,7 @@
 import type { BuiltinEffect } from '../../../ir/builtins/builtin';
 import type { CExpression, CExpressionOf, CStatement, CVariable, Declarator, TranslationUnit } from '../tree';
 import { expressionsOf, operandsOf, statementsIn } from '../walk';
+import { remember } from './remember';
 
 export interface VariableUsage {
   readonly assigned: Set<CVariable>;
@@ -9,6 +10,8 @@ export interface VariableUsage {
   readonly addressed: Set<CVariable>;
   /** It is named in its own initialiser, and so must exist before that is evaluated. */
   readonly selfReferring: Set<CVariable>;
+  /** For each reference, the objects that it is bound to. What is done to it is done to them. */
+  readonly referred: Map<CVariable, CExpression[]>;
 }
 
 const PURE_BUILTINS: readonly BuiltinEffect['kind'][] = ['lanewise', 'composed', 'convert', 'reinterpret', 'shuffle'];
@@ -38,9 +41,15 @@ function addOwner(variables: Set<CVariable>, object: CExpression): void {
   else if (object.kind === 'swizzle' || object.kind === 'lane') addOwner(variables, object.vector);
 }
 
+function noteBinding({ referred }: VariableUsage, variable: CVariable, value: CExpression): void {
+  if (variable.isReference) remember(referred, variable, () => []).push(value);
+}
+
 function noteExpression(usage: VariableUsage, node: CExpression, initialising: readonly CVariable[]): void {
   if (node.kind === 'assign' || node.kind === 'update') addOwner(usage.assigned, node.target);
   if (node.kind === 'address') addOwner(usage.addressed, node.operand);
+  if (node.kind === 'call')
+    for (const [at, value] of node.args.entries()) noteBinding(usage, node.callee.parameters[at], value);
   if (node.kind === 'lane') addOwner(usage.addressed, node.vector);
   if (node.kind === 'variable' && initialising.includes(node.variable)) usage.selfReferring.add(node.variable);
   if (node.kind === 'statements') {
@@ -59,7 +68,10 @@ function noteDeclarators(
   initialising: readonly CVariable[],
 ): void {
   for (const { variable, initializer = [] } of declarators) {
-    for (const { value } of initializer) noteExpression(usage, value, [...initialising, variable]);
+    for (const { value } of initializer) {
+      noteBinding(usage, variable, value);
+      noteExpression(usage, value, [...initialising, variable]);
+    }
   }
 }
 
@@ -75,8 +87,16 @@ function noteStatements(
 }
 
 export function usageIn(unit: TranslationUnit): VariableUsage {
-  const usage: VariableUsage = { assigned: new Set(), addressed: new Set(), selfReferring: new Set() };
+  const usage: VariableUsage = {
+    assigned: new Set(),
+    addressed: new Set(),
+    selfReferring: new Set(),
+    referred: new Map(),
+  };
   noteDeclarators(usage, unit.globals, []);
   for (const { body } of unit.functions) noteStatements(usage, [body], []);
+  // A set's loop also visits what is added meanwhile, and so follows references to references.
+  for (const used of [usage.assigned, usage.addressed])
+    for (const variable of used) for (const object of usage.referred.get(variable) ?? []) addOwner(used, object);
   return usage;
 }

@@ -35,12 +35,13 @@ export function declarator(parser: Parser, base: Qualified): Declared {
   const { span } = parser.peek();
   const { name, steps } = derivations(parser);
   enforceLimit('nesting', steps.length, span);
-  const { type, space, readOnly, isVolatile, broken } = base;
+  const { type, space, readOnly, isVolatile, isReference, broken } = base;
   const qualified = steps.reduce<Qualified>((inner, step) => step(inner), {
     type,
     space,
     readOnly,
     isVolatile,
+    isReference,
     broken,
     span: base.span,
   });
@@ -56,8 +57,14 @@ export function declarator(parser: Parser, base: Qualified): Declared {
 function derivations(parser: Parser): { name?: Token; steps: Derivation[] } {
   const pointers: Derivation[] = [];
   while (parser.accept('*')) pointers.push(pointer(parser));
+  const atReference = (ahead: number): boolean => Boolean(parser.extension) && /^&&?$/.test(parser.peek(ahead).text);
+  if (atReference(0)) {
+    do parser.take();
+    while (isQualifier(parser.dialect, parser.peek().text));
+    pointers.push((base) => ({ ...base, isReference: true }));
+  }
   let inner: { name?: Token; steps: Derivation[] } = { steps: [] };
-  if (parser.at('(') && parser.peek(1).text === '*') {
+  if (parser.at('(') && (parser.peek(1).text === '*' || atReference(1))) {
     parser.take();
     inner = parser.nested(() => derivations(parser));
     parser.expect(')');
@@ -114,8 +121,9 @@ export function pointerTo(
   { type: target, space = 'generic', readOnly, isVolatile, broken, span }: Qualified,
 ): Qualified {
   const privateAt = space === 'generic' && !parser.hasGenericPointers ? span : undefined;
+  const { isWide } = parser.dialect;
   return {
-    type: { kind: 'pointer', target, space, readOnly: readOnly || space === 'constant', isVolatile, privateAt },
+    type: { kind: 'pointer', target, space, readOnly: readOnly || space === 'constant', isVolatile, privateAt, isWide },
     readOnly: false,
     broken,
   };

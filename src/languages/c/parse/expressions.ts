@@ -48,8 +48,10 @@ export function assignment(parser: Parser): CExpression {
     const { text } = parser.peek();
     if (text !== '=' && !COMPOUND_ASSIGNMENT.test(text)) return parser.measured(target);
     parser.take();
-    const value = assignment(parser);
+    const value = parser.extension?.braced(target.type) ?? assignment(parser);
     const span = parser.spanFrom(first);
+    const extended = parser.extension?.operator(text, [target, value], span);
+    if (extended) return extended;
     if (text === '=') return check.assign(target, value, span, parser.log);
     const operator = text.slice(0, -1) as ArithmeticOperator;
     return check.update({ operator, target, postfix: false, span }, value, parser.log);
@@ -83,14 +85,15 @@ function binary(parser: Parser, loosest: number): CExpression {
   for (;;) {
     const operator = parser.peek().text;
     const level = PRECEDENCE.get(operator) ?? 0;
-    if (level < loosest) return left;
+    if (level < loosest || parser.extension?.endsExpression()) return left;
     parser.take();
     const right = parser.nested(() => binary(parser, level + 1));
     const span = parser.spanFrom(first);
     left = parser.measured(
-      operator === '&&' || operator === '||'
-        ? check.logical(parser.dialect, operator, left, right, span)
-        : check.binary(parser.dialect, operator as BinaryOperator, left, right, span),
+      parser.extension?.operator(operator, [left, right], span) ??
+        (operator === '&&' || operator === '||'
+          ? check.logical(parser.dialect, operator, left, right, span)
+          : check.binary(parser.dialect, operator as BinaryOperator, left, right, span)),
     );
   }
 }
@@ -102,10 +105,13 @@ function unary(parser: Parser): CExpression {
   const query = TYPE_QUERIES.get(text) ?? parser.dialect.vocabulary.typeQueries.get(text);
   if (query) return typeQuery(parser, query);
   if (atParenthesisedType(parser)) return parser.nested(() => castOrLiteral(parser));
-  if (!/^(?:[-+~!*&]|\+\+|--)$/.test(text)) return postfix(parser, primary(parser), first);
+  if (!/^(?:[-+~!*&]|\+\+|--)$/.test(text))
+    return postfix(parser, parser.extension?.primary() ?? primary(parser), first);
   parser.take();
   const operand = parser.nested(() => unary(parser));
   const span = parser.spanFrom(first);
+  const extended = parser.extension?.operator(text, [operand], span);
+  if (extended) return extended;
   if (text === '*') return dereference(operand, span, parser.log);
   if (text === '&') return addressOf(operand, span, parser.log);
   if (text === '++' || text === '--') return step(parser, text, operand, false, span);
@@ -120,6 +126,7 @@ function step(parser: Parser, text: '++' | '--', target: CExpression, postfix: b
 function atParenthesisedType(parser: Parser): boolean {
   if (!parser.at('(')) return false;
   if (startsType(parser, 1) || startsUnknownType(parser, 1)) return true;
+  if (parser.extension?.startsType(1) === false) return false;
   const [name, close, next] = [1, 2, 3].map((ahead) => parser.peek(ahead));
   if (name.kind !== 'name' || close.text !== ')' || parser.scope.find(name.text)) return false;
   if (parser.dialect.vocabulary.constant(name.text, 'float')) return false;
@@ -145,11 +152,12 @@ function typeQuery(parser: Parser, query: (type: Type) => TypedScalar): CExpress
     if (atParenthesisedType(parser)) return parenthesisedType(parser);
     const operand = unary(parser);
     const isTruthValue = ['unary', 'binary', 'logical', 'pointerBinary'].includes(operand.kind);
-    return (isTruthValue ? promote(operand) : operand).type;
+    return (isTruthValue && !parser.extension ? promote(operand) : operand).type;
   });
   const span = parser.spanFrom(first);
   requireStorable(parser.dialect, type, span);
   const { scalar, value } = query(type);
+  if (parser.dialect.isWide) return { kind: 'constant', value: BigInt(value), type: scalarType('ulong'), span };
   return { kind: 'constant', value, type: scalarType(scalar), span };
 }
 
@@ -158,7 +166,7 @@ function castOrLiteral(parser: Parser): CExpression {
   const first = parser.peek();
   const type = parenthesisedType(parser);
   if (parser.at('{')) return postfix(parser, compoundLiteral(parser, type, first), first);
-  if (type.kind === 'vector' && parser.at('(') && !atParenthesisedType(parser))
+  if (type.kind === 'vector' && !parser.extension && parser.at('(') && !atParenthesisedType(parser))
     return vectorLiteral(parser, type, first);
   const operand = unary(parser);
   return cast(parser.dialect, operand, type, parser.spanFrom(first));
@@ -187,7 +195,9 @@ function vectorLiteral(parser: Parser, type: TypeOf<'vector'>, first: Token): CE
 function postfix(parser: Parser, operand: CExpression, first: Token): CExpression {
   for (let result = operand; ; parser.measured(result)) {
     const operator = parser.peek();
-    if (parser.accept('[')) {
+    const extended = parser.extension?.postfix(result, first);
+    if (extended) result = extended;
+    else if (parser.accept('[')) {
       const index = expression(parser);
       parser.expect(']');
       result = indexed(result, index, parser.spanFrom(first), parser.log);

@@ -111,6 +111,11 @@ class Filler {
       );
     }
     let slot = slotAt(levels[levels.length - 1]);
+    const constructed = parser.extension?.isAggregate(slot.type) === false;
+    if (constructed) {
+      this.place(slot, parser.extension?.braced(slot.type) ?? assignment(parser));
+      return;
+    }
     if (parser.at('{')) {
       parser.nested(() => this.braced(slot));
       return;

@@ -8,6 +8,7 @@ import { spanAfter, type Token } from '../lexer';
 import { CompileError, type DiagnosticLog, insertion } from '../log';
 import type { CExpression, FunctionDefinition } from '../tree';
 import { operandsOf } from '../walk';
+import type { GrammarExtension } from './extension';
 import { type NameBinding, NameScope } from './scope';
 
 /** The function whose body is being read. */
@@ -27,6 +28,7 @@ export class Parser {
   scope = new NameScope();
   enclosing?: Enclosing;
   position = 0;
+  extension?: GrammarExtension;
   readonly calls: CallGraph = new Map();
   /** Each is reported once. */
   readonly unknownNames = new Set<string>();
@@ -41,8 +43,8 @@ export class Parser {
   private readonly heights = new Map<CExpression, number>();
 
   constructor(
-    readonly tokens: readonly Token[],
-    readonly log: DiagnosticLog,
+    public tokens: readonly Token[],
+    public log: DiagnosticLog,
   ) {
     this.dialect = log.dialect;
     this.bareFloat = this.dialect.rules.bareFloat(tokens);

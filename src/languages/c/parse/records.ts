@@ -11,7 +11,7 @@ import type { Parser } from './parser';
 import type { Qualified } from './scope';
 import { specifiers } from './specifiers';
 
-interface Member extends Qualified, Attributes {
+export interface Member extends Qualified, Attributes {
   readonly name: string;
 }
 
@@ -88,7 +88,7 @@ function requireMember(dialect: Dialect, { type, space }: Qualified, span: Span)
   if (space) throw new CompileError(`A member cannot be \`__${space}\`: it lives where its struct does.`, span);
 }
 
-function layOut(type: RecordType, members: readonly Member[], whole: Attributes): void {
+export function layOut(type: RecordType, members: readonly Member[], whole: Attributes): void {
   const roundUp = (size: number, alignment: number): number => Math.ceil(size / alignment) * alignment;
   const fields: Field[] = [];
   let size = 0;

@@ -8,6 +8,7 @@ export interface Qualified {
   readonly space?: AddressSpace;
   readonly readOnly: boolean;
   readonly isVolatile?: boolean;
+  readonly isReference?: boolean;
   /** An error was reported in it, so `type` is only a stand-in. */
   readonly broken?: boolean;
   /** The specifiers that name it. */
@@ -19,6 +20,8 @@ export type NameBinding = { readonly span: Span } & (
   | { readonly kind: 'functions'; readonly overloads: FunctionDefinition[]; readonly overloadable: boolean }
   | { readonly kind: 'type'; readonly qualified: Qualified }
   | { readonly kind: 'enumerator'; readonly value: number }
+  /** Only the grammar's extension knows what it is. */
+  | { readonly kind: 'extended' }
   /** Its declaration had an error, so its uses say nothing more. */
   | { readonly kind: 'broken' }
 );
@@ -28,10 +31,17 @@ export class NameScope {
   /** Of structs, unions and enums. */
   readonly tags = new Map<string, Qualified>();
 
+  /** Scopes whose names count as its own, unless it has the name itself. */
+  readonly used: NameScope[] = [];
+
   constructor(readonly outer?: NameScope) {}
 
   find(name: string): NameBinding | undefined {
-    return this.names.get(name) ?? this.outer?.find(name);
+    return this.findWithin(name) ?? this.outer?.find(name);
+  }
+
+  findWithin(name: string): NameBinding | undefined {
+    return this.names.get(name) ?? this.used.find((scope) => scope.names.has(name))?.names.get(name);
   }
 
   findTag(name: string): Qualified | undefined {

@@ -44,7 +44,8 @@ function namedType(parser: Parser, text: string): Qualified | undefined {
 
 export function startsType(parser: Parser, ahead = 0): boolean {
   const { kind, text } = parser.peek(ahead);
-  if (kind !== 'name') return false;
+  const extended = parser.extension?.startsType(ahead);
+  if (extended !== undefined || kind !== 'name') return Boolean(extended);
   return namedType(parser, text) !== undefined || (isSpecifierWord(parser.dialect, text) && !parser.scope.find(text));
 }
 
@@ -66,10 +67,12 @@ export function specifiers(parser: Parser): Specifiers {
   const basic: string[] = [];
   let base: Qualified | undefined;
   let doubtful = false;
-  for (let token = first; token.kind === 'name'; token = parser.peek()) {
+  for (let token = first; token.kind === 'name' || token.text === '::'; token = parser.peek()) {
     const { text } = token;
     const typed = base !== undefined || basic.length > 0;
-    if (atAttribute(parser)) attributes(parser, found);
+    const extended = typed ? undefined : parser.extension?.namedType();
+    if (extended) base = extended;
+    else if (atAttribute(parser)) attributes(parser, found);
     else if (BASIC_TYPE_WORDS.has(text) && !base) basic.push(parser.take().text);
     else if (TAG_WORDS.has(text) && !typed) base = parser.nested(() => tagged(parser));
     else if (BASIC_TYPE_WORDS.has(text) || TAG_WORDS.has(text)) break;
@@ -159,7 +162,7 @@ export function qualify(dialect: Dialect, base: Qualified, qualifiers: readonly 
     readOnly ||= CONST_WORDS.has(text);
   }
   const isVolatile = base.isVolatile || qualifiers.some(({ text }) => text.includes('volatile'));
-  return { type: base.type, broken: base.broken, space, isVolatile, readOnly };
+  return { type: base.type, broken: base.broken, isReference: base.isReference, space, isVolatile, readOnly };
 }
 
 /** typeof = "typeof" "(" (type-name | expression) ")" */

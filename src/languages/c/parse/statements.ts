@@ -13,7 +13,7 @@ import { specifiers, startsType, startsUnknownType } from './specifiers';
 import { declaration } from './variables';
 
 /** A statement before its span is known. */
-type Bare = CStatement extends infer Each ? (Each extends CStatement ? Omit<Each, 'span'> : never) : never;
+export type Bare = CStatement extends infer Each ? (Each extends CStatement ? Omit<Each, 'span'> : never) : never;
 
 const RULES: ReadonlyMap<string, (parser: Parser, enclosing: Enclosing) => Bare> = new Map([
   ['if', ifStatement],
@@ -37,7 +37,7 @@ export function block(parser: Parser, enclosing: Enclosing): CStatementOf<'block
 }
 
 /** A statement with an error becomes an empty one. */
-function statement(parser: Parser, enclosing: Enclosing): CStatement {
+export function statement(parser: Parser, enclosing: Enclosing): CStatement {
   const first = parser.peek();
   const bare = parser.attempt(RULES.has(first.text) ? ['{'] : [], () =>
     parser.nested(() => bareStatement(parser, enclosing)),
@@ -55,6 +55,8 @@ function bareStatement(parser: Parser, enclosing: Enclosing): Bare {
   if (atAttribute(parser)) attributes(parser);
   const token = parser.peek();
   refuseJumps(parser, enclosing, token);
+  const extended = parser.extension?.statement(enclosing);
+  if (extended) return extended;
   const rule = RULES.get(token.text);
   if (rule) return rule(parser, enclosing);
   if (parser.at('{')) return parser.scoped(() => block(parser, enclosing));
@@ -81,20 +83,21 @@ function refuseJumps(parser: Parser, { loops, switches, inExpression }: Enclosin
 }
 
 /** simple = declaration | expression */
-function simpleStatement(parser: Parser): Bare {
+export function simpleStatement(parser: Parser): Bare {
   if (startsType(parser) || startsUnknownType(parser)) return declaration(parser, specifiers(parser));
-  return { kind: 'expression', expression: expression(parser) };
+  const value = expression(parser);
+  return { kind: 'expression', expression: parser.extension?.discarded(value) ?? value };
 }
 
 /** The body of an `if` or a loop. */
-function branch(parser: Parser, enclosing: Enclosing): CStatement {
+export function branch(parser: Parser, enclosing: Enclosing): CStatement {
   if (parser.at('}')) throw parser.unexpected('a statement');
   const body = parser.scoped(() => statement(parser, enclosing));
   if (body.kind === 'declaration') parser.log.error('A declaration here needs braces around it.', body.span);
   return body;
 }
 
-function loopBody(parser: Parser, enclosing: Enclosing): CStatement {
+export function loopBody(parser: Parser, enclosing: Enclosing): CStatement {
   enclosing.loops++;
   try {
     return branch(parser, enclosing);

@@ -31,12 +31,15 @@ export function declaration(
     for (let next = firstHead ?? head(parser, base); ; next = head(parser, base)) {
       const { name, qualified, first } = next;
       if (!name) throw base.broken ? ALREADY_REPORTED : parser.unexpected('a name');
-      if (parser.at('('))
+      if (parser.at('(') && !parser.extension)
         throw new CompileError('A function must be declared on its own, outside any other.', name.span);
       attributes(parser);
       if (base.isTypedef) typedef(parser, name, qualified);
       else {
-        const declared = parser.attempt([','], () => variable(parser, name, qualified, base));
+        const declared = parser.attempt(
+          [','],
+          () => parser.extension?.variable(name, qualified, base) ?? variable(parser, name, qualified, base),
+        );
         if (declared) declarators.push({ ...declared, span: parser.spanFrom(first) });
         else if (!parser.scope.names.has(name.text)) parser.declare(name.text, { kind: 'broken', span: name.span });
       }
@@ -52,7 +55,14 @@ function typedef(parser: Parser, { text, span }: Token, qualified: Qualified): v
   parser.declare(text, { kind: 'type', qualified, span });
 }
 
-function variable(parser: Parser, name: Token, qualified: Qualified, base: Specifiers): Omit<Declarator, 'span'> {
+/** `given` is its value, if that has been read already. */
+export function variable(
+  parser: Parser,
+  name: Token,
+  qualified: Qualified,
+  base: Specifiers,
+  given?: Initializer,
+): Omit<Declarator, 'span'> {
   if (qualified.broken) {
     // The initialiser may hold errors of its own, which are worth seeing now.
     if (parser.accept('=') && !parser.at('{')) assignment(parser);
@@ -62,7 +72,7 @@ function variable(parser: Parser, name: Token, qualified: Qualified, base: Speci
   const { text, span } = name;
   const { rules, hints, terms, vocabulary } = parser.dialect;
   const space = rules.spaceOf(parser, name, qualified, base);
-  const initialised = parser.at('=');
+  const initialised = given !== undefined || parser.at('=');
   if (!initialised && type.kind === 'array' && type.length === 0 && space === 'local') {
     throw new CompileError(`${quote(text)} needs a length. ${hints.missingLength}`, span);
   }
@@ -79,7 +89,7 @@ function variable(parser: Parser, name: Token, qualified: Qualified, base: Speci
     addressTaken: false,
   };
   parser.declare(text, { kind: 'variable', variable: declared, span });
-  if (!parser.accept('=')) return { variable: declared };
+  if (!given && !parser.accept('=')) return { variable: declared };
   if (space === 'local') {
     const remedy = `Have one ${terms.workItem} assign it, and then add a barrier.`;
     throw new CompileError(
@@ -87,11 +97,13 @@ function variable(parser: Parser, name: Token, qualified: Qualified, base: Speci
       span,
     );
   }
-  return { variable: declared, initializer: initialise(parser, declared) };
+  return { variable: declared, initializer: initialise(parser, declared, given) };
 }
 
-function initialise(parser: Parser, variable: CVariable): Initializer {
-  const { parts, type } = initializer(parser, variable.type, quote(variable.name));
+function initialise(parser: Parser, variable: CVariable, given?: Initializer): Initializer {
+  const { parts, type } = given
+    ? { parts: given, type: variable.type }
+    : initializer(parser, variable.type, quote(variable.name));
   variable.type = type;
   const varying =
     variable.space === 'constant' && parts.find(({ value }) => value.type.kind !== 'pointer' && !isConstant(value));
