@@ -1,6 +1,6 @@
 /** The one way through, for the page and the command line alike. Each stage's code is loaded when its turn comes. */
 import { UserError } from './base/diagnostic';
-import type { Experiment } from './experiment/experiment';
+import { type Experiment, hasOwnTruth } from './experiment/experiment';
 import type { GpuSession } from './gpu/session';
 import { compile } from './languages/compile';
 import { loadLanguage } from './languages/load';
@@ -33,6 +33,7 @@ export async function* stagesOf(
 ): AsyncGenerator<Analysis> {
   const [{ analyse }] = await loaded(Promise.all([import('./report/analysis'), loadLanguage(experiment)]));
   let analysis = analyse(experiment, onProgress);
+  if (hasOwnTruth(experiment)) analysis = (await loaded(import('./report/reference'))).withReference(analysis);
   yield analysis;
 
   if (analysis.report.errors.length + analysis.report.findings.length > 0) {

@@ -60,6 +60,33 @@ describe('run', () => {
     expect(stridewise(['run', 'a.cl', '--host', 'gone.json'], folder).stdout).toContain('Cannot read `gone.json`');
   });
 
+  test('--reference judges the kernel, and is blamed in its own file', async () => {
+    const total = (term) =>
+      `void r(const float *in, float *out, int n) {\n  for (int i = 0; i < n; i++) *out += ${term};\n}`;
+    const folder = folderWith({
+      'a.cl': SUM,
+      'right.c': total('in[i]'),
+      'other.c': total('in[i] * 1.01f'),
+      'bad.c': total('x'),
+    });
+    const run = (...options) => stridewise(['run', 'a.cl', '--reference', ...options], folder);
+    expect(run('right.c')).toMatchObject({ status: 0, stdout: expect.stringContaining('on 10 inputs') });
+    expect(run('other.c', '--tolerance', '0.1').status).toBe(0);
+    const other = run('other.c', '--json');
+    expect([other.status, JSON.parse(other.stdout)]).toMatchObject([
+      1,
+      { findings: [{ kind: 'wrong-result' }], reference: { inputs: 1, difference: { buffer: 'out', index: 0 } } },
+    ]);
+    expect(run('bad.c')).toMatchObject({
+      status: 2,
+      stdout: expect.stringMatching(/^bad\.c:2:39: error: .*\n +2 \| +for /),
+    });
+    expect(JSON.parse(run('bad.c', '--json').stdout).errors).toMatchObject([{ file: 'bad.c', line: 2 }]);
+    expect(run('right.c', '--tolerance', 'some').stderr).toContain('`--tolerance` takes a number');
+    const link = stridewise(['link', 'a.cl', '--reference', 'right.c'], folder).stdout;
+    expect((await readLink(new URL(link).hash)).experiment.reference).toBe(total('in[i]'));
+  });
+
   test('says which defines would get a kernel running', () => {
     const folder = folderWith({ 'sum.cl': SUM.replaceAll('float', 'T') });
     expect(stridewise(['run', 'sum.cl'], folder).stdout).toContain('run it with `-DT=float`');

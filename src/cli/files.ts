@@ -15,6 +15,9 @@ export const EXPERIMENT_OPTIONS = {
   'group-size': { type: 'string' },
 } as const;
 
+/** Those of the commands that judge a kernel or hand it on. */
+export const REFERENCE_OPTIONS = { reference: { type: 'string' }, tolerance: { type: 'string' } } as const;
+
 export interface ExperimentOptions {
   readonly define?: readonly string[];
   readonly host?: string;
@@ -23,7 +26,8 @@ export interface ExperimentOptions {
   readonly 'group-size'?: string;
 }
 
-export interface LaunchSettings extends Pick<Experiment, 'defines' | 'kernel' | 'length' | 'groupSize'> {
+export interface LaunchSettings
+  extends Pick<Experiment, 'defines' | 'kernel' | 'length' | 'groupSize' | 'reference' | 'tolerance'> {
   /** Stands in for the host file beside the kernel. */
   readonly hostFile?: string;
 }
@@ -40,6 +44,20 @@ export function settingsOf({ define, host, kernel, length, 'group-size': group }
     length: length === undefined ? undefined : Number(length),
     groupSize: group?.split('x').map(Number),
   };
+}
+
+export function referenceOf({
+  reference,
+  tolerance,
+}: {
+  reference?: string;
+  tolerance?: string;
+}): Pick<Experiment, 'reference' | 'tolerance'> {
+  if (tolerance !== undefined && !(tolerance.trim() && Number.isFinite(Number(tolerance)) && Number(tolerance) >= 0))
+    throw new UserError(`\`--tolerance\` takes a number from 0 up, such as 1e-4, not \`${tolerance}\`.`);
+  const text = reference === undefined ? undefined : readText(reference);
+  if (text?.trim() === '') throw new UserError(`The reference \`${reference}\` is empty.`);
+  return { reference: text, tolerance: tolerance === undefined ? undefined : Number(tolerance) };
 }
 
 export function hostPathOf(file: string, { hostFile }: LaunchSettings): string {

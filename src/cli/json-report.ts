@@ -1,14 +1,16 @@
 import type { Span } from '../base/diagnostic';
+import { SIZE_OF } from '../base/scalar';
 import type { Fix } from '../experiment/experiment';
 import { prepare } from '../experiment/prepare';
 import type { Finding } from '../findings/finding';
 import { toHostNumber } from '../launch/numbers';
+import type { Report } from '../report/report';
 import { cellsOf, type Outcome } from './outcome';
 
 const VERSION = 1;
 
 /** The report of docs/formats.md. Its fields are named here one by one, as each is a promise. */
-export function jsonReport({ file, source, report, stress }: Outcome): object {
+export function jsonReport({ file, source, report, stress, reference }: Outcome): object {
   const { errors, findings, advice, rescues, verdict, gpu } = report;
 
   function jsonFix({ title, experiment }: Fix): object {
@@ -28,7 +30,14 @@ export function jsonReport({ file, source, report, stress }: Outcome): object {
     version: VERSION,
     file,
     engine: report.engine,
-    errors: errors.map(({ span, message, fix }) => ({ ...position(span), message, fix: fix && jsonFix(fix) })),
+    errors: [
+      ...errors.map(({ span, message, fix }) => ({ ...position(span), message, fix: fix && jsonFix(fix) })),
+      ...(report.reference?.errors ?? []).map(({ span, message }) => ({
+        file: reference?.file,
+        ...position(span),
+        message,
+      })),
+    ],
     findings: findings.flatMap((finding) => {
       const fix = finding.fix && jsonFix(finding.fix);
       return [jsonFinding(finding), ...otherKindsOf(finding)].map((entry) => ({ ...entry, fix }));
@@ -44,6 +53,7 @@ export function jsonReport({ file, source, report, stress }: Outcome): object {
     printed: report.printed,
     host: report.host,
     check: verdict && { op: verdict.operation, got: verdict.got, exact: verdict.exact, outcome: verdict.outcome },
+    reference: report.reference && jsonReference(report.reference),
     gpu: gpu?.ran
       ? { ran: true, adapter: gpu.adapter, agreement: gpu.agreement, difference: gpu.difference, lucky: gpu.lucky }
       : gpu && { ran: false, reason: gpu.reason },
@@ -58,6 +68,17 @@ export function jsonReport({ file, source, report, stress }: Outcome): object {
       },
     },
   };
+}
+
+function jsonReference({ inputsTried, unjudged, differingCell: cell }: NonNullable<Report['reference']>): object {
+  const difference = cell && {
+    buffer: cell.buffer,
+    index: Math.floor(cell.offset / SIZE_OF[cell.host.buffers[cell.buffer].type]),
+    got: cell.got === undefined ? null : toHostNumber(cell.got),
+    expected: toHostNumber(cell.expected),
+    host: cell.host,
+  };
+  return { inputs: inputsTried, unjudged, difference };
 }
 
 function position({ line, column }: Span): { line: number; column: number } {

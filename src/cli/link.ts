@@ -4,21 +4,25 @@ import { workloadOf } from '../api';
 import { UserError } from '../base/diagnostic';
 import { writeLink } from '../experiment/link';
 import { type Command, EXIT } from './command';
-import { EXPERIMENT_OPTIONS, onlyFile, readExperiment, settingsOf } from './files';
+import { EXPERIMENT_OPTIONS, onlyFile, REFERENCE_OPTIONS, readExperiment, referenceOf, settingsOf } from './files';
 import { DEFAULT_ADDRESS } from './serve';
 import { print } from './terminal';
 
 export const linkCommand: Command = {
-  usage: `stridewise link FILE [--base URL] [launch options]
+  usage: `stridewise link FILE [--base URL] [--reference FILE] [--tolerance X] [launch options]
   Prints a link that opens the kernel in the page at URL, by default ${DEFAULT_ADDRESS}.`,
 
   async run(args) {
-    const options = { ...EXPERIMENT_OPTIONS, base: { type: 'string', default: DEFAULT_ADDRESS } } as const;
+    const options = {
+      ...EXPERIMENT_OPTIONS,
+      ...REFERENCE_OPTIONS,
+      base: { type: 'string', default: DEFAULT_ADDRESS },
+    } as const;
     const { values, positionals } = parseArgs({ args: [...args], options, allowPositionals: true });
     if (!URL.canParse(values.base))
       throw new UserError(`\`--base\` takes a whole address, such as ${DEFAULT_ADDRESS}, not \`${values.base}\`.`);
     const file = onlyFile('link', positionals);
-    const experiment = { ...readExperiment(file, settingsOf(values)), title: basename(file) };
+    const experiment = { ...readExperiment(file, settingsOf(values)), ...referenceOf(values), title: basename(file) };
     const guess = experiment.host ? undefined : (await workloadOf(experiment))?.host;
     const address = new URL(values.base);
     address.hash = await writeLink({ experiment: { ...experiment, guess } });

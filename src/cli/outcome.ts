@@ -13,6 +13,7 @@ export interface SourceFile {
 /** All that `run` has to say of one file. */
 export interface Outcome extends SourceFile {
   readonly report: Report;
+  readonly reference?: SourceFile;
   readonly stress?: StressOutcome;
 }
 

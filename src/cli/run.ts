@@ -4,7 +4,15 @@ import { START_OF_FILE, UserError } from '../base/diagnostic';
 import type { GpuSession } from '../gpu/session';
 import type { Report } from '../report/report';
 import { type Command, EXIT } from './command';
-import { EXPERIMENT_OPTIONS, hostPathOf, type LaunchSettings, readExperiment, settingsOf } from './files';
+import {
+  EXPERIMENT_OPTIONS,
+  hostPathOf,
+  type LaunchSettings,
+  REFERENCE_OPTIONS,
+  readExperiment,
+  referenceOf,
+  settingsOf,
+} from './files';
 import { withGpu } from './gpu';
 import { jsonReport } from './json-report';
 import type { Outcome } from './outcome';
@@ -13,17 +21,20 @@ import { textReport } from './text-report';
 
 const OPTIONS = {
   ...EXPERIMENT_OPTIONS,
+  ...REFERENCE_OPTIONS,
   json: { type: 'boolean' },
   engine: { type: 'string', default: 'simulator' },
   stress: { type: 'boolean' },
 } as const;
 
 export const runCommand: Command = {
-  usage: `stridewise run FILE... [--json] [--engine simulator|gpu] [--stress] [launch options]
+  usage: `stridewise run FILE... [--json] [--engine simulator|gpu] [--stress] [--reference FILE] [launch options]
   Runs each kernel and reports its faults.
   --json             Print one line of JSON for each file.
   --engine gpu       Take the results from WebGPU. This needs the \`webgpu\` package.
   --stress           Also try awkward lengths, group sizes, inputs and lockstep widths.
+  --reference FILE   Compare the results with those of the plain C function in this file.
+  --tolerance X      Let a float differ from the reference's by this part of its size.
   Launch options:
   --host FILE        Launch it as this host file says.
   -D NAME[=VALUE]    Define a macro.
@@ -36,12 +47,16 @@ export const runCommand: Command = {
     if (files.length === 0) throw new UserError('`run` needs a kernel file. See `stridewise --help`.');
     if (values.engine !== 'simulator' && values.engine !== 'gpu')
       throw new UserError(`\`--engine\` takes \`simulator\` or \`gpu\`, not \`${values.engine}\`.`);
-    const settings = settingsOf(values);
+    const truth = referenceOf(values);
+    const settings = { ...settingsOf(values), ...truth };
+    const reference = values.reference
+      ? { file: values.reference, hostFile: values.reference, source: truth.reference ?? '' }
+      : undefined;
 
     async function runAll(session?: GpuSession): Promise<number> {
       let status: number = EXIT.clean;
       for (const file of files) {
-        const outcome = await runFile(file, settings, values.stress === true, session);
+        const outcome = { ...(await runFile(file, settings, values.stress === true, session)), reference };
         print(values.json ? JSON.stringify(jsonReport(outcome)) : textReport(outcome));
         status = Math.max(status, statusOf(outcome));
       }
@@ -84,6 +99,6 @@ function reportOfError(error: unknown): Report {
 }
 
 function statusOf({ report, stress: search }: Outcome): number {
-  if (report.errors.length > 0) return EXIT.errors;
+  if (report.errors.length > 0 || report.reference?.errors.length) return EXIT.errors;
   return report.findings.length > 0 || search?.failure ? EXIT.findings : EXIT.clean;
 }

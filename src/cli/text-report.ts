@@ -23,6 +23,7 @@ export function textReport(outcome: Outcome): string {
   const offers = new Set(fixes.map((fix) => formatOffer(outcome, fix)));
   return [
     ...report.errors.map((error) => formatDiagnostic(outcome, error)),
+    ...(report.reference?.errors ?? []).map((error) => formatDiagnostic(outcome.reference ?? outcome, error)),
     ...[...offers].map((offer) => `${file}: note: ${offer}`),
     ...report.findings.map((finding) => formatFinding(outcome, finding)),
     ...report.advice.map(({ span, message }) => located(outcome, span, 'warning', message)),
@@ -80,7 +81,7 @@ function located({ file, source }: SourceFile, span: Span, severity: string, mes
 
 function summary(
   file: string,
-  { findings, engine, host, terms = DEFAULT_TERMS, sizing, buffers, printed, verdict, gpu }: Report,
+  { findings, engine, host, terms = DEFAULT_TERMS, sizing, buffers, printed, verdict, reference, gpu }: Report,
 ): string[] {
   const count = `${findings.length || 'no'} finding${findings.length === 1 ? '' : 's'}`;
   const launches = (host?.launches ?? []).map(
@@ -91,6 +92,7 @@ function summary(
     ...new Set(launches.map((launch) => (sizing?.inferred ? `${launch} (inferred)` : launch))),
     ...buffers.map(formatBuffer),
     ...(verdict ? [formatVerdict(verdict)] : []),
+    ...(reference?.inputsTried ? [formatReference(reference)] : []),
     ...(gpu ? [formatGpu(gpu)] : []),
   ];
   return [
@@ -109,6 +111,11 @@ function formatBuffer(buffer: BufferContents): string {
 function formatVerdict({ operation, got, exact, outcome }: CheckResult): string {
   if (outcome === 'exact') return `${operation} = ${got}, which is exact`;
   return `${operation} = ${got}, ${outcome === 'rounding' ? 'within rounding of' : 'but should be'} ${exact}`;
+}
+
+function formatReference({ inputsTried, differingCell }: NonNullable<Report['reference']>): string {
+  if (differingCell) return `${differingCell.buffer} is not what you expect`;
+  return `gives what you expect on ${inputsTried} input${inputsTried === 1 ? '' : 's'}`;
 }
 
 function formatGpu(gpu: GpuOutcome): string {

@@ -1,3 +1,4 @@
+import { hasExpected } from '../launch/host';
 import type { LaunchRequest } from '../launch/request';
 import type { Lockstep } from '../simulator/lockstep';
 
@@ -6,7 +7,26 @@ export interface Experiment extends LaunchRequest {
   readonly title?: string;
   /** The whole group, in order, unless set. */
   readonly lockstep?: Lockstep;
+  /** Plain C, whose last function says what the kernel should compute. */
+  readonly reference?: string;
+  /** Stands in for the host's. */
+  readonly tolerance?: number;
 }
+
+/** Whether the user has said what the result must be, cell by cell. */
+export function hasOwnTruth({ reference, host }: Experiment): boolean {
+  return Boolean(reference?.trim()) || hasExpected(host);
+}
+
+/** Of a link or draft. A version that would drop the user's truth, and then call the kernel clean, must refuse it. */
+export function formatVersionOf(...experiments: (Experiment | undefined)[]): FormatVersion {
+  return experiments.some((experiment) => experiment && hasOwnTruth(experiment)) ? 1.1 : 1;
+}
+
+export const FORMAT_VERSIONS = [1, 1.1] as const;
+export type FormatVersion = (typeof FORMAT_VERSIONS)[number];
+
+const BESIDE_THE_LAUNCH: readonly string[] = ['title', 'lockstep', 'reference', 'tolerance'];
 
 export function withoutGuess({ guess: _, ...experiment }: Experiment): Experiment {
   return experiment;
@@ -14,7 +34,7 @@ export function withoutGuess({ guess: _, ...experiment }: Experiment): Experimen
 
 /** A guess was made for one request, so it outlives only changes to what has no bearing on the launch. */
 export function changed(experiment: Experiment, changes: Partial<Experiment>): Experiment {
-  const keepsGuess = Object.keys(changes).every((field) => field === 'title' || field === 'lockstep');
+  const keepsGuess = Object.keys(changes).every((field) => BESIDE_THE_LAUNCH.includes(field));
   return { ...(keepsGuess ? experiment : withoutGuess(experiment)), ...changes };
 }
 

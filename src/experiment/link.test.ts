@@ -61,6 +61,18 @@ test('a guess whose input would not fit in memory is refused', async () => {
   await expect(readLink(linkTo(JSON.stringify({ experiment })))).rejects.toThrow('bytes in all buffers');
 });
 
+test('a link with a reference or expected values has a version that 1.0 refuses', async () => {
+  const expecting = { ...host, buffers: { a: { type: 'int', length: 2, expected: [null, 1] } }, tolerance: 0.5 };
+  for (const experiment of [
+    { source, reference: 'void r() {}', tolerance: 0 },
+    { source, host: expecting },
+  ]) {
+    const fragment = await writeLink({ lesson: { name: 'sequential' }, compare: { experiment } });
+    expect(fragment).toMatch(/^#v=1\.1&/);
+    expect((await readLink(fragment)).compare).toEqual({ experiment });
+  }
+});
+
 test('an unedited lesson goes by its name', async () => {
   expect(await writeLink({ lesson: { name: 'sequential' }, view: { launch: 0, by: 'barrier' } })).toBe(
     '#lesson=sequential',

@@ -2,7 +2,7 @@ import * as v from 'valibot';
 import { UserError } from '../base/diagnostic';
 import { enforceLimit, LIMITS } from '../base/limits';
 import { fieldOf } from '../launch/schema';
-import { type Experiment, type View, withoutGuess } from './experiment';
+import { type Experiment, FORMAT_VERSIONS, formatVersionOf, type View, withoutGuess } from './experiment';
 import { restored, shortened } from './link-guess';
 import { linkedExperimentSchema } from './schema';
 
@@ -19,7 +19,6 @@ export type LinkSubject =
 /** What an address restores. docs/formats.md specifies its text. */
 export type Link = LinkSubject & { readonly view?: Partial<View>; readonly compare?: LinkSubject };
 
-const VERSION = 1;
 const VIEW_NUMBERS = ['launch', 'group', 'step'] as const;
 const CUT_OFF = 'This link is cut off or damaged. Ask for it again, and copy all of it.';
 
@@ -34,7 +33,7 @@ export async function writeLink({ experiment, lesson, view = {}, compare }: Link
   const data = eachOf({ experiment, compare: compare?.experiment }, shortened);
   const packed = data.experiment || data.compare ? await pack(data) : undefined;
   const parameters = Object.entries({
-    v: packed && VERSION,
+    v: packed && formatVersionOf(data.experiment, data.compare),
     lesson: lesson?.name,
     variant: lesson?.variant,
     compare: compare?.lesson?.name,
@@ -51,7 +50,7 @@ export async function writeLink({ experiment, lesson, view = {}, compare }: Link
 /** Undefined if the fragment holds no link. Throws a `UserError` for one that cannot be opened. */
 export async function readLink(fragment: string): Promise<Link | undefined> {
   const parameters = new URLSearchParams(fragment.replace(/^#/, ''));
-  if (Number(parameters.get('v')) > VERSION)
+  if (Number(parameters.get('v')) > Math.max(...FORMAT_VERSIONS))
     throw new UserError('This link was made by a newer version of Stridewise. Reload the page to update it.');
   const data = parameters.has('v') || parameters.has('data') ? await unpack(parameters.get('data') ?? '') : {};
   const subject = subjectOf(data.experiment, parameters.get('lesson'), parameters.get('variant'));

@@ -1,6 +1,13 @@
 import * as v from 'valibot';
 import { LANGUAGE_IDS } from '../languages/language';
-import { definesSchema, hostNumberSchema, hostSchema, sizesSchema, wholeNumber } from '../launch/schema';
+import {
+  definesSchema,
+  hostNumberSchema,
+  hostSchema,
+  sizesSchema,
+  toleranceSchema,
+  wholeNumber,
+} from '../launch/schema';
 import { LOCKSTEP_WIDTHS } from '../simulator/lockstep';
 import type { Experiment } from './experiment';
 import type { LinkedExperiment } from './link-guess';
@@ -23,6 +30,8 @@ const experimentObject = v.object({
     ]),
   ),
   lockstep: v.optional(v.object({ width: v.picklist(LOCKSTEP_WIDTHS), reversed: v.boolean() })),
+  reference: v.optional(v.string()),
+  tolerance: v.optional(toleranceSchema),
 });
 
 export const experimentSchema: v.GenericSchema<unknown, Experiment> = experimentObject;

@@ -83,9 +83,11 @@ function spellerFor({ source, language }: SourceText, { defines = {} }: Host): S
 
 function attempt({ experiment: before }: Examined, { edits = [], host, hostFollows }: Candidate): Examined | undefined {
   const source = applyEdits(before.source, edits);
-  const { title, language, lockstep } = before;
+  const { title, language, lockstep, reference, tolerance } = before;
   const experiment =
-    host && (before.host || !hostFollows) ? { source, title, language, lockstep, host } : { ...before, source };
+    host && (before.host || !hostFollows)
+      ? { source, title, language, lockstep, reference, tolerance, host }
+      : { ...before, source };
   const { prepared } = prepare(experiment);
   try {
     return prepared && { experiment, prepared, examination: examine(prepared.workload, source, { lockstep }) };

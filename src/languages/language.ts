@@ -64,6 +64,9 @@ export interface CompiledSource {
   readonly tree: unknown;
 }
 
+/** The parameter through which a compiled reference stores what its function returns. No source can spell it. */
+export const RETURNED = 'return';
+
 export interface Language extends FrontEnd {
   /** The ways to write a repair into this source, likeliest first. None, if it does not fit what is written there. */
   spell(repair: Repair, compiled: CompiledSource): readonly Spelling[];

@@ -14,6 +14,7 @@ export function bind(program: Program, host: Host): Workload {
   enforceLimit('bufferBytes', sum(entries.map(([, { type, length }]) => length * SIZE_OF[type])));
   enforceLimit('launches', host.launches.length);
   const buffers = entries.map(([name, buffer]) => bindBuffer(name, buffer));
+  for (const [name, buffer] of entries) validateExpected(name, buffer);
   if (host.check) validateCheck(host.check, buffers);
   const launches = host.launches.map((launch, index) => bindLaunch(program, buffers, launch, `launches[${index}]`));
   const { terms } = program.kernels[0];
@@ -53,6 +54,12 @@ function bufferIndex(field: string, name: string, buffers: readonly BoundBuffer[
   const index = buffers.findIndex((buffer) => buffer.name === name);
   if (index < 0) throw fieldError(field, `there is no buffer named \`${name}\`.`);
   return index;
+}
+
+function validateExpected(name: string, { type, length, expected = [] }: HostBuffer): void {
+  const field = `buffers.${name}.expected`;
+  if (expected.length > length) throw fieldError(field, `it has ${expected.length} values, and the buffer ${length}.`);
+  for (const [index, number] of expected.entries()) if (number !== null) scalarAt(`${field}[${index}]`, number, type);
 }
 
 function validateCheck(check: Check, buffers: readonly BoundBuffer[]): void {

@@ -9,6 +9,8 @@ export interface Host {
   readonly buffers: Readonly<Record<string, HostBuffer>>;
   readonly launches: readonly HostLaunch[];
   readonly check?: Check;
+  /** How far a float may be from an expected one or a reference's, as a part of that one's size or of 1. */
+  readonly tolerance?: number;
 }
 
 export interface HostBuffer {
@@ -16,6 +18,18 @@ export interface HostBuffer {
   readonly length: number;
   /** Repeats until `length` is reached. Without it the buffer is allocated and never written. */
   readonly values?: readonly HostNumber[];
+  /** What its first cells must hold after the last launch. A `null` may be anything. */
+  readonly expected?: readonly (HostNumber | null)[];
+}
+
+export function hasExpected(host: Host | undefined): boolean {
+  return Object.values(host?.buffers ?? {}).some(({ expected }) => expected !== undefined);
+}
+
+/** Expected values hold for one size and one input. */
+export function withoutExpected(host: Host): Host {
+  const buffers = Object.entries(host.buffers).map(([name, { expected: _, ...buffer }]) => [name, buffer]);
+  return { ...host, buffers: Object.fromEntries(buffers) };
 }
 
 export interface HostLaunch {

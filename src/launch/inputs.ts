@@ -66,7 +66,7 @@ function rotated(values: readonly number[], position: number): number[] {
 }
 
 /** A 32-bit hash of each index. Links depend on these numbers, so they must never change. */
-function fractions(seed: number, count: number): number[] {
+export function fractions(seed: number, count: number): number[] {
   return Array.from({ length: count }, (_, index) => {
     let bits = Math.imul(seed, 0x9e3779b1) + Math.imul(index + 1, 0x85ebca6b);
     bits = Math.imul(bits ^ (bits >>> 16), 0x7feb352d);

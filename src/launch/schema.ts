@@ -34,6 +34,9 @@ export const hostNumberSchema = v.custom<number | string>(
 
 const numbers = v.array(hostNumberSchema, 'a list of numbers');
 
+const TOLERANCE = 'a number, 0 or more';
+export const toleranceSchema = v.pipe(v.number(TOLERANCE), v.finite(TOLERANCE), v.minValue(0, TOLERANCE));
+
 const SIZES = 'a list of one to three sizes';
 export const sizesSchema = v.pipe(v.array(wholeNumber(1), SIZES), v.minLength(1, SIZES), v.maxLength(3, SIZES));
 
@@ -63,7 +66,14 @@ function fields<const Entries extends v.ObjectEntries>(entries: Entries): v.Obje
 export const hostSchema: Schema<Host> = fields({
   defines: v.optional(definesSchema),
   buffers: v.optional(
-    named(fields({ type: oneOf(NUMBER_TYPES), length: wholeNumber(0), values: v.optional(numbers) })),
+    named(
+      fields({
+        type: oneOf(NUMBER_TYPES),
+        length: wholeNumber(0),
+        values: v.optional(numbers),
+        expected: v.optional(v.array(v.nullable(hostNumberSchema), 'a list of numbers')),
+      }),
+    ),
     {},
   ),
   launches: v.pipe(
@@ -82,6 +92,7 @@ export const hostSchema: Schema<Host> = fields({
       outputLength: v.optional(wholeNumber(1)),
     }),
   ),
+  tolerance: v.optional(toleranceSchema),
 });
 
 /** Where an issue lies, as in `launches[0].args[2]`. */
@@ -114,7 +125,7 @@ function parseJson(text: string): unknown {
 }
 
 /** JSON with one line for each buffer and argument. */
-export function formatHost({ defines, buffers, launches, check }: Host): string {
+export function formatHost({ defines, buffers, launches, check, tolerance }: Host): string {
   const members = [
     ...(defines && Object.keys(defines).length > 0 ? [`"defines": ${inline(defines)}`] : []),
     `"buffers": ${block('{}', Object.entries(buffers).map(member))}`,
@@ -125,6 +136,7 @@ export function formatHost({ defines, buffers, launches, check }: Host): string 
       ),
     )}`,
     ...(check ? [`"check": ${inline(check)}`] : []),
+    ...(tolerance === undefined ? [] : [`"tolerance": ${tolerance}`]),
   ];
   return `${block('{}', members)}\n`;
 }

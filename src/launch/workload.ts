@@ -1,6 +1,6 @@
-import type { NumberType, Scalar } from '../base/scalar';
+import { type NumberType, type Scalar, SIZE_OF } from '../base/scalar';
 import type { Terms } from '../base/terms';
-import type { Kernel, Variable } from '../ir/ir';
+import type { Kernel, Layout, Variable } from '../ir/ir';
 import type { Host } from './host';
 
 export type Triple = readonly [number, number, number];
@@ -29,6 +29,11 @@ export interface Launch {
   /** By memory id. `buffer` indexes the workload's buffers; two memories may share one. */
   readonly memories: readonly { readonly bytes: number; readonly buffer?: number }[];
   readonly values: ReadonlyMap<Variable, Scalar>;
+}
+
+/** That of a buffer whose cells are only what its host type says. */
+export function plainLayout(type: NumberType): Layout {
+  return { name: type, size: SIZE_OF[type], fields: [{ path: '', offset: 0, type }] };
 }
 
 export function volume([x, y, z]: Triple): number {

@@ -2,6 +2,7 @@ import { type Diagnostic, UserError } from '../base/diagnostic';
 import type { Experiment } from '../experiment/experiment';
 import { type Prepared, prepare } from '../experiment/prepare';
 import { type Examination, examine } from '../findings/examine';
+import type { ReferenceOutcome } from '../verdict/reference/compare';
 import type { Report } from './report';
 
 /** A report, with what later stages need in order to add to it. */
@@ -12,6 +13,8 @@ export interface Analysis {
   readonly prepared?: Prepared;
   /** Absent with any error, such as a limit that the simulation passed. */
   readonly examination?: Examination;
+  /** Present once the user's reference or expected values have been compared. */
+  readonly reference?: ReferenceOutcome;
 }
 
 /** Compiles and simulates. This is the whole of what the page waits for before it draws. */

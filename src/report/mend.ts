@@ -9,9 +9,8 @@ export function withFixes(analysis: Analysis): Analysis {
   const { guess: _, ...experiment } = analysis.experiment;
   if (!prepared || !examination)
     return { ...analysis, report: { ...report, rescues: rescuesFor(experiment, report.errors) } };
-  const findings = report.findings.map((finding, index) => ({
-    ...finding,
-    fix: fixFor({ experiment, prepared, examination }, examination.findings[index]),
-  }));
+  // The search judges its trials by examining them, so it cannot mend what only a reference shows.
+  const fixes = examination.findings.map((finding) => fixFor({ experiment, prepared, examination }, finding));
+  const findings = report.findings.map((finding, index) => ({ ...finding, fix: fixes.at(index) }));
   return { ...analysis, report: { ...report, findings } };
 }

@@ -6,6 +6,7 @@ import type { Host } from '../launch/host';
 import type { Sizing } from '../launch/sizing';
 import type { CheckResult } from '../meaning/check';
 import type { BufferContents } from '../simulator/simulate';
+import type { ReferenceOutcome } from '../verdict/reference/compare';
 import type { Agreement } from './agreement';
 
 /** All that one run of an experiment has to say, as plain data that can cross from a worker. */
@@ -22,6 +23,8 @@ export interface Report {
   readonly terms?: Terms;
   readonly sizing?: Sizing;
   readonly verdict?: CheckResult;
+  /** With a reference or expected values. Its errors are in the reference's text, and do not stop the kernel. */
+  readonly reference?: Pick<ReferenceOutcome, 'errors' | 'inputsTried' | 'unjudged' | 'differingCell'>;
   /** Whose `buffers` and `printed` these are. */
   readonly engine: 'simulator' | 'gpu';
   readonly buffers: readonly BufferContents[];

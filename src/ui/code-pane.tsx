@@ -19,6 +19,10 @@ const TABS: Readonly<Record<CodeTab, { readonly Panel?: ComponentType; readonly 
     showsKernel: false,
     Panel: lazy('The Launch tab', async () => (await import('./launch/launch-tab')).LaunchTab),
   },
+  Reference: {
+    showsKernel: false,
+    Panel: lazy('The Reference tab', async () => (await import('./reference/reference-tab')).ReferenceTab),
+  },
   Lesson: { showsKernel: true, Panel: LessonTab },
 };
 

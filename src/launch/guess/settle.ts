@@ -5,7 +5,7 @@ import { flowOf } from '../../ir/analysis/flow';
 import type { Program } from '../../ir/ir';
 import { compile } from '../../languages/compile';
 import { formatDefines } from '../build-options';
-import type { Host } from '../host';
+import { type Host, hasExpected, withoutExpected } from '../host';
 import type { LaunchRequest } from '../request';
 import type { Sizing } from '../sizing';
 import { assemble } from './assemble';
@@ -21,6 +21,8 @@ import { isForOneGroup, product } from './stage';
 
 const ONE_GROUP =
   'This runs as one group: it indexes local memory by the global id, so a second group would overrun it.';
+
+const EXPECTED_DROPPED = "The host file's expected values are for its own sizes and input, so they are not compared.";
 
 export interface Compiled {
   readonly program: Program;
@@ -53,10 +55,12 @@ export function settle(request: LaunchRequest, first: Compiled): Settled {
   const asked = wanted ?? (given ? givenLength(base.steps[0], given) : usualLength(step));
   const keepsSizes = given && wanted === undefined && !group;
   const length = keepsSizes ? asked : sizeFor(step, asked).units * step.coverage.cellsPerUnit;
+  const host = keepsSizes ? refilled(plan, given, filling) : assemble(plan, asked, filling, recognition);
   return {
     compiled,
-    host: keepsSizes ? refilled(plan, given, filling) : assemble(plan, asked, filling, recognition),
+    host: { ...withoutExpected(host), ...(given?.tolerance !== undefined && { tolerance: given.tolerance }) },
     warnings: [
+      ...(hasExpected(given) ? [EXPECTED_DROPPED] : []),
       ...(pasted && pasted > length ? [`This launch takes only the first ${length} of the ${pasted} numbers.`] : []),
       ...unknownKernel(request, plan),
       ...(!given && isForOneGroup(step.stage.flow) ? [ONE_GROUP] : []),

@@ -2,6 +2,7 @@ import { Fragment, type JSX } from 'preact';
 import type { Span } from '../../base/diagnostic';
 import type { Fix } from '../../experiment/experiment';
 import { chosen, isAnswering } from '../lessons/chosen';
+import { ReferenceErrors } from '../reference/reference-errors';
 import type { Summary } from '../run/protocol';
 import type { Run } from '../run/runner';
 import { currentAddress } from '../state/address';
@@ -31,6 +32,7 @@ export function Results(): JSX.Element {
       {run && (
         <>
           {run.report.errors.length > 0 && <Errors report={run.report} />}
+          <ReferenceErrors report={run.report} />
           {run.report.findings.map((finding, index) => (
             <FindingCard key={index} finding={finding} run={run} />
           ))}

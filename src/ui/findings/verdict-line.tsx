@@ -3,10 +3,10 @@ import type { CheckResult } from '../../meaning/check';
 import type { Run } from '../run/runner';
 
 /** The kernel's answer beside the exact one. */
-export function VerdictLine({ run: { simulated, gpu } }: { run: Run }): JSX.Element | null {
-  const { verdict, findings } = simulated;
+export function VerdictLine({ run: { simulated, report, gpu } }: { run: Run }): JSX.Element | null {
+  const [{ verdict }, { findings, reference }] = [simulated, report];
   const onGpu = gpu?.ran ? gpu : undefined;
-  const isClean = findings.length === 0;
+  const isClean = findings.length === 0 && !reference?.errors.length;
   if (!verdict && findings.length === 1) return null;
   return (
     <p class={isClean ? 'verdict clean' : 'verdict'}>

@@ -12,17 +12,22 @@ export function fileStem(): string {
   return picture.value?.launches[0].kernel ?? 'kernel';
 }
 
-/** Opens a kernel, a kernel with its host file, or a host file for the kernel that is open. */
+/** Opens a kernel with any host file and reference, or gives those to the kernel that is open. */
 export async function openFiles(files: readonly File[]): Promise<void> {
-  const kernelFile = files.find(({ name }) => !name.endsWith('.json'));
+  const referenceFile = files.find(({ name }) => name.endsWith('.reference.c'));
+  const kernelFile = files.find((file) => !file.name.endsWith('.json') && file !== referenceFile);
   const hostFiles = files.filter(({ name }) => name.endsWith('.json'));
   const hostFile = hostFiles.find(({ name }) => name.endsWith('.host.json')) ?? hostFiles.at(0);
   dismissRefusals();
   try {
     const host = hostFile && (await naming(hostFile, readHost));
+    const reference = referenceFile && { reference: await naming(referenceFile, readKernel) };
     if (kernelFile)
-      await navigate({ experiment: { source: await naming(kernelFile, readKernel), title: kernelFile.name, host } });
-    else if (host) applyFix({ experiment: withHost(experiment.value, host) });
+      await navigate({
+        experiment: { source: await naming(kernelFile, readKernel), title: kernelFile.name, host, ...reference },
+      });
+    else if (host || reference)
+      applyFix({ experiment: { ...(host ? withHost(experiment.value, host) : experiment.value), ...reference } });
   } catch (error) {
     if (error instanceof UserError) notifyRefusal(error);
     else notifyFailedDownload('The code that reads host files');

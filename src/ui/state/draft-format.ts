@@ -1,12 +1,12 @@
 import * as v from 'valibot';
-import type { Experiment } from '../../experiment/experiment';
+import { type Experiment, FORMAT_VERSIONS, type FormatVersion } from '../../experiment/experiment';
 import type { LessonName } from '../../experiment/link';
 import { experimentSchema } from '../../experiment/schema';
 import { readStored } from './storage';
 
 /** An edit as it is stored. docs/formats.md specifies it. */
 export interface Draft {
-  readonly version: 1;
+  readonly version: FormatVersion;
   /** An ISO 8601 time. */
   readonly savedAt: string;
   readonly lesson?: LessonName;
@@ -17,7 +17,7 @@ const draftSchema = v.pipe(
   v.string(),
   v.parseJson(),
   v.object({
-    version: v.literal(1),
+    version: v.picklist(FORMAT_VERSIONS),
     savedAt: v.pipe(v.string(), v.isoTimestamp()),
     lesson: v.optional(v.object({ name: v.string(), variant: v.optional(v.string()) })),
     experiment: experimentSchema,

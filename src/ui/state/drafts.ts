@@ -1,4 +1,5 @@
 import { signal } from '@preact/signals';
+import { formatVersionOf } from '../../experiment/experiment';
 import type { Draft } from './draft-format';
 import { notify } from './notices';
 import { readStored, removeStored, store, storedKeys } from './storage';
@@ -42,7 +43,7 @@ export function saveDraft(): void {
   unsaved = undefined;
   if (!saving?.experiment.source.trim() || isSameExperiment(saving.experiment, saving.original)) return;
   const { experiment, lesson } = saving;
-  const draft: Draft = { version: 1, savedAt: new Date().toISOString(), lesson, experiment };
+  const draft: Draft = { version: formatVersionOf(experiment), savedAt: new Date().toISOString(), lesson, experiment };
   const outgrown = storedKeys(KEY_PREFIX).filter((key) => holds(key, ancestor) || holds(key, saving));
   // Keys sort by age.
   const isLasting = store(

@@ -1,7 +1,7 @@
 import { computed, signal } from '@preact/signals';
 import { lesson } from './work';
 
-export const CODE_TABS = ['Kernel', 'WGSL', 'Launch', 'Lesson'] as const;
+export const CODE_TABS = ['Kernel', 'WGSL', 'Launch', 'Reference', 'Lesson'] as const;
 export const OUTPUT_TABS = ['Strides', 'Buffers', 'Output', 'Benchmark'] as const;
 
 export type CodeTab = (typeof CODE_TABS)[number];
@@ -23,7 +23,7 @@ export const cursorLine = signal<number>();
 export const revealed = signal<{ readonly line: number; readonly column: number; readonly focus: boolean }>();
 
 export function revealInKernel({ line, column }: { line: number; column: number }, focus: boolean): void {
-  if (codeTab.value === 'Launch') codeTab.value = 'Kernel';
+  if (codeTab.value === 'Launch' || codeTab.value === 'Reference') codeTab.value = 'Kernel';
   cursorLine.value = line;
   revealed.value = { line, column, focus };
 }

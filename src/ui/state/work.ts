@@ -67,6 +67,10 @@ export function adjust(settings: Partial<Experiment>): void {
   work.value = { ...work.value, experiment: changed(experiment.value, settings), change: 'set' };
 }
 
+export function typeReference(reference: string): void {
+  work.value = { ...work.value, experiment: changed(experiment.value, { reference }), change: 'typed' };
+}
+
 export function look(where: Partial<View>): void {
   view.value = { ...view.value, ...where };
 }
@@ -108,12 +112,12 @@ function replace(former: Work, text: string): void {
   const isSameKernel = headings !== undefined && headings === headingsOf(former.experiment.source);
   const kept = isSameKernel ? withSource(former, text) : { experiment: { source: text } };
   leap({ ...kept, change: 'replaced' }, FIRST_VIEW);
-  const { host, defines, input } = former.experiment;
-  if (isSameKernel || (!former.lesson && !host && !defines && input?.kind !== 'values')) return;
+  const { host, defines, input, reference } = former.experiment;
+  if (isSameKernel || (!former.lesson && !host && !defines && !reference && input?.kind !== 'values')) return;
   offerOfOldLaunch = {
     message: 'This looks like a new kernel, so its launch is inferred afresh.',
     action: {
-      label: former.lesson ? 'Stay in the lesson' : 'Keep the old launch',
+      label: former.lesson ? 'Stay in the lesson' : `Keep the old launch${reference ? ' and reference' : ''}`,
       run: () => restore(withSource(former, source.value)),
     },
   };

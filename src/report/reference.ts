@@ -1,0 +1,31 @@
+import { asConsequence } from '../findings/consequences';
+import { compareWithReference } from '../verdict/reference/compare';
+import type { Analysis } from './analysis';
+
+/** Adds what the user's reference or expected values say. A difference that a fault explains is told under that fault. */
+export function withReference(analysis: Analysis): Analysis {
+  const { experiment, prepared, examination, report } = analysis;
+  if (!prepared || !examination) return analysis;
+  const { source, tolerance, lockstep } = experiment;
+  const [root, ...others] = report.findings;
+  const options = { tolerance, lockstep, isFaulty: root !== undefined };
+  const reference = compareWithReference(
+    prepared.workload,
+    source,
+    experiment.reference?.trim() ? experiment.reference : undefined,
+    options,
+  );
+  const { errors, inputsTried, unjudged, advice, differingCell } = reference;
+
+  let { findings } = report;
+  if (reference.finding) {
+    const { cause: _, ...finding } = reference.finding;
+    findings = root ? [{ ...root, related: [...root.related, asConsequence(finding)] }, ...others] : [finding];
+  }
+  const summary = { errors, inputsTried, unjudged, differingCell };
+  return {
+    ...analysis,
+    reference,
+    report: { ...report, findings, advice: [...report.advice, ...advice], reference: summary },
+  };
+}
