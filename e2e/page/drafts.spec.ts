@@ -103,7 +103,7 @@ test('a cut-off, newer or huge link says so and keeps the draft, which may be fr
   await expect(page.locator('.title')).toHaveText('A draft from version 1');
   await expect(app.button('launch 1 · group 0 of 2')).toBeVisible();
 
-  await app.open(link.replace('v=1', 'v=2'));
+  await app.open(link.replace('v=1', 'v=3'));
   await expect(app.notices).toContainText('newer version');
   await expect(app.code('triple')).toBeVisible();
   await app.open(`#v=1&data=${deflateSync(Buffer.alloc(3_000_000, ' ')).toString('base64url')}`);

@@ -7,8 +7,6 @@ import type { NumberType } from './scalar';
 export interface Terms {
   /** The language's name in a sentence, such as "… which OpenCL does not promise". */
   readonly language: string;
-  /** Of a source file, with its dot. */
-  readonly extension: string;
   readonly workItem: string;
   readonly group: string;
   readonly subGroup: string;

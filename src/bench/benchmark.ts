@@ -1,6 +1,7 @@
 import { UserError } from '../base/diagnostic';
 import type { Experiment } from '../experiment/experiment';
 import type { GpuSession } from '../gpu/session';
+import { loadLanguage } from '../languages/load';
 import { GpuRefusal } from '../wgsl/refusal';
 import { COPYING, type Contender, contenderFor } from './contender';
 import { LADDER } from './ladder';
@@ -29,6 +30,7 @@ const LONGEST_RUN_SECONDS = 0.2;
 
 /** Times every kernel at one size before the next size. It yields before each measurement; to cancel, stop asking. */
 export async function* benchmark(session: GpuSession, options: BenchOptions): AsyncGenerator<Progress> {
+  if (options.own) await loadLanguage(options.own);
   const entries = entriesFor(options);
   const sizes = SIZES.filter((size) => size <= options.largest);
   const warmUp = warmerFor(session);

@@ -3,6 +3,7 @@ import { SIZE_OF } from '../base/scalar';
 import type { Experiment } from '../experiment/experiment';
 import { prepare } from '../experiment/prepare';
 import { allStatements } from '../ir/walk';
+import type { SourceText } from '../languages/language';
 import { product } from '../launch/guess/stage';
 import type { Check, HostBuffer } from '../launch/host';
 import { neutralFor } from '../launch/neutral';
@@ -43,8 +44,8 @@ export const COPYING: Contender = {
 
 /** The simulator goes first. Throws `UserError` for a kernel that must not or cannot be timed. */
 export function contenderFor(experiment: Experiment, loopingGroups = LOOPING_GROUPS): Contender {
-  const { source, host, kernel, defines } = experiment;
-  const analysis = analyse({ source, host, kernel, defines, groupSize: groupSizeFor(experiment) });
+  const { source, language, host, kernel, defines } = experiment;
+  const analysis = analyse({ source, language, host, kernel, defines, groupSize: groupSizeFor(experiment) });
   const { prepared, report } = analysis;
   const [error] = report.errors;
   if (error) throw new UserError(`Line ${error.span.line}: ${error.message}`);
@@ -57,18 +58,25 @@ export function contenderFor(experiment: Experiment, loopingGroups = LOOPING_GRO
     groupSize: prepared.sizing.groupSize.value,
     fault: finding && `The simulator finds a fault. ${finding.title}`,
     prints: statements.some(({ kind }) => kind === 'printf') || undefined,
-    jobAt: (size) => jobFor(source, enlarge(size)),
+    jobAt: (size) => jobFor({ source, language }, enlarge(size)),
   };
 }
 
-function groupSizeFor({ source, host, kernel, defines, groupSize }: Experiment): readonly number[] | undefined {
+function groupSizeFor({
+  source,
+  language,
+  host,
+  kernel,
+  defines,
+  groupSize,
+}: Experiment): readonly number[] | undefined {
   if (groupSize) return groupSize;
-  const dial = prepare({ source, host, kernel, defines }).prepared?.sizing.groupSize;
+  const dial = prepare({ source, language, host, kernel, defines }).prepared?.sizing.groupSize;
   if (!dial || dial.fixed || (host && product(dial.value) >= SMALLEST_GROUP)) return undefined;
   return dial.choices.findLast((choice) => product(choice) <= GROUP_SIZE);
 }
 
-function jobFor(source: string, { host, written, inputs }: Enlarged): Job {
+function jobFor(text: SourceText, { host, written, inputs }: Enlarged): Job {
   const { check, defines = {} } = host;
   const buffers = Object.entries(host.buffers);
   const counted = inputs.size > 0 ? inputs : written;
@@ -80,7 +88,7 @@ function jobFor(source: string, { host, written, inputs }: Enlarged): Job {
     const fill = job.fill(name, patternFor(name, buffer, check));
     if (buffer.values && written.has(name)) job.restore.push(fill);
   }
-  job.run.push(...host.launches.map((launch) => ({ source, defines, ...launch })));
+  job.run.push(...host.launches.map((launch) => ({ ...text, defines, ...launch })));
   if (!check) return job;
 
   const { op, input, output, outputLength: count = job.buffer(output).length } = check;

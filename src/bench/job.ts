@@ -2,6 +2,7 @@ import { UserError } from '../base/diagnostic';
 import type { NumberType } from '../base/scalar';
 import type { Program, Statement } from '../ir/ir';
 import { compile } from '../languages/compile';
+import type { SourceText } from '../languages/language';
 import { bindBuffer, bindLaunch } from '../launch/bind';
 import type { HostArgument, HostLaunch } from '../launch/host';
 import type { BoundBuffer, Launch } from '../launch/workload';
@@ -9,8 +10,7 @@ import { mapLists } from '../wgsl/nodes';
 import type { Pattern } from './data';
 import FILL from './kernels/fill.cl?raw';
 
-export interface JobCode {
-  readonly source: string;
+export interface JobCode extends SourceText {
   readonly defines: Readonly<Record<string, string>>;
 }
 
@@ -85,8 +85,8 @@ function withoutPrints(statements: readonly Statement[]): Statement[] {
   return statements.filter(({ kind }) => kind !== 'printf').map((statement) => mapLists(statement, withoutPrints));
 }
 
-function programOf({ source, defines }: JobCode): Program {
-  const { program, diagnostics } = compile(source, defines);
+function programOf({ source, language, defines }: JobCode): Program {
+  const { program, diagnostics } = compile(source, defines, language);
   if (!program) throw new UserError(`At this size it does not compile: ${diagnostics[0].message}`);
   return program;
 }

@@ -3,6 +3,8 @@ import { format, parse } from 'node:path';
 import { getSystemErrorMap } from 'node:util';
 import { UserError } from '../base/diagnostic';
 import type { Experiment } from '../experiment/experiment';
+import { LANGUAGE_IDS } from '../languages/language';
+import { sourceOfFile } from '../languages/tell';
 import { parseDefine } from '../launch/build-options';
 import { parseHost } from '../launch/schema';
 
@@ -11,6 +13,7 @@ export const EXPERIMENT_OPTIONS = {
   define: { type: 'string', short: 'D', multiple: true },
   host: { type: 'string' },
   kernel: { type: 'string' },
+  language: { type: 'string' },
   length: { type: 'string' },
   'group-size': { type: 'string' },
 } as const;
@@ -22,17 +25,22 @@ export interface ExperimentOptions {
   readonly define?: readonly string[];
   readonly host?: string;
   readonly kernel?: string;
+  readonly language?: string;
   readonly length?: string;
   readonly 'group-size'?: string;
 }
 
 export interface LaunchSettings
-  extends Pick<Experiment, 'defines' | 'kernel' | 'length' | 'groupSize' | 'reference' | 'tolerance'> {
+  extends Pick<Experiment, 'defines' | 'kernel' | 'language' | 'length' | 'groupSize' | 'reference' | 'tolerance'> {
   /** Stands in for the host file beside the kernel. */
   readonly hostFile?: string;
 }
 
-export function settingsOf({ define, host, kernel, length, 'group-size': group }: ExperimentOptions): LaunchSettings {
+export function settingsOf(options: ExperimentOptions): LaunchSettings {
+  const { define, host, kernel, length, 'group-size': group } = options;
+  const language = LANGUAGE_IDS.find((id) => id === options.language?.replace(/^hip$/, 'cuda'));
+  if (options.language !== undefined && !language)
+    throw new UserError(`\`--language\` takes \`opencl\`, \`cuda\` or \`hip\`, not \`${options.language}\`.`);
   if (length !== undefined && !/^[1-9]\d{0,14}$/.test(length))
     throw new UserError(`\`--length\` takes a whole number above 0, not \`${length}\`.`);
   if (group !== undefined && !/^[1-9]\d{0,8}(?:x[1-9]\d{0,8}){0,2}$/.test(group))
@@ -41,6 +49,7 @@ export function settingsOf({ define, host, kernel, length, 'group-size': group }
     defines: define && Object.fromEntries(define.map(parseDefine)),
     hostFile: host,
     kernel,
+    ...(language && { language }),
     length: length === undefined ? undefined : Number(length),
     groupSize: group?.split('x').map(Number),
   };
@@ -71,7 +80,7 @@ export function readExperiment(file: string, settings: LaunchSettings): Experime
   const source = readText(file);
   const hostPath = hostPathOf(file, settings);
   const hasHost = hostFile !== undefined || existsSync(hostPath);
-  return { source, host: hasHost ? parseHost(readText(hostPath)) : undefined, ...launch };
+  return { ...sourceOfFile(file, source), host: hasHost ? parseHost(readText(hostPath)) : undefined, ...launch };
 }
 
 export function onlyFile(command: string, files: readonly string[]): string {

@@ -20,10 +20,10 @@ const COMMANDS = new Map<string, Command>([
 
 function help(commands: readonly Command[]): string {
   return [
-    'Stridewise runs OpenCL reduction kernels on WebGPU, and finds out why the sum is wrong.',
+    'Stridewise runs OpenCL, CUDA and HIP reduction kernels on WebGPU, and finds out why the sum is wrong.',
     ...commands.map(({ usage }) => usage),
     'stridewise --help | --version',
-    'A kernel NAME.cl is launched as NAME.host.json says, if that lies beside it. Otherwise a launch is inferred.\n' +
+    'A kernel NAME.cl or NAME.cu is launched as NAME.host.json says, if that lies beside it. Otherwise a launch is inferred.\n' +
       'The exit status is 0 when all is clean, 1 with findings and 2 with errors.',
   ].join('\n\n');
 }
@@ -41,7 +41,7 @@ async function main(args: readonly string[]): Promise<number> {
   }
   if (named) return named.run(rest);
   if (first === undefined || first.startsWith('-')) return serveCommand.run(args);
-  const hint = first.endsWith('.cl') ? `Did you mean \`stridewise run ${first}\`?` : 'See `stridewise --help`.';
+  const hint = /\.c[lu]$/.test(first) ? `Did you mean \`stridewise run ${first}\`?` : 'See `stridewise --help`.';
   throw new UserError(`There is no command \`${first}\`. ${hint}`);
 }
 

@@ -37,6 +37,7 @@ export const runCommand: Command = {
   --tolerance X      Let a float differ from the reference's by this part of its size.
   Launch options:
   --host FILE        Launch it as this host file says.
+  --language NAME    Read it as opencl, cuda or hip, whatever its text suggests.
   -D NAME[=VALUE]    Define a macro.
   --kernel NAME      Infer a launch for this kernel.
   --length N         Resize the input, and all that depends on it.

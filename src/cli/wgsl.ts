@@ -1,6 +1,7 @@
 import { parseArgs } from 'node:util';
 import { UserError } from '../base/diagnostic';
 import { prepare } from '../experiment/prepare';
+import { loadLanguage } from '../languages/load';
 import { writeShader } from '../wgsl/shader';
 import { type Command, EXIT } from './command';
 import { EXPERIMENT_OPTIONS, hostPathOf, onlyFile, readExperiment, settingsOf } from './files';
@@ -18,6 +19,7 @@ export const wgslCommand: Command = {
     const settings = settingsOf(values);
     const experiment = readExperiment(file, settings);
     const at = { file, hostFile: hostPathOf(file, settings), source: experiment.source };
+    await loadLanguage(experiment);
     const { diagnostics, prepared } = prepare(experiment);
     for (const diagnostic of diagnostics) printError(formatDiagnostic(at, diagnostic));
     if (!prepared) return EXIT.errors;

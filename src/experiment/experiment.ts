@@ -1,3 +1,4 @@
+import { languageIdOf } from '../languages/tell';
 import { hasExpected } from '../launch/host';
 import type { LaunchRequest } from '../launch/request';
 import type { Lockstep } from '../simulator/lockstep';
@@ -18,12 +19,13 @@ export function hasOwnTruth({ reference, host }: Experiment): boolean {
   return Boolean(reference?.trim()) || hasExpected(host);
 }
 
-/** Of a link or draft. A version that would drop the user's truth, and then call the kernel clean, must refuse it. */
+/** Of a link or draft. A version that would misread its language, or drop the user's truth, must refuse it. */
 export function formatVersionOf(...experiments: (Experiment | undefined)[]): FormatVersion {
+  if (experiments.some((experiment) => experiment && languageIdOf(experiment) !== 'opencl')) return 2;
   return experiments.some((experiment) => experiment && hasOwnTruth(experiment)) ? 1.1 : 1;
 }
 
-export const FORMAT_VERSIONS = [1, 1.1] as const;
+export const FORMAT_VERSIONS = [1, 1.1, 2] as const;
 export type FormatVersion = (typeof FORMAT_VERSIONS)[number];
 
 const BESIDE_THE_LAUNCH: readonly string[] = ['title', 'lockstep', 'reference', 'tolerance'];

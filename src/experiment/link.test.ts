@@ -100,8 +100,18 @@ test('a link that lost any of its end says so', async () => {
     await expect(readLink(fragment.slice(0, end))).rejects.toThrow('This link is cut off');
 });
 
+test('only a link in CUDA has version 2, and a language that was set comes back', async () => {
+  const set = { source: 'void f() {}', language: 'cuda' } as const;
+  expect(await writeLink({ experiment: { source: '__global__ void k() {}' } })).toMatch(/^#v=2&/);
+  expect(await writeLink({ experiment: { source: 'kernel void k() {}' }, compare: { experiment: set } })).toMatch(
+    /^#v=2&/,
+  );
+  expect(await writeLink({ experiment: { source: 'kernel void k() {}' } })).toMatch(/^#v=1&/);
+  expect((await readLink(await writeLink({ experiment: set })))?.experiment).toEqual(set);
+});
+
 test('a link from a newer version says so, whatever it holds', async () => {
-  await expect(readLink('#v=2&data=anything')).rejects.toThrow('made by a newer version');
+  await expect(readLink('#v=3&data=anything')).rejects.toThrow('made by a newer version');
 });
 
 test('a link with a bad field names it', async () => {

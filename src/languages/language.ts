@@ -36,6 +36,10 @@ export interface FrontEnd {
 /** What the page knows of a source without compiling it. It is part of the first download. */
 export interface Grammar {
   readonly id: LanguageId;
+  /** As a list of languages shows it. */
+  readonly title: string;
+  /** Of its files, with the dot. A download gets the first. */
+  readonly extensions: readonly string[];
   /** Matches a word that is coloured as a keyword, up to its end. It has no groups. */
   readonly keyword: RegExp;
   /** Matches what begins a kernel's heading. */

@@ -10,7 +10,7 @@ const ASIDE = /\/\/.*|\/\*[\s\S]*?(?:\*\/|$)|^[ \t]*#[ \t]*(?!include)(?:.*\\\r?
 const DEFINED = /^[ \t]*#[ \t]*define[ \t]+(\w+)/gm;
 
 /** Undefined if nothing in the text says. */
-export function toldLanguage(source: string): LanguageId | undefined {
+function toldLanguage(source: string): LanguageId | undefined {
   const code = source.replace(ASIDE, ' ');
   const defined = new Set(Array.from(source.matchAll(DEFINED), ([, name]) => name));
   const count = (text: string, sign: RegExp): number =>
@@ -31,4 +31,16 @@ export function languageIdOf({ source, language }: SourceText): LanguageId {
   if (language) return language;
   if (last?.source !== source) last = { source, id: toldLanguage(source) ?? 'opencl' };
   return last.id;
+}
+
+export function grammarOf(text: SourceText): Grammar {
+  return GRAMMARS[languageIdOf(text)];
+}
+
+/** A file's extension sets the language only where its text does not tell. */
+export function sourceOfFile(name: string, source: string): SourceText {
+  const hinted = Object.values(GRAMMARS).find(({ extensions }) => extensions.some((end) => name.endsWith(end)));
+  return !hinted || toldLanguage(source) || hinted.id === languageIdOf({ source })
+    ? { source }
+    : { source, language: hinted.id };
 }

@@ -36,6 +36,8 @@ export interface HostLaunch {
   readonly kernel: string;
   readonly global: readonly number[];
   readonly local: readonly number[];
+  /** The size of the local memory that a kernel declares without a length. Without it, 0. */
+  readonly sharedBytes?: number;
   readonly args: readonly HostArgument[];
 }
 

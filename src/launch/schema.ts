@@ -78,7 +78,13 @@ export const hostSchema: Schema<Host> = fields({
   ),
   launches: v.pipe(
     v.array(
-      fields({ kernel: name, global: sizesSchema, local: sizesSchema, args: v.array(argumentSchema, 'a list') }),
+      fields({
+        kernel: name,
+        global: sizesSchema,
+        local: sizesSchema,
+        sharedBytes: v.optional(wholeNumber(0)),
+        args: v.array(argumentSchema, 'a list'),
+      }),
       'a list',
     ),
     v.check((launches) => launches.length > 0, 'a list of one launch or more'),
@@ -132,7 +138,12 @@ export function formatHost({ defines, buffers, launches, check, tolerance }: Hos
     `"launches": ${block(
       '[]',
       launches.map(({ args, ...range }) =>
-        block('{}', [...Object.entries(range).map(member), `"args": ${block('[]', args.map(inline))}`]),
+        block('{}', [
+          ...Object.entries(range)
+            .filter(([, value]) => value !== undefined)
+            .map(member),
+          `"args": ${block('[]', args.map(inline))}`,
+        ]),
       ),
     )}`,
     ...(check ? [`"check": ${inline(check)}`] : []),

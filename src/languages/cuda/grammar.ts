@@ -5,6 +5,8 @@ const WORDS =
 
 export const CUDA_GRAMMAR: Grammar = {
   id: 'cuda',
+  title: 'CUDA or HIP',
+  extensions: ['.cu', '.cuh', '.hip'],
   keyword: new RegExp(
     `(?:${WORDS.replaceAll(' ', '|')}|\\w+_cast|__[a-z_]+__|u?int\\d+_t|(?:u?(?:char|short|int|long)|float|double|(?:__)?half)[1-4]?)\\b`,
   ),

@@ -2,7 +2,6 @@ import type { Terms } from '../../base/terms';
 
 export const CUDA_TERMS: Terms = {
   language: 'CUDA',
-  extension: '.cu',
   workItem: 'thread',
   group: 'block',
   subGroup: 'warp',

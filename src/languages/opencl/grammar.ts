@@ -5,6 +5,8 @@ const WORDS =
 
 export const OPENCL_GRAMMAR: Grammar = {
   id: 'opencl',
+  title: 'OpenCL',
+  extensions: ['.cl'],
   keyword: new RegExp(
     `(?:${WORDS.replaceAll(' ', '|')}|(?:__)?(?:kernel|global|local|constant|private)|(?:u?(?:char|short|int|long)|float|double|half)(?:2|3|4|8|16)?)\\b`,
   ),

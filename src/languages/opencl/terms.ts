@@ -2,7 +2,6 @@ import type { Terms } from '../../base/terms';
 
 export const OPENCL_TERMS: Terms = {
   language: 'OpenCL',
-  extension: '.cl',
   workItem: 'work-item',
   group: 'group',
   subGroup: 'sub-group',

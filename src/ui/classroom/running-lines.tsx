@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { useLayoutEffect, useMemo, useRef } from 'preact/hooks';
-import { DEFAULT_GRAMMAR } from '../../languages/default-grammar';
+import { grammarOf } from '../../languages/tell';
 import type { Step } from '../../picture/picture';
 import { highlight } from '../editor/highlight';
 import { Tokens } from '../editor/listing';
@@ -21,10 +21,12 @@ export function RunningLines({ source, step, name = 'Kernel' }: RunningLinesProp
     const texts = source.trimEnd().split('\n');
     const indents = texts.map((text) => text.length - text.trimStart().length);
     const levels = [...new Set(indents)].sort((a, b) => a - b);
-    return highlight(texts.map((text) => text.trim()).join('\n'), DEFAULT_GRAMMAR.keyword).map((tokens, index) => ({
-      depth: Math.min(DEEPEST, levels.indexOf(indents[index])),
-      code: <Tokens tokens={tokens} />,
-    }));
+    return highlight(texts.map((text) => text.trim()).join('\n'), grammarOf({ source }).keyword).map(
+      (tokens, index) => ({
+        depth: Math.min(DEEPEST, levels.indexOf(indents[index])),
+        code: <Tokens tokens={tokens} />,
+      }),
+    );
   }, [source]);
 
   useLayoutEffect(() => {

@@ -1,7 +1,7 @@
 import { useSignalEffect } from '@preact/signals';
 import type { JSX } from 'preact';
 import { useEffect, useMemo, useRef } from 'preact/hooks';
-import { DEFAULT_GRAMMAR } from '../../languages/default-grammar';
+import { grammarOf } from '../../languages/tell';
 import { findLesson } from '../../lessons/catalogue';
 import { RunningLines } from '../classroom/running-lines';
 import { Listing } from '../editor/listing';
@@ -64,7 +64,7 @@ export function Comparison(): JSX.Element | null {
           <ScrollRegion class="plain-editor scrolls" aria-label="The other kernel">
             <Listing
               text={source}
-              keyword={DEFAULT_GRAMMAR.keyword}
+              keyword={grammarOf({ source }).keyword}
               marked={rivalStep?.lines}
               hints={rivalStep?.hints}
             />

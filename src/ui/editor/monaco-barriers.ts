@@ -1,12 +1,12 @@
 /** Hovering a barrier says what would race without it. That takes a simulation, so it is worked out on demand. */
 
+import { LANGUAGE_IDS } from '../../languages/language';
 import { escapeMarkdown } from '../findings/markdown';
 import { type Channel, openChannel } from '../run/channel';
 import type { Answer } from '../run/protocol';
 import { currentRun } from '../state/run';
 import { experiment } from '../state/work';
 import { monaco } from './monaco';
-import { LANGUAGE } from './monaco-language';
 
 type BarrierNeeds = Extract<Answer, { kind: 'barriers' }>['needs'];
 
@@ -35,10 +35,10 @@ function barrierNeeds(): Promise<BarrierNeeds> {
   return needs;
 }
 
-monaco.languages.registerHoverProvider(LANGUAGE, {
+monaco.languages.registerHoverProvider(LANGUAGE_IDS, {
   async provideHover(model, position) {
     // A barrier may hide behind a macro of any name, which by custom is in capitals.
-    const mayBeBarrier = /barrier|^[A-Z][A-Z_\d]+$/.test(model.getWordAtPosition(position)?.word ?? '');
+    const mayBeBarrier = /barrier|sync|^[A-Z][A-Z_\d]+$/.test(model.getWordAtPosition(position)?.word ?? '');
     if (!mayBeBarrier || !currentRun.value?.picture) return undefined;
     const offset = model.getOffsetAt(position);
     const here = (await barrierNeeds()).filter(({ span }) => span.start <= offset && offset <= span.end);

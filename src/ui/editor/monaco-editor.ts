@@ -1,12 +1,11 @@
 import { effect } from '@preact/signals';
 import { commonEnds } from '../../base/common-ends';
-import { DEFAULT_TERMS } from '../../languages/default-terms';
 import { cursorLine, revealed } from '../state/panes';
 import { isDark } from '../state/theme';
-import { retraceSource, source, typeSource, undoLaunchFix, work } from '../state/work';
+import { grammar, retraceSource, source, typeSource, undoLaunchFix, work } from '../state/work';
 import { monaco } from './monaco';
 import './monaco-barriers';
-import { LANGUAGE } from './monaco-language';
+import './monaco-language';
 import { type Editor, type Model, showMarkers, showStep } from './monaco-marks';
 import { applyTheme } from './monaco-theme';
 
@@ -43,11 +42,7 @@ const OPTIONS: monaco.editor.IStandaloneEditorConstructionOptions = {
 /** Takes over from the plain editor `area`, with its selection and focus, until `mounted` is aborted. */
 export function mountMonaco(host: HTMLElement, area: HTMLTextAreaElement | null, mounted: AbortSignal): void {
   const stopTheming = effect(() => applyTheme(isDark.value));
-  const model = monaco.editor.createModel(
-    source.peek(),
-    LANGUAGE,
-    monaco.Uri.parse(`stridewise:kernel${DEFAULT_TERMS.extension}`),
-  );
+  const model = monaco.editor.createModel(source.peek(), grammar.peek().id, monaco.Uri.parse('stridewise:kernel'));
   model.setEOL(monaco.editor.EndOfLineSequence.LF);
   model.updateOptions({
     tabSize: 4,
@@ -66,6 +61,7 @@ export function mountMonaco(host: HTMLElement, area: HTMLTextAreaElement | null,
 
   const stops = [
     stopTheming,
+    grammar.subscribe(({ id }) => monaco.editor.setModelLanguage(model, id)),
     keepTextInStep(editor, model),
     showMarkers(editor, model),
     showStep(editor),

@@ -1,12 +1,12 @@
 import { effect } from '@preact/signals';
 import type { Span } from '../../base/diagnostic';
 import type { Fix } from '../../experiment/experiment';
+import { LANGUAGE_IDS } from '../../languages/language';
 import { isAnswering } from '../lessons/chosen';
 import { codeTab, cursorLine } from '../state/panes';
 import { applyFix, view, work } from '../state/work';
 import { type Mark, markedStep, marks } from './marks';
 import { monaco } from './monaco';
-import { LANGUAGE } from './monaco-language';
 
 export type Editor = monaco.editor.IStandaloneCodeEditor;
 export type Model = monaco.editor.ITextModel;
@@ -26,7 +26,7 @@ monaco.editor.registerCommand(APPLY_FIX, (_accessor, fix: Fix) => {
   if (marks.peek()?.some(({ fixes }) => fixes.includes(fix))) applyFix(fix);
 });
 
-monaco.languages.registerCodeActionProvider(LANGUAGE, {
+monaco.languages.registerCodeActionProvider(LANGUAGE_IDS, {
   provideCodeActions(model, range) {
     const isHere = ({ span }: Mark): boolean => {
       const { startLineNumber, endLineNumber } = rangeOf(model, span);

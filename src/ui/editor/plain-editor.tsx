@@ -1,9 +1,8 @@
 import { useSignalEffect } from '@preact/signals';
 import type { JSX, RefObject } from 'preact';
 import { useRef } from 'preact/hooks';
-import { DEFAULT_GRAMMAR } from '../../languages/default-grammar';
 import { cursorLine, revealed } from '../state/panes';
-import { retraceSource, source, typeSource } from '../state/work';
+import { grammar, retraceSource, source, typeSource } from '../state/work';
 import { Listing } from './listing';
 import { markedStep, marks } from './marks';
 
@@ -31,7 +30,7 @@ export function PlainEditor({ area }: { area: RefObject<HTMLTextAreaElement | nu
         <div aria-hidden="true">
           <Listing
             text={source.value}
-            keyword={DEFAULT_GRAMMAR.keyword}
+            keyword={grammar.value.keyword}
             marked={markedStep.value?.lines}
             hints={markedStep.value?.hints}
             faulty={marks.value?.filter(({ severity }) => severity !== 'advice').map(({ span }) => span.line)}

@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
-import { DEFAULT_GRAMMAR } from '../../languages/default-grammar';
+import { grammarOf } from '../../languages/tell';
 import { formatHost } from '../../launch/schema';
 import { embedCode } from '../classroom/embed-code';
 import { navigate, withAddress } from '../state/address';
@@ -8,8 +8,8 @@ import { type Draft, readDrafts } from '../state/draft-format';
 import { discardDraft, draftKeys, saveDraft } from '../state/drafts';
 import { showQrCode } from '../state/mode';
 import { copyText } from '../state/notices';
-import { currentRun, terms } from '../state/run';
-import { experiment, source } from '../state/work';
+import { currentRun } from '../state/run';
+import { experiment, grammar, source } from '../state/work';
 import { download } from '../widgets/download';
 import { keepFocusNear } from '../widgets/keep-focus';
 import { fileStem, openFiles } from './files';
@@ -35,8 +35,11 @@ export function FileMenu({ close }: { close: () => void }): JSX.Element {
         ref={picker}
         onChange={closing(() => openFiles([...(picker.current?.files ?? [])]))}
       />
-      <button type="button" onClick={closing(() => download(`${fileStem()}${terms.value.extension}`, source.value))}>
-        Download the kernel <small>{fileStem() + terms.value.extension}</small>
+      <button
+        type="button"
+        onClick={closing(() => download(`${fileStem()}${grammar.value.extensions[0]}`, source.value))}
+      >
+        Download the kernel <small>{fileStem() + grammar.value.extensions[0]}</small>
       </button>
       <button
         type="button"
@@ -101,7 +104,7 @@ function Drafts({ close }: { close: () => void }): JSX.Element {
 function nameOf({ experiment: { title, source } }: Draft): string {
   return (
     title ??
-    /\bvoid\s+(\w+)/.exec(source.slice(Math.max(0, source.search(DEFAULT_GRAMMAR.kernelMark))))?.[1] ??
+    /\bvoid\s+(\w+)/.exec(source.slice(Math.max(0, source.search(grammarOf({ source }).kernelMark))))?.[1] ??
     source.trim().slice(0, 40)
   );
 }

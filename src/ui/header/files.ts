@@ -1,5 +1,6 @@
 import { UserError } from '../../base/diagnostic';
 import { enforceLimit } from '../../base/limits';
+import { sourceOfFile } from '../../languages/tell';
 import type { Host } from '../../launch/host';
 import { withHost } from '../launch/with-host';
 import { navigate } from '../state/address';
@@ -9,7 +10,7 @@ import { applyFix, experiment } from '../state/work';
 
 /** A name for downloads, without its extension. The command line pairs `NAME.cl` with `NAME.host.json`. */
 export function fileStem(): string {
-  return picture.value?.launches[0].kernel ?? 'kernel';
+  return picture.value?.launches[0].kernel.replace(/^[\w:]*::|<.*/g, '') ?? 'kernel';
 }
 
 /** Opens a kernel with any host file and reference, or gives those to the kernel that is open. */
@@ -24,7 +25,12 @@ export async function openFiles(files: readonly File[]): Promise<void> {
     const reference = referenceFile && { reference: await naming(referenceFile, readKernel) };
     if (kernelFile)
       await navigate({
-        experiment: { source: await naming(kernelFile, readKernel), title: kernelFile.name, host, ...reference },
+        experiment: {
+          ...sourceOfFile(kernelFile.name, await naming(kernelFile, readKernel)),
+          title: kernelFile.name,
+          host,
+          ...reference,
+        },
       });
     else if (host || reference)
       applyFix({ experiment: { ...(host ? withHost(experiment.value, host) : experiment.value), ...reference } });

@@ -12,6 +12,7 @@ import {
 
 import { parseNumbers } from '../../launch/parse-numbers';
 import { runner, terms } from '../state/run';
+import { grammar } from '../state/work';
 
 import { Field } from '../widgets/field';
 import { plainOptions, Select } from '../widgets/select';
@@ -84,6 +85,14 @@ export function Launches({ host, onChange, kernels }: HostProps & { kernels: rea
                 value={formatExtent(launch.local)}
                 onCommit={(text) => change({ local: parseExtent(text) })}
               />
+              {(launch.sharedBytes !== undefined || grammar.value.id === 'cuda') && (
+                <Field
+                  snug
+                  label="shared bytes"
+                  value={String(launch.sharedBytes ?? 0)}
+                  onCommit={(text) => change({ sharedBytes: text.trim() === '0' ? undefined : parseCount(text) })}
+                />
+              )}
               {launches.length > 1 && (
                 <RemoveButton label={`launch ${index + 1}`} onClick={() => set(launches.toSpliced(index, 1))} />
               )}

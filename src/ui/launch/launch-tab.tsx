@@ -1,4 +1,5 @@
 import type { JSX } from 'preact';
+import { GRAMMARS, grammarOf } from '../../languages/tell';
 import { formatDefines, parseDefines } from '../../launch/build-options';
 import type { Host } from '../../launch/host';
 import { formatHost, parseHost } from '../../launch/schema';
@@ -33,7 +34,7 @@ function setDefines(text: string): void {
 }
 
 export function LaunchTab(): JSX.Element {
-  const { host: given, defines, kernel, title } = experiment.value;
+  const { host: given, defines, kernel, title, source, language } = experiment.value;
   const host = hostInUse();
   const kernels = runner.lastGood.value?.report.sizing?.kernels ?? [];
   const infer = (): void => {
@@ -55,6 +56,16 @@ export function LaunchTab(): JSX.Element {
           </button>
         )}
       </div>
+      <Select
+        label="Language"
+        showLabel
+        value={language ?? 'told'}
+        options={[
+          ['told', `${grammarOf({ source }).title}, by the text`],
+          ...Object.values(GRAMMARS).map(({ id, title }) => [id, title] as const),
+        ]}
+        onChoose={(id) => adjust({ language: id === 'told' ? undefined : id })}
+      />
       <Field
         label="Defines"
         placeholder="-DT=float -D N=64"

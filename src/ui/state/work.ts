@@ -1,7 +1,7 @@
 import { batch, computed, effect, signal } from '@preact/signals';
 import { changed, type Experiment, type Fix, type View, withoutGuess } from '../../experiment/experiment';
 import type { LessonName, LinkSubject } from '../../experiment/link';
-import { DEFAULT_GRAMMAR } from '../../languages/default-grammar';
+import { grammarOf } from '../../languages/tell';
 import { dismiss, type Notice, notify } from './notices';
 import { OPENING_EXAMPLE } from './opening';
 
@@ -27,6 +27,7 @@ export const view = signal<View>(FIRST_VIEW);
 export const rival = signal<LinkSubject>();
 export const experiment = computed(() => work.value.experiment);
 export const source = computed(() => experiment.value.source);
+export const grammar = computed(() => grammarOf(experiment.value));
 export const lesson = computed(() => work.value.lesson);
 export const showsCosts = computed(() => work.value.showsCosts ?? false);
 
@@ -95,14 +96,14 @@ function withSource(earlier: Work, text: string): Work {
 function headingsOf(text: string): string | undefined {
   const code = text.replace(/\/\/[^\n]*|\/\*.*?(\*\/|$)/gs, ' ');
   return code
-    .match(new RegExp(`${DEFAULT_GRAMMAR.kernelMark.source}[^{]*`, 'g'))
+    .match(new RegExp(`${grammarOf({ source: text }).kernelMark.source}[^{]*`, 'g'))
     ?.join()
     .replace(/\s/g, '');
 }
 
 function replacesKernel(old: string, { start, end }: { readonly start: number; readonly end: number }): boolean {
   const left = old.slice(0, start) + old.slice(end);
-  return end - start > left.trim().length && !DEFAULT_GRAMMAR.kernelMark.test(left);
+  return end - start > left.trim().length && !grammarOf({ source: old }).kernelMark.test(left);
 }
 
 /** Another version of a kernel keeps its launch and lesson. A new kernel must not inherit them. */

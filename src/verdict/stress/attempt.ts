@@ -39,7 +39,10 @@ export function attempt(original: Experiment, base: Prepared, trial: Trial, answ
     ? { trial: { ...trial, length }, experiment: { ...experiment, length } }
     : { trial, experiment };
   const { title, lockstep } = experiment;
-  const answered = answer === undefined ? undefined : { source: answer, title, host: workload.host, lockstep };
+  const answered =
+    answer === undefined
+      ? undefined
+      : { source: answer, language: experiment.language, title, host: workload.host, lockstep };
   const bound = answered ? prepare(answered).prepared?.workload : workload;
   const isLarger = trial.length !== 1 && length > base.sizing.length.value;
   const groups = workload.launches.reduce((sum, { groupCount }) => sum + volume(groupCount), 0);
