@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { UserError } from '../../base/diagnostic';
-import { DEFAULT_GRAMMAR } from '../../languages/default-grammar';
+import { GRAMMARS } from '../../languages/tell';
 import { Listing } from '../editor/listing';
 import { withHost } from '../launch/with-host';
 import { currentRun, runner } from '../state/run';
@@ -33,7 +33,7 @@ export function ReferenceTab(): JSX.Element {
         <div class="plain-editor scrolls">
           <div class="plain-editor-sheet">
             <div aria-hidden="true">
-              <Listing text={text} keyword={DEFAULT_GRAMMAR.keyword} faulty={errors.map(({ span }) => span.line)} />
+              <Listing text={text} keyword={GRAMMARS.opencl.keyword} faulty={errors.map(({ span }) => span.line)} />
             </div>
             <textarea
               aria-label="Reference source"
