@@ -17,6 +17,8 @@ export interface RunOptions {
   /** Also runs the kernel on this GPU, and reports its buffers. */
   readonly gpu?: GpuSession;
   readonly onProgress?: (fraction: number) => void;
+  /** The kernels that the user is looking at. An error in one is shown, where another kernel would else be run. */
+  readonly watched?: readonly string[];
 }
 
 export interface Focus {
@@ -29,10 +31,12 @@ const PREVIEW = { workItems: 16_384, stepLimit: 500_000 };
 /** Yields what is known after each stage, so that a page can draw before the later ones finish, or drop the rest. */
 export async function* stagesOf(
   experiment: Experiment,
-  { gpu, onProgress }: RunOptions = {},
+  { gpu, onProgress, watched = [] }: RunOptions = {},
 ): AsyncGenerator<Analysis> {
   const [{ analyse }] = await loaded(Promise.all([import('./report/analysis'), loadLanguage(experiment)]));
   let analysis = analyse(experiment, onProgress);
+  const broken = analysis.report.refused?.find(({ name }) => watched.includes(name));
+  if (broken && !experiment.host) analysis = analyse({ ...experiment, guess: undefined, kernel: broken.name });
   if (hasOwnTruth(experiment)) analysis = (await loaded(import('./report/reference'))).withReference(analysis);
   yield analysis;
 
@@ -70,10 +74,10 @@ export async function preview(experiment: Experiment, focus: Focus): Promise<Pic
 
 /** What would be run. An experiment that carries its guess needs none of the code that guesses. */
 export async function workloadOf(experiment: Experiment): Promise<Workload | undefined> {
-  const { source, host, guess } = experiment;
+  const { host, guess } = experiment;
   await loaded(loadLanguage(experiment));
   if (host || !guess) return (await loaded(import('./experiment/prepare'))).prepare(experiment).prepared?.workload;
-  const { program } = compile(source, definesOf(experiment), experiment.language);
+  const { program } = compile(experiment, definesOf(experiment));
   return program && bind(program, guess);
 }
 

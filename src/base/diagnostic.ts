@@ -6,7 +6,8 @@ export interface Span {
   readonly column: number;
   /**
    * Set when the text came out of a macro's body. The span itself then covers the outermost use of the macro, and
-   * `spelling` says where the text is written, unless a host define supplied it.
+   * `spelling` says where the text is written, unless a host define supplied it. Text from an included file stands
+   * at its `#include` in the same way, and `name` is then its file and line, as in `common.h:12`.
    */
   readonly macro?: { readonly name: string; readonly spelling?: Span };
 }
@@ -25,7 +26,7 @@ export interface TextEdit {
 /** What went wrong, as data, for a program to act on without reading the message. */
 export type DiagnosticSubject =
   | { readonly kind: 'unknown-name' | 'unknown-type'; readonly name: string }
-  | { readonly kind: 'unclosed-brace' | 'placeholder' | 'cuda' | 'no-kernel' | 'limit' }
+  | { readonly kind: 'unclosed-brace' | 'placeholder' | 'cuda' | 'no-kernel' | 'limit' | 'missing-header' | 'left-out' }
   | { readonly kind: 'host'; readonly field: string };
 
 export interface Diagnostic {

@@ -7,6 +7,7 @@ import type { SourceText } from '../languages/language';
 import { product } from '../launch/guess/stage';
 import type { Check, HostBuffer } from '../launch/host';
 import { neutralFor } from '../launch/neutral';
+import { textOf } from '../launch/request';
 import { analyse } from '../report/analysis';
 import { gpuObstacle } from '../report/gpu-report';
 import { exactAnswer, inputPattern, type Pattern, weightPattern } from './data';
@@ -44,8 +45,8 @@ export const COPYING: Contender = {
 
 /** The simulator goes first. Throws `UserError` for a kernel that must not or cannot be timed. */
 export function contenderFor(experiment: Experiment, loopingGroups = LOOPING_GROUPS): Contender {
-  const { source, language, host, kernel, defines } = experiment;
-  const analysis = analyse({ source, language, host, kernel, defines, groupSize: groupSizeFor(experiment) });
+  const { host, kernel, defines } = experiment;
+  const analysis = analyse({ ...textOf(experiment), host, kernel, defines, groupSize: groupSizeFor(experiment) });
   const { prepared, report } = analysis;
   const [error] = report.errors;
   if (error) throw new UserError(`Line ${error.span.line}: ${error.message}`);
@@ -58,20 +59,13 @@ export function contenderFor(experiment: Experiment, loopingGroups = LOOPING_GRO
     groupSize: prepared.sizing.groupSize.value,
     fault: finding && `The simulator finds a fault. ${finding.title}`,
     prints: statements.some(({ kind }) => kind === 'printf') || undefined,
-    jobAt: (size) => jobFor({ source, language }, enlarge(size)),
+    jobAt: (size) => jobFor(textOf(experiment), enlarge(size)),
   };
 }
 
-function groupSizeFor({
-  source,
-  language,
-  host,
-  kernel,
-  defines,
-  groupSize,
-}: Experiment): readonly number[] | undefined {
+function groupSizeFor({ host, kernel, defines, groupSize, ...rest }: Experiment): readonly number[] | undefined {
   if (groupSize) return groupSize;
-  const dial = prepare({ source, language, host, kernel, defines }).prepared?.sizing.groupSize;
+  const dial = prepare({ ...textOf(rest), host, kernel, defines }).prepared?.sizing.groupSize;
   if (!dial || dial.fixed || (host && product(dial.value) >= SMALLEST_GROUP)) return undefined;
   return dial.choices.findLast((choice) => product(choice) <= GROUP_SIZE);
 }

@@ -85,8 +85,8 @@ function withoutPrints(statements: readonly Statement[]): Statement[] {
   return statements.filter(({ kind }) => kind !== 'printf').map((statement) => mapLists(statement, withoutPrints));
 }
 
-function programOf({ source, language, defines }: JobCode): Program {
-  const { program, diagnostics } = compile(source, defines, language);
+function programOf(code: JobCode): Program {
+  const { program, diagnostics } = compile(code, code.defines);
   if (!program) throw new UserError(`At this size it does not compile: ${diagnostics[0].message}`);
   return program;
 }

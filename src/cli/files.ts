@@ -1,7 +1,9 @@
-import { existsSync, readFileSync } from 'node:fs';
-import { format, parse } from 'node:path';
+import { existsSync, readFileSync, statSync } from 'node:fs';
+import { basename, dirname, format, join, parse } from 'node:path';
 import { getSystemErrorMap } from 'node:util';
+import type { Headers } from '../base/defines';
 import { UserError } from '../base/diagnostic';
+import { enforceLimit } from '../base/limits';
 import type { Experiment } from '../experiment/experiment';
 import { LANGUAGE_IDS } from '../languages/language';
 import { sourceOfFile } from '../languages/tell';
@@ -11,6 +13,7 @@ import { parseHost } from '../launch/schema';
 /** The options of every command that takes a kernel, for `parseArgs`. */
 export const EXPERIMENT_OPTIONS = {
   define: { type: 'string', short: 'D', multiple: true },
+  include: { type: 'string', short: 'I', multiple: true },
   host: { type: 'string' },
   kernel: { type: 'string' },
   language: { type: 'string' },
@@ -23,6 +26,7 @@ export const REFERENCE_OPTIONS = { reference: { type: 'string' }, tolerance: { t
 
 export interface ExperimentOptions {
   readonly define?: readonly string[];
+  readonly include?: readonly string[];
   readonly host?: string;
   readonly kernel?: string;
   readonly language?: string;
@@ -34,10 +38,12 @@ export interface LaunchSettings
   extends Pick<Experiment, 'defines' | 'kernel' | 'language' | 'length' | 'groupSize' | 'reference' | 'tolerance'> {
   /** Stands in for the host file beside the kernel. */
   readonly hostFile?: string;
+  /** Where included files are looked for, after the including file's own folder. */
+  readonly folders?: readonly string[];
 }
 
 export function settingsOf(options: ExperimentOptions): LaunchSettings {
-  const { define, host, kernel, length, 'group-size': group } = options;
+  const { define, include, host, kernel, length, 'group-size': group } = options;
   const language = LANGUAGE_IDS.find((id) => id === options.language?.replace(/^hip$/, 'cuda'));
   if (options.language !== undefined && !language)
     throw new UserError(`\`--language\` takes \`opencl\`, \`cuda\` or \`hip\`, not \`${options.language}\`.`);
@@ -48,6 +54,7 @@ export function settingsOf(options: ExperimentOptions): LaunchSettings {
   return {
     defines: define && Object.fromEntries(define.map(parseDefine)),
     hostFile: host,
+    folders: include,
     kernel,
     ...(language && { language }),
     length: length === undefined ? undefined : Number(length),
@@ -76,16 +83,57 @@ export function hostPathOf(file: string, { hostFile }: LaunchSettings): string {
 }
 
 export function readExperiment(file: string, settings: LaunchSettings): Experiment {
-  const { hostFile, ...launch } = settings;
+  const { hostFile, folders = [], ...launch } = settings;
   const source = readText(file);
   const hostPath = hostPathOf(file, settings);
   const hasHost = hostFile !== undefined || existsSync(hostPath);
-  return { ...sourceOfFile(file, source), host: hasHost ? parseHost(readText(hostPath)) : undefined, ...launch };
+  return {
+    ...sourceOfFile(file, source),
+    headers: headersOf(file, source, folders),
+    host: hasHost ? parseHost(readText(hostPath)) : undefined,
+    ...launch,
+  };
+}
+
+/** Whether another of the files includes this one. */
+export function isIncluded(file: string, files: readonly string[], { folders = [] }: LaunchSettings): boolean {
+  const includes = (other: string): boolean => {
+    try {
+      return Object.keys(headersOf(other, readText(other), folders) ?? {}).some(
+        (name) => basename(name) === basename(file),
+      );
+    } catch (error) {
+      // Its own report will say what is wrong with it.
+      if (error instanceof UserError) return false;
+      throw error;
+    }
+  };
+  return files.some((other) => other !== file && includes(other));
 }
 
 export function onlyFile(command: string, files: readonly string[]): string {
   if (files.length !== 1) throw new UserError(`\`${command}\` takes one kernel file. See \`stridewise --help\`.`);
   return files[0];
+}
+
+const INCLUDE = /#[ \t]*include[ \t]*\\?["<]([^"<>\\\r\n]+)/g;
+
+/** The files that a source includes, and that those include. One that is not found is left for the compiler to name. */
+function headersOf(file: string, source: string, folders: readonly string[]): Headers | undefined {
+  const found = new Map<string, { path: string; text: string }>();
+  const pending = [{ path: file, text: source }];
+  for (const { path: from, text } of pending) {
+    for (const [, name] of text.matchAll(INCLUDE)) {
+      const places = [dirname(from), ...folders].map((folder) => join(folder, name));
+      const path = places.find((place) => existsSync(place) && statSync(place).isFile());
+      if (path === undefined || found.has(name)) continue;
+      const header = { path, text: readText(path) };
+      enforceLimit('sourceSize', header.text.length);
+      found.set(name, header);
+      pending.push(header);
+    }
+  }
+  return found.size > 0 ? Object.fromEntries([...found].map(([name, { text }]) => [name, text])) : undefined;
 }
 
 function readText(path: string): string {

@@ -38,6 +38,11 @@ export function jsonReport({ file, source, report, stress, reference }: Outcome)
         message,
       })),
     ],
+    refused: report.refused?.map(({ name, span, errors: own }) => ({
+      name,
+      ...position(span),
+      errors: own.map((error) => ({ ...position(error.span), message: error.message })),
+    })),
     findings: findings.flatMap((finding) => {
       const fix = finding.fix && jsonFix(finding.fix);
       return [jsonFinding(finding), ...otherKindsOf(finding)].map((entry) => ({ ...entry, fix }));

@@ -1,12 +1,15 @@
+import { dirname } from 'node:path';
 import { parseArgs } from 'node:util';
 import { runExperiment, tryToBreak } from '../api';
 import { START_OF_FILE, UserError } from '../base/diagnostic';
 import type { GpuSession } from '../gpu/session';
+import { isHeaderName } from '../paste/files';
 import type { Report } from '../report/report';
 import { type Command, EXIT } from './command';
 import {
   EXPERIMENT_OPTIONS,
   hostPathOf,
+  isIncluded,
   type LaunchSettings,
   REFERENCE_OPTIONS,
   readExperiment,
@@ -39,6 +42,7 @@ export const runCommand: Command = {
   --host FILE        Launch it as this host file says.
   --language NAME    Read it as opencl, cuda or hip, whatever its text suggests.
   -D NAME[=VALUE]    Define a macro.
+  -I FOLDER          Look here for the files that it includes.
   --kernel NAME      Infer a launch for this kernel.
   --length N         Resize the input, and all that depends on it.
   --group-size SIZE  Use groups of this size, such as 64 or 16x16.`,
@@ -49,14 +53,16 @@ export const runCommand: Command = {
     if (values.engine !== 'simulator' && values.engine !== 'gpu')
       throw new UserError(`\`--engine\` takes \`simulator\` or \`gpu\`, not \`${values.engine}\`.`);
     const truth = referenceOf(values);
-    const settings = { ...settingsOf(values), ...truth };
+    const include = [...(values.include ?? []), ...new Set(files.map((file) => dirname(file)))];
+    const settings = { ...settingsOf({ ...values, include }), ...truth };
+    const kernelFiles = files.filter((file) => !isHeaderName(file) || !isIncluded(file, files, settings));
     const reference = values.reference
       ? { file: values.reference, hostFile: values.reference, source: truth.reference ?? '' }
       : undefined;
 
     async function runAll(session?: GpuSession): Promise<number> {
       let status: number = EXIT.clean;
-      for (const file of files) {
+      for (const file of kernelFiles.length > 0 ? kernelFiles : files) {
         const outcome = { ...(await runFile(file, settings, values.stress === true, session)), reference };
         print(values.json ? JSON.stringify(jsonReport(outcome)) : textReport(outcome));
         status = Math.max(status, statusOf(outcome));

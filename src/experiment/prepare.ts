@@ -4,7 +4,7 @@ import { compile } from '../languages/compile';
 import { bind } from '../launch/bind';
 import { type Compiled, settle } from '../launch/guess/settle';
 import type { Host } from '../launch/host';
-import { definesOf } from '../launch/request';
+import { definesOf, textOf } from '../launch/request';
 import type { Sizing } from '../launch/sizing';
 import type { Workload } from '../launch/workload';
 import type { Experiment } from './experiment';
@@ -26,8 +26,11 @@ export interface Preparation {
 /** Compiles, settles the launch, and binds the one to the other. */
 export function prepare(experiment: Experiment): Preparation {
   const defines = definesOf(experiment);
-  const { program, diagnostics } = compile(experiment.source, defines, experiment.language);
+  const { program, diagnostics } = compile(experiment, defines);
   if (!program) return { diagnostics };
+  const asked = experiment.host?.launches.map(({ kernel }) => kernel) ?? [experiment.kernel];
+  const errors = (program.refused ?? []).flatMap(({ name, errors }) => (asked.includes(name) ? errors : []));
+  if (errors.length > 0) return { diagnostics: [...diagnostics, ...errors] };
   try {
     return launched(experiment, { program, defines, diagnostics });
   } catch (error) {
@@ -59,7 +62,7 @@ function launched(experiment: Experiment, first: Compiled): Preparation {
         const isOlder = !given && guess && JSON.stringify(guess.launches) !== JSON.stringify(settled?.host.launches);
         sizing ??= isOlder
           ? {
-              ...settle({ source: experiment.source, language: experiment.language, host: guess }, first).describe(),
+              ...settle({ ...textOf(experiment), host: guess }, first).describe(),
               inferred: true,
             }
           : (settled ?? settle(experiment, first)).describe();

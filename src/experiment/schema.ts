@@ -15,6 +15,7 @@ import type { LinkedExperiment } from './link-guess';
 const experimentObject = v.object({
   source: v.string(),
   language: v.optional(v.picklist(LANGUAGE_IDS)),
+  headers: v.optional(v.record(v.string(), v.string())),
   title: v.optional(v.string()),
   host: v.optional(hostSchema),
   guess: v.optional(hostSchema),

@@ -7,6 +7,7 @@ import { compile } from '../languages/compile';
 import type { SourceText } from '../languages/language';
 import { languageOf } from '../languages/language-of';
 import type { Host } from '../launch/host';
+import { textOf } from '../launch/request';
 import { workItemsOf } from '../launch/workload';
 import { simulate } from '../simulator/simulate';
 import type { Candidate, Scene } from './candidate';
@@ -76,17 +77,17 @@ export function fixFor(original: Examined, finding: CausedFinding): Fix | undefi
   return search(original, finding, []);
 }
 
-function spellerFor({ source, language }: SourceText, { defines = {} }: Host): Scene['spell'] {
-  const { tree } = compile(source, defines, language);
-  return (repair) => languageOf({ source, language }).spell(repair, { source, defines, tree });
+function spellerFor(text: SourceText, { defines = {} }: Host): Scene['spell'] {
+  const { tree } = compile(text, defines);
+  return (repair) => languageOf(text).spell(repair, { source: text.source, defines, tree });
 }
 
 function attempt({ experiment: before }: Examined, { edits = [], host, hostFollows }: Candidate): Examined | undefined {
   const source = applyEdits(before.source, edits);
-  const { title, language, lockstep, reference, tolerance } = before;
+  const { title, lockstep, reference, tolerance } = before;
   const experiment =
     host && (before.host || !hostFollows)
-      ? { source, title, language, lockstep, reference, tolerance, host }
+      ? { ...textOf(before), source, title, lockstep, reference, tolerance, host }
       : { ...before, source };
   const { prepared } = prepare(experiment);
   try {

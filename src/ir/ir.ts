@@ -5,7 +5,7 @@
  * The IR is a tree: a node object stands in one place only, so that it can be a key in a map.
  */
 
-import type { Span } from '../base/diagnostic';
+import type { Diagnostic, Span } from '../base/diagnostic';
 import type { NumberType, Scalar, ScalarType } from '../base/scalar';
 import type { Terms } from '../base/terms';
 import type {
@@ -20,7 +20,16 @@ import type {
 } from './builtins/builtin';
 
 export interface Program {
+  /** Those that compile: at least one. */
   readonly kernels: readonly Kernel[];
+  readonly refused?: readonly RefusedKernel[];
+}
+
+/** A kernel with an error in it, or in what it needs. */
+export interface RefusedKernel {
+  readonly name: string;
+  readonly span: Span;
+  readonly errors: readonly Diagnostic[];
 }
 
 export interface Kernel {

@@ -1,5 +1,5 @@
 import type { Defines } from '../base/defines';
-import type { Compilation, LanguageId } from './language';
+import type { Compilation, SourceText } from './language';
 import { downloaded } from './load';
 import { OPENCL_FRONT_END } from './opencl/front-end';
 import { languageIdOf } from './tell';
@@ -12,10 +12,12 @@ const MOST_CHARACTERS_KEPT = 500_000;
 const kept = new Map<string, Compilation>();
 
 /** Compiles a source once for each set of defines, however many stages and trial runs ask. `loadLanguage` comes first. */
-export function compile(source: string, defines: Defines = {}, language?: LanguageId): Compilation {
+export function compile(text: SourceText | string, defines: Defines = {}): Compilation {
+  const { source, language, headers }: SourceText = typeof text === 'string' ? { source: text } : text;
   const id = languageIdOf({ source, language });
-  const key = id + JSON.stringify(Object.entries(defines)) + source;
-  const compilation = kept.get(key) ?? (id === 'opencl' ? OPENCL_FRONT_END : downloaded(id)).compile(source, defines);
+  const key = id + JSON.stringify([Object.entries(defines), headers]) + source;
+  const compilation =
+    kept.get(key) ?? (id === 'opencl' ? OPENCL_FRONT_END : downloaded(id)).compile(source, defines, headers);
   kept.delete(key);
   let characters = [...kept.keys()].reduce((sum, { length }) => sum + length, key.length);
   for (const oldest of kept.keys()) {

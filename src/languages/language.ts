@@ -1,6 +1,6 @@
 /** The seam. Outside `languages/`, nothing knows a source language but through these types. */
 
-import type { Defines } from '../base/defines';
+import type { Defines, Headers } from '../base/defines';
 import type { Diagnostic } from '../base/diagnostic';
 import type { Terms } from '../base/terms';
 import type { Program } from '../ir/ir';
@@ -15,6 +15,7 @@ export interface SourceText {
   readonly source: string;
   /** Without one, it is told from the text. */
   readonly language?: LanguageId;
+  readonly headers?: Headers;
 }
 
 export interface Compilation {
@@ -30,7 +31,7 @@ export interface FrontEnd {
   readonly id: LanguageId;
   readonly terms: Terms;
   /** Whatever is wrong with the source is a diagnostic, never an exception. */
-  compile(source: string, defines: Defines): Compilation;
+  compile(source: string, defines: Defines, headers?: Headers): Compilation;
 }
 
 /** What the page knows of a source without compiling it. It is part of the first download. */

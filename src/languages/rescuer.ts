@@ -1,12 +1,12 @@
 /** What a language can do for a source that does not compile. Each proposal is checked by compiling it. */
-import type { Defines } from '../base/defines';
+import type { Defines, Headers } from '../base/defines';
 import type { Diagnostic, Span } from '../base/diagnostic';
 
 export interface Rescuer {
   readonly signs: CodeSigns;
   /** For one press that takes all the compiler's suggestions about another language's names. */
   readonly portingTitle: string;
-  read(source: string, defines: Defines): SourceReading;
+  read(source: string, defines: Defines, headers?: Headers): SourceReading;
   /** Puts a new macro's name where the placeholder at `span` stands, and wherever else it is repeated. */
   namePlaceholder(source: string, span: Span): { source: string; name: string };
 }

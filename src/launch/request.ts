@@ -25,3 +25,8 @@ export interface LaunchRequest extends SourceText {
 export function definesOf({ host, guess, defines }: LaunchRequest): Defines {
   return host ? { ...host.defines, ...defines } : { ...defines, ...guess?.defines };
 }
+
+/** The source and all that it takes to read it, without a word about its launch. */
+export function textOf({ source, language, headers }: SourceText): SourceText {
+  return { source, ...(language && { language }), ...(headers && { headers }) };
+}

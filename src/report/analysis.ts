@@ -22,10 +22,21 @@ export function analyse(experiment: Experiment, onProgress?: (fraction: number) 
   const { diagnostics, prepared } = prepare(experiment);
   const bySeverity = (wanted: Diagnostic['severity']): Diagnostic[] =>
     diagnostics.filter(({ severity }) => severity === wanted);
+  const refused = prepared?.program.refused ?? [];
   const unrun: Report = {
     errors: bySeverity('error'),
     rescues: [],
-    advice: bySeverity('warning').map(({ span, message }) => ({ span, message })),
+    refused,
+    advice: [
+      ...bySeverity('warning').map(({ span, message, notes, subject }) => ({
+        span,
+        message: subject?.kind === 'left-out' ? `${message} ${notes?.[0].message}` : message,
+      })),
+      ...refused.map(({ name, errors: [{ span, message }] }) => ({
+        span,
+        message: `\`${name}\` is not run. ${message}`,
+      })),
+    ],
     findings: [],
     host: prepared?.workload.host,
     terms: prepared?.workload.terms,

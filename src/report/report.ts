@@ -2,6 +2,7 @@ import type { Diagnostic } from '../base/diagnostic';
 import type { Terms } from '../base/terms';
 import type { Fix } from '../experiment/experiment';
 import type { Advice, Finding } from '../findings/finding';
+import type { RefusedKernel } from '../ir/ir';
 import type { Host } from '../launch/host';
 import type { Sizing } from '../launch/sizing';
 import type { CheckResult } from '../meaning/check';
@@ -13,6 +14,8 @@ import type { Agreement } from './agreement';
 export interface Report {
   /** With any error, nothing ran. */
   readonly errors: readonly (Diagnostic & { readonly fix?: Fix })[];
+  /** Kernels that did not run, as they or what they need have errors. Others did. */
+  readonly refused?: readonly RefusedKernel[];
   /** Ways to get a paste that does not compile running. */
   readonly rescues: readonly Fix[];
   /** The compiler's warnings are among these. */

@@ -25,7 +25,7 @@ export class Revisions {
   }
 
   of(experiment: Experiment): Revision {
-    const reading = languageOf(experiment).rescuer.read(experiment.source, definesOf(experiment));
+    const reading = languageOf(experiment).rescuer.read(experiment.source, definesOf(experiment), experiment.headers);
     const errors = reading.diagnostics.filter(({ severity }) => severity === 'error');
     const passedLimit = errors.some(({ subject }) => subject?.kind === 'limit');
     this.spent += passedLimit ? TOKENS_TO_SPEND / 2 : reading.tokenCount + experiment.source.length / 8;

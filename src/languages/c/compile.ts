@@ -1,15 +1,19 @@
-import type { Defines } from '../../base/defines';
+import type { Defines, Headers } from '../../base/defines';
 import { UserError } from '../../base/diagnostic';
 import type { Compilation } from '../language';
 import type { Dialect } from './dialect';
 import { analyseSource } from './front-end';
 import { lowerKernels } from './lower/kernel';
 
-export function compileSource(dialect: Dialect, source: string, defines: Defines): Compilation {
-  const { unit, diagnostics } = analyseSource(dialect, source, defines);
+export function compileSource(dialect: Dialect, source: string, defines: Defines, headers?: Headers): Compilation {
+  const { unit, diagnostics, refused: unread } = analyseSource(dialect, source, defines, headers);
   if (!unit || diagnostics.some(({ severity }) => severity === 'error')) return { diagnostics };
   try {
-    return { program: { kernels: lowerKernels(unit) }, tree: unit, diagnostics };
+    const lowered = lowerKernels(unit);
+    const refused = [...unread, ...lowered.refused].sort((a, b) => a.span.start - b.span.start);
+    if (lowered.kernels.length === 0)
+      return { diagnostics: [...diagnostics, ...refused.flatMap(({ errors }) => errors)] };
+    return { program: { kernels: lowered.kernels, refused }, tree: unit, diagnostics };
   } catch (error) {
     if (error instanceof UserError) return { diagnostics: [...diagnostics, error.diagnostic] };
     throw error;

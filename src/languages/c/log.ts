@@ -41,6 +41,10 @@ export class DiagnosticLog {
     return this.counts.error > 0;
   }
 
+  get errors(): Diagnostic[] {
+    return this.diagnostics.filter(({ severity }) => severity === 'error');
+  }
+
   /** Nobody reads further errors, so there is no point in finding them. */
   get full(): boolean {
     return this.counts.error >= MOST_OF_A_SEVERITY;
@@ -63,7 +67,11 @@ export class DiagnosticLog {
       this.diagnostics.push(diagnostic);
       return;
     }
-    const origin = { message: `This comes from the macro ${quote(span.macro.name)}.`, span: span.macro.spelling };
+    const { name, spelling } = span.macro;
+    const origin = {
+      message: `This comes from ${name.includes(':') ? '' : 'the macro '}${quote(name)}.`,
+      span: spelling,
+    };
     this.diagnostics.push({ ...diagnostic, notes: [...notes, origin] });
   }
 

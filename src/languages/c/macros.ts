@@ -10,7 +10,7 @@ export interface Macro {
   readonly parameters?: ReadonlyMap<string, number>;
   readonly variadic: boolean;
   readonly body: readonly Token[];
-  /** False for host defines and our own, whose spans point nowhere in the user's text. */
+  /** False for host defines, those of included files and our own, whose spans point nowhere in the user's text. */
   readonly inSource: boolean;
 }
 

@@ -70,10 +70,7 @@ test.each([
   ['#defien A 1', '1: `#defien` is not a preprocessor directive. Did you mean `define`?'],
   ['#error no size', '1: `#error` was reached: no size'],
   ['#define F(a b) a', '1: The parameters of the macro `F` must be names between commas, closed by `)`.'],
-  [
-    '\n#include "common.h"',
-    '2: `#include` is not supported, as there are no other files here. Paste what the kernel needs from `"common.h"` in its place.',
-  ],
+  ['\n#include common.h', '2: `#include` needs the name of a file, in quotes.'],
 ])('refuses %j', (source, message) => expect(expand(source)).toBe(message));
 
 describe('spans', () => {

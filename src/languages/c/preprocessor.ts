@@ -1,10 +1,11 @@
-import type { Defines } from '../../base/defines';
+import type { Defines, Headers } from '../../base/defines';
 import { type Span, START_OF_FILE } from '../../base/diagnostic';
 import { enforceLimit } from '../../base/limits';
 import { quote } from '../../base/quote';
 import { evaluateCondition } from './condition';
+import { HeaderFiles } from './headers';
 import { type Token, tokenize } from './lexer';
-import { CompileError, type DiagnosticLog, replacement } from './log';
+import { CompileError, type DiagnosticLog } from './log';
 import { Expander, Macros, parseMacro, spell } from './macros';
 import { didYouMean } from './spelling';
 
@@ -25,8 +26,17 @@ interface Conditional {
 }
 
 /** Obeys directives and expands macros. The result ends with the `end` token. */
-export function preprocess(tokens: readonly Token[], defines: Defines, log: DiagnosticLog): Token[] {
-  return new Preprocessor(tokens, log).run({ ...PREDEFINED, ...log.dialect.vocabulary.macros, ...defines });
+export function preprocess(
+  tokens: readonly Token[],
+  defines: Defines,
+  log: DiagnosticLog,
+  headers: Headers = {},
+): Token[] {
+  return new Preprocessor(tokens, log, new HeaderFiles(headers)).run({
+    ...PREDEFINED,
+    ...log.dialect.vocabulary.macros,
+    ...defines,
+  });
 }
 
 class Preprocessor {
@@ -36,8 +46,9 @@ class Preprocessor {
   private at = 0;
 
   constructor(
-    private readonly tokens: readonly Token[],
+    private tokens: readonly Token[],
     private readonly log: DiagnosticLog,
+    private readonly headers: HeaderFiles,
   ) {}
 
   run(defines: Defines): Token[] {
@@ -151,11 +162,8 @@ class Preprocessor {
         this.undefinedByUser.add(rest[0].text);
         break;
       case 'include':
-        throw new CompileError(
-          `\`#include\` is not supported, as there are no other files here. Paste what the kernel needs from ${quote(spell(rest) || 'it')} in its place.`,
-          line,
-          replacement(line, '', 'Remove the `#include`'),
-        );
+        this.include(rest, line);
+        break;
       case 'error': {
         const missing = this.conditionals.at(-1)?.missing;
         const subject = missing === undefined ? undefined : ({ kind: 'unknown-name', name: missing } as const);
@@ -172,8 +180,21 @@ class Preprocessor {
     }
   }
 
+  /** A missing file is no error in itself, as the kernels may need nothing from it. */
+  private include(rest: readonly Token[], line: Span): void {
+    const written = spell(rest[0]?.kind === 'name' ? Expander.over(this.macros, rest).all() : rest);
+    const path = /^["<](.+)[">]$/.exec(written)?.[1];
+    if (!path) throw new CompileError('`#include` needs the name of a file, in quotes.', line);
+    const included = this.headers.tokensOf(path, line);
+    if (included) this.tokens = [...this.tokens.slice(0, this.at), ...included, ...this.tokens.slice(this.at)];
+    else
+      this.log.warn(`${quote(path)} is not here, so the code is read without it.`, line, {
+        subject: { kind: 'missing-header' },
+      });
+  }
+
   private define(rest: readonly Token[], directive: Span): void {
-    const macro = parseMacro(rest, directive, true);
+    const macro = parseMacro(rest, directive, !directive.macro);
     const { text, span } = macro.name;
     const earlier = this.macros.byName.get(text);
     if (earlier && spell(earlier.body) !== spell(macro.body)) {

@@ -20,7 +20,10 @@ export function compilePlainC(dialect: Dialect, text: string, defines: Defines):
     const last = unit.functions.at(-1);
     if (!last) throw new UserError('A reference is one C function, and there is none here.', START_OF_FILE);
     const functions = [...unit.functions.map((each) => ({ ...each, isKernel: false })), asKernel(last)];
-    return { program: { kernels: lowerKernels({ ...unit, functions }) }, diagnostics };
+    const { kernels, refused } = lowerKernels({ ...unit, functions });
+    return refused.length > 0
+      ? { diagnostics: [...diagnostics, ...refused[0].errors] }
+      : { program: { kernels }, diagnostics };
   } catch (error) {
     if (error instanceof UserError) return { diagnostics: [...diagnostics, error.diagnostic] };
     throw error;

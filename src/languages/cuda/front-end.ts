@@ -5,5 +5,5 @@ import { CUDA_CPP } from './dialect';
 export const CUDA_FRONT_END: FrontEnd = {
   id: 'cuda',
   terms: CUDA_CPP.terms,
-  compile: (source, defines) => compileSource(CUDA_CPP, source, defines),
+  compile: (source, defines, headers) => compileSource(CUDA_CPP, source, defines, headers),
 };

@@ -26,6 +26,6 @@ const WORDS: RescueWords = {
 export const CUDA_RESCUER: Rescuer = {
   signs: { hostCall: /\b(?:cuda|hip|nvrtc)[A-Z]\w+\(|\bSourceModule\(|\bRawKernel\(/, kernelHeading: /__global__\s/ },
   portingTitle: "Change OpenCL's names to CUDA's",
-  read: (source, defines) => readInC(WORDS, source, defines),
+  read: (source, defines, headers) => readInC(WORDS, source, defines, headers),
   namePlaceholder: (source, span) => nameThePlaceholder(CUDA_CPP, source, span),
 };

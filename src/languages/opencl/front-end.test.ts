@@ -13,7 +13,8 @@ function inKernel(body, before = '') {
 }
 
 function messages(source) {
-  return analyseSource(OPENCL_C, source).diagnostics.map(({ message }) => message);
+  const { unit, diagnostics, refused } = analyseSource(OPENCL_C, source);
+  return [...diagnostics, ...(unit ? refused : []).flatMap(({ errors }) => errors)].map(({ message }) => message);
 }
 
 function lastStatement(body, before) {

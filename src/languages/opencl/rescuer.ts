@@ -30,6 +30,6 @@ const WORDS: RescueWords = {
 export const OPENCL_RESCUER: Rescuer = {
   signs: { hostCall: /\bcl[A-Z]\w+\(|\bcl::/, kernelHeading: /kernel\s+void\b/ },
   portingTitle: "Change CUDA's names to OpenCL's",
-  read: (source, defines) => readInC(WORDS, source, defines),
+  read: (source, defines, headers) => readInC(WORDS, source, defines, headers),
   namePlaceholder: (source, span) => nameThePlaceholder(OPENCL_C, source, span),
 };

@@ -110,22 +110,22 @@ function carriedDefines(
   ]);
 }
 
-function recompiled({ source, language }: LaunchRequest, first: Compiled, changes: Defines): Compiled {
+function recompiled(request: LaunchRequest, first: Compiled, changes: Defines): Compiled {
   if (Object.entries(changes).every(([name, value]) => first.defines[name] === value)) return first;
   const defines = { ...first.defines, ...changes };
-  const { program, diagnostics } = compile(source, defines, language);
+  const { program, diagnostics } = compile(request, defines);
   if (program) return { program, defines, diagnostics };
   const [{ message, span }] = diagnostics.filter(({ severity }) => severity === 'error');
   throw new UserError(`With ${formatDefines(changes)}: ${message}`, span);
 }
 
 function movesBound(
-  { source, language }: LaunchRequest,
+  request: LaunchRequest,
   { defines }: Compiled,
   { steps: [{ stage }] }: Plan,
   name: string,
 ): boolean {
-  const { program } = compile(source, { ...defines, [name]: `(2 * ${defines[name]})` }, language);
+  const { program } = compile(request, { ...defines, [name]: `(2 * ${defines[name]})` });
   const kernel = program?.kernels.find((candidate) => candidate.name === stage.flow.kernel.name);
   return !!kernel && constantBoundOf(flowOf(kernel))?.value !== constantBoundOf(stage.flow)?.value;
 }

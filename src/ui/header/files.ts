@@ -1,38 +1,42 @@
 import { UserError } from '../../base/diagnostic';
 import { enforceLimit } from '../../base/limits';
-import { sourceOfFile } from '../../languages/tell';
+import { GRAMMARS, sourceOfFile } from '../../languages/tell';
 import type { Host } from '../../launch/host';
+import { sortFiles } from '../../paste/files';
 import { withHost } from '../launch/with-host';
 import { navigate } from '../state/address';
 import { dismissRefusals, notifyFailedDownload, notifyRefusal } from '../state/notices';
 import { picture } from '../state/run';
 import { applyFix, experiment } from '../state/work';
 
+const KERNEL_MARK = new RegExp(
+  Object.values(GRAMMARS)
+    .map(({ kernelMark }) => kernelMark.source)
+    .join('|'),
+);
+
 /** A name for downloads, without its extension. The command line pairs `NAME.cl` with `NAME.host.json`. */
 export function fileStem(): string {
   return picture.value?.launches[0].kernel.replace(/^[\w:]*::|<.*/g, '') ?? 'kernel';
 }
 
-/** Opens a kernel with any host file and reference, or gives those to the kernel that is open. */
+/** Opens a kernel with any headers, host file and reference, or gives those to the kernel that is open. */
 export async function openFiles(files: readonly File[]): Promise<void> {
   const referenceFile = files.find(({ name }) => name.endsWith('.reference.c'));
-  const kernelFile = files.find((file) => !file.name.endsWith('.json') && file !== referenceFile);
+  const codeFiles = files.filter((file) => !file.name.endsWith('.json') && file !== referenceFile);
   const hostFiles = files.filter(({ name }) => name.endsWith('.json'));
   const hostFile = hostFiles.find(({ name }) => name.endsWith('.host.json')) ?? hostFiles.at(0);
   dismissRefusals();
   try {
     const host = hostFile && (await naming(hostFile, readHost));
     const reference = referenceFile && { reference: await naming(referenceFile, readKernel) };
-    if (kernelFile)
+    if (codeFiles.length > 0) {
+      const texts = codeFiles.map(async (file) => ({ name: file.name, text: await naming(file, readKernel) }));
+      const { main, headers } = sortFiles(await Promise.all(texts), KERNEL_MARK);
       await navigate({
-        experiment: {
-          ...sourceOfFile(kernelFile.name, await naming(kernelFile, readKernel)),
-          title: kernelFile.name,
-          host,
-          ...reference,
-        },
+        experiment: { ...sourceOfFile(main.name, main.text), headers, title: main.name, host, ...reference },
       });
-    else if (host || reference)
+    } else if (host || reference)
       applyFix({ experiment: { ...(host ? withHost(experiment.value, host) : experiment.value), ...reference } });
   } catch (error) {
     if (error instanceof UserError) notifyRefusal(error);

@@ -1,10 +1,11 @@
 import type { Experiment } from '../../experiment/experiment';
 import type { Host } from '../../launch/host';
+import { textOf } from '../../launch/request';
 
 /** The experiment played by exactly this host, or by an inferred one, with nothing left to override it. */
 export function withHost(
-  { source, language, title, lockstep, reference, tolerance }: Experiment,
+  { title, lockstep, reference, tolerance, ...rest }: Experiment,
   host: Host | undefined,
 ): Experiment {
-  return { source, language, title, lockstep, reference, tolerance, host };
+  return { ...textOf(rest), title, lockstep, reference, tolerance, host };
 }

@@ -25,6 +25,7 @@ export type Question =
       readonly experiment: Experiment;
       readonly focus: Focus;
       readonly hasGpu: boolean;
+      readonly watched?: readonly string[];
     }
   | { readonly kind: 'compare'; readonly gpuRun: GpuRun; readonly adapter: string }
   | { readonly kind: 'benchmark'; readonly options: BenchOptions }

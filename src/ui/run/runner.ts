@@ -56,17 +56,17 @@ export class Runner {
 
   private channel?: Channel;
   private id = 0;
-  private asked?: { experiment: Experiment; focus: Focus };
+  private asked?: { experiment: Experiment; focus: Focus; watched?: readonly string[] };
   /** Undefined until it has loaded and spoken. */
   private worker?: keyof typeof PATIENCE_MS;
   private impatience?: ReturnType<typeof setTimeout>;
 
-  start(experiment: Experiment, focus: Focus): void {
-    this.asked = { experiment, focus };
+  start(experiment: Experiment, focus: Focus, watched?: readonly string[]): void {
+    this.asked = { experiment, focus, watched };
     const simulating: Status = { kind: 'simulating' };
     this.status.value = simulating;
     this.channel ??= openChannel((answer) => this.hear(answer));
-    this.channel.ask(++this.id, { kind: 'run', experiment, focus, hasGpu: !gpuAbsence() });
+    this.channel.ask(++this.id, { kind: 'run', experiment, focus, watched, hasGpu: !gpuAbsence() });
     clearTimeout(this.impatience);
     if (this.worker) this.impatience = setTimeout(() => this.restart(), PATIENCE_MS[this.worker]);
     setTimeout(() => {
@@ -77,7 +77,7 @@ export class Runner {
   /** Runs the same again, in a new worker. */
   restart(): void {
     this.close();
-    if (this.asked) this.start(this.asked.experiment, this.asked.focus);
+    if (this.asked) this.start(this.asked.experiment, this.asked.focus, this.asked.watched);
   }
 
   cancel(): void {

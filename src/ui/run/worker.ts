@@ -40,15 +40,18 @@ function answer(question: Numbered<Question>, reply: Reply): Promise<void> {
 }
 
 async function run(question: Asked<'run'>, reply: Reply): Promise<void> {
-  const { id, experiment, focus, hasGpu } = question;
+  const { id, experiment, focus, hasGpu, watched } = question;
   reply({ kind: 'started' });
   // A new worker draws a short run at once, and only then downloads the code that explains faults.
-  const early = kept ? undefined : await preview(experiment, focus);
+  const early = kept || watched ? undefined : await preview(experiment, focus);
   if (early) reply({ kind: 'previewed', picture: early });
   const progress = sparingly(reply);
   const key = JSON.stringify(experiment);
   if (kept?.key !== key) {
-    const stages = stagesOf(experiment, { onProgress: (fraction) => progress({ kind: 'progress', fraction }) });
+    const stages = stagesOf(experiment, {
+      watched,
+      onProgress: (fraction) => progress({ kind: 'progress', fraction }),
+    });
     kept = { key, stages, analysis: (await stages.next()).value };
   }
   const { report, prepared, examination } = kept.analysis;

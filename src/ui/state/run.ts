@@ -49,7 +49,12 @@ export function runAfterEachChange(): void {
     const [wanted, where] = [experiment.value, focus.value];
     const start = (): void => {
       started = wanted;
-      runner.start(wanted, where);
+      const drawn = work.peek().change === 'typed' ? picture.peek() : undefined;
+      runner.start(
+        wanted,
+        where,
+        drawn?.launches.map(({ kernel }) => kernel),
+      );
     };
     if (wanted === started || work.peek().change !== 'typed') return start();
     const pause = setTimeout(start, TYPING_PAUSE_MS);

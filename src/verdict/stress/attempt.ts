@@ -6,6 +6,7 @@ import { examine } from '../../findings/examine';
 import type { Finding } from '../../findings/finding';
 import { fitsLike } from '../../launch/guess/misfit';
 import { stageOf } from '../../launch/guess/stage';
+import { textOf } from '../../launch/request';
 import { volume, type Workload } from '../../launch/workload';
 import type { Trial } from './trials';
 
@@ -40,9 +41,7 @@ export function attempt(original: Experiment, base: Prepared, trial: Trial, answ
     : { trial, experiment };
   const { title, lockstep } = experiment;
   const answered =
-    answer === undefined
-      ? undefined
-      : { source: answer, language: experiment.language, title, host: workload.host, lockstep };
+    answer === undefined ? undefined : { ...textOf(experiment), source: answer, title, host: workload.host, lockstep };
   const bound = answered ? prepare(answered).prepared?.workload : workload;
   const isLarger = trial.length !== 1 && length > base.sizing.length.value;
   const groups = workload.launches.reduce((sum, { groupCount }) => sum + volume(groupCount), 0);

@@ -1,4 +1,5 @@
-import type { Kernel, Parameter } from '../../../ir/ir';
+import { UserError } from '../../../base/diagnostic';
+import type { Kernel, Parameter, Program, RefusedKernel } from '../../../ir/ir';
 import type * as tree from '../tree';
 import { InliningBudget } from './budget';
 import { read } from './build';
@@ -66,13 +67,23 @@ function lowerKernel(
   }
 }
 
-/** Throws a `UserError` past a limit, or for `__constant` data that is not constant. */
-export function lowerKernels(unit: tree.TranslationUnit): Kernel[] {
+/** Throws a `UserError` past a limit, which the kernels share. Any other error refuses only its own kernel. */
+export function lowerKernels(unit: tree.TranslationUnit): Required<Program> {
   const file = {
     dialect: unit.dialect,
     usage: usageIn(unit),
     globals: new Map(unit.globals.map((global) => [global.variable, global])),
   };
   const budget = new InliningBudget();
-  return unit.functions.filter(({ isKernel }) => isKernel).map((definition) => lowerKernel(definition, file, budget));
+  const kernels: Kernel[] = [];
+  const refused: RefusedKernel[] = [];
+  for (const definition of unit.functions.filter(({ isKernel }) => isKernel)) {
+    try {
+      kernels.push(lowerKernel(definition, file, budget));
+    } catch (error) {
+      if (!(error instanceof UserError) || error.diagnostic.subject?.kind === 'limit') throw error;
+      refused.push({ name: definition.name, span: definition.span, errors: [error.diagnostic] });
+    }
+  }
+  return { kernels, refused };
 }

@@ -1,4 +1,4 @@
-import type { Defines } from '../../../base/defines';
+import type { Defines, Headers } from '../../../base/defines';
 import type { SourceReading } from '../../rescuer';
 import { analyseSource } from '../front-end';
 import { guessesFor } from './guesses';
@@ -6,12 +6,12 @@ import { kernelProposals } from './kernel-around';
 import type { RescueWords } from './words';
 
 /** `Rescuer.read` for any dialect of C. */
-export function readInC(words: RescueWords, source: string, defines: Defines): SourceReading {
-  const { unit, tokens, diagnostics } = analyseSource(words.dialect, source, defines);
+export function readInC(words: RescueWords, source: string, defines: Defines, headers?: Headers): SourceReading {
+  const { unit, tokens, diagnostics, refused } = analyseSource(words.dialect, source, defines, headers);
   return {
-    diagnostics,
+    diagnostics: unit ? [...diagnostics, ...refused.flatMap(({ errors }) => errors)] : diagnostics,
     tokenCount: tokens.length,
-    isSound: unit !== undefined,
+    isSound: unit !== undefined && refused.length === 0,
     guessesFor: (name, isType, chosen) => guessesFor(name, isType, { ...words, ...chosen, tokens, defines }),
     withKernel: () => (unit ? kernelProposals(words, source, unit) : []),
   };
