@@ -54,6 +54,7 @@ test.each([
   ['partial sums of squares', partials(0, 'a + b', 'in[at] * in[at]'), ref(`${LOOP} out[0] += in[i] * in[i];`)],
   ['a collective', 'T s = work_group_reduce_add(at < n ? in[at] : 0); if (me == 0) out[g] = s;', SUM],
   ['a sum by atomics into a cleared cell', ATOMIC_SUM, SUM, { out: { values: [0] } }],
+  ['partial sums by atomics', 'if (at < n) atomic_add(out + g, in[at]);', SUM, { type: 'int', out: { values: [0] } }],
   ['a compensated sum', KAHAN('in[i]'), SUM],
   ['a variance that cancels', ONE_PASS, VARIANCE],
   ['a rounded constant', map('in[at] * (1.0f / 3) - 1'), each('in[i] / 3.0 - 1')],

@@ -12,6 +12,7 @@ import type { BufferContents } from '../../simulator/simulate';
 import { fit } from './fit';
 import { type VariedInput, variedInputs } from './inputs';
 import {
+  isResult,
   type KernelRun,
   kernelCells,
   looksPartial,
@@ -227,11 +228,6 @@ class Comparer {
 
 function keyOf({ name }: Truth, { buffer }: TrueOutput): string {
   return `${name} ${buffer}`;
-}
-
-/** A buffer that the kernel reads back is its own scratch, unless it only gathers there with atomics. */
-function isResult({ statements, isRead }: KernelRun['uses'][number]): boolean {
-  return statements.length > 0 && (!isRead || statements.every((each) => each.kind === 'atomic' && !each.result));
 }
 
 /** A fold says more than one partial result does, and the nearest fold is the one that was meant. */

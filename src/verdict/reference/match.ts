@@ -79,8 +79,13 @@ export function looksPartial(output: TrueOutput, run: KernelRun): boolean {
   return output.mayBePartial && places.size === 1 && share > 1 && Number.isInteger(share);
 }
 
+/** A buffer that the kernel reads back is its own scratch, unless it only gathers there with atomics. */
+export function isResult({ statements, isRead }: BufferTraffic): boolean {
+  return statements.length > 0 && (!isRead || statements.every((each) => each.kind === 'atomic' && !each.result));
+}
+
 export function readingsOf(output: TrueOutput, run: KernelRun): Reading[] {
-  const folds = looksPartial(output, run) && !run.uses[output.buffer].isRead ? output.folds : [];
+  const folds = looksPartial(output, run) && isResult(run.uses[output.buffer]) ? output.folds : [];
   return [...new Set(folds), 'cells'];
 }
 
