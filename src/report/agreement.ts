@@ -1,9 +1,9 @@
 import { formatScalar, isFloat, READ, type Scalar, type ScalarType, SIZE_OF, viewOf } from '../base/scalar';
 import type { GpuRun } from '../gpu/run';
 import type { Layout } from '../ir/ir';
-import { allStatements } from '../ir/walk';
-import type { Workload } from '../launch/workload';
+import { plainLayout, type Workload } from '../launch/workload';
 import type { BufferContents, Simulation } from '../simulator/simulate';
+import { type OrderedRun, orderDependence, runInSeveralOrders } from './order';
 
 export interface Agreement {
   /** `rounding` and `order` are differences that OpenCL allows: in floats, and in the order of atomics. */
@@ -17,6 +17,13 @@ interface Difference {
   readonly rounding: boolean;
 }
 
+interface ComparedBuffer {
+  readonly buffer: BufferContents;
+  readonly layout: Layout;
+  readonly gpu: Uint8Array;
+  readonly slack: number;
+}
+
 const RELATIVE_ROUNDING = 1e-4;
 /** Cancellation makes a result small beside the errors of its terms, so these count against the largest float. */
 const CANCELLED_ROUNDING = 1e-6;
@@ -24,22 +31,63 @@ const CANCELLED_ROUNDING = 1e-6;
 /** Compares what the kernels wrote and printed on the two engines. */
 export function compareEngines(workload: Workload, simulation: Simulation, run: GpuRun): Agreement {
   const slack = CANCELLED_ROUNDING * largestFloat(simulation.buffers);
-  const differences = [
-    ...simulation.buffers.map((buffer, i) => bufferDifference(buffer, layoutOf(workload, i), run.buffers[i], slack)),
-    printedDifference(simulation.printed, run.printed),
-  ].filter((difference) => difference !== undefined);
-  const real = differences.find(({ rounding }) => !rounding);
-  if (real) return { agreement: dependsOnAtomicOrder(workload) ? 'order' : 'differs', difference: real.text };
-  return differences.length > 0 ? { agreement: 'rounding', difference: differences[0].text } : { agreement: 'same' };
+  const compared = simulation.buffers.map((buffer, index) => ({
+    buffer,
+    layout: layoutOf(workload, index),
+    gpu: run.buffers[index],
+    slack,
+  }));
+  const printed = printedDifference(simulation.printed, run.printed);
+  const differences = [...compared.map((each) => bufferDifference(each)), printed];
+  const real = differences.find(isReal);
+  if (!real) {
+    const rounded = differences.find((difference) => difference !== undefined);
+    return rounded ? { agreement: 'rounding', difference: rounded.text } : { agreement: 'same' };
+  }
+
+  const runs = runInSeveralOrders(workload);
+  const isPrintedSteady = runs.every((each) => !isReal(printedDifference(simulation.printed, each.printed)));
+  const unexplained = [
+    ...compared.map((each, index) => (isReal(differences[index]) ? beyondOrder(each, index, runs) : undefined)),
+    isPrintedSteady ? printed : undefined,
+  ].find(isReal);
+  return { agreement: unexplained ? 'differs' : 'order', difference: (unexplained ?? real).text };
 }
 
-/** Sums, minima and the like come out the same in any order; an exchange, or an old value that is used, need not. */
-function dependsOnAtomicOrder({ launches }: Workload): boolean {
-  return launches.some(({ kernel }) =>
-    allStatements(kernel.body).some(
-      (s) => s.kind === 'atomic' && (s.result !== undefined || s.operation === 'exchange'),
-    ),
-  );
+function isReal(difference: Difference | undefined): boolean {
+  return difference?.rounding === false;
+}
+
+/** A difference in a cell that every order leaves the same, or in values that the orders only move from cell to cell. */
+function beyondOrder(compared: ComparedBuffer, index: number, runs: readonly OrderedRun[]): Difference | undefined {
+  const { buffer, layout, gpu, slack } = compared;
+  if (runs.length === 0) return bufferDifference(compared);
+  const types = new Map<number, ScalarType>();
+  for (let start = 0; start + layout.size <= buffer.bytes.length; start += layout.size)
+    for (const { offset, type } of layout.fields) types.set(start + offset, type);
+  const typeAt = (offset: number): ScalarType => types.get(offset) ?? buffer.type;
+  const valueIn = (view: DataView, offset: number): Scalar => READ[typeAt(offset)](view, offset);
+  const isNear = (a: Scalar, b: Scalar, type: ScalarType): boolean =>
+    Object.is(a, b) || withinRounding(a, b, type, slack);
+
+  const [ours, ...others] = [buffer, ...runs.map(({ buffers }) => buffers[index])].map(({ bytes }) => viewOf(bytes));
+  const varies = (offset: number): boolean =>
+    others.some((view) => !isNear(valueIn(ours, offset), valueIn(view, offset), typeAt(offset)));
+  const dependsOnOrder = orderDependence(runs, index, [...types.keys()], varies);
+  const steady = bufferDifference(compared, dependsOnOrder);
+  if (isReal(steady) || layout.fields.length > 1) return steady;
+
+  const moved = [...types.keys()].filter(dependsOnOrder);
+  const sorted = (view: DataView): Scalar[] =>
+    moved.map((offset) => valueIn(view, offset)).sort((a, b) => (a < b ? -1 : a > b ? 1 : 0));
+  const values = sorted(ours);
+  const hasOurValues = (view: DataView): boolean =>
+    sorted(view).every((value, at) => isNear(value, values[at], buffer.type));
+  if (values.some(Number.isNaN) || !others.every(hasOurValues) || hasOurValues(viewOf(gpu))) return undefined;
+  return {
+    text: `\`${buffer.name}\` holds other values on the GPU, and not the same ones in another order.`,
+    rounding: false,
+  };
 }
 
 function largestFloat(buffers: readonly BufferContents[]): number {
@@ -58,15 +106,13 @@ function layoutOf({ buffers, launches }: Workload, buffer: number): Layout {
   const structs = launches.flatMap(({ kernel, memories }) =>
     kernel.memories.filter(({ id, element }) => memories[id].buffer === buffer && element.fields.length > 1),
   );
-  return structs.at(-1)?.element ?? { name: type, size: SIZE_OF[type], fields: [{ path: '', offset: 0, type }] };
+  return structs.at(-1)?.element ?? plainLayout(type);
 }
 
 /** The first real difference, or else the first that rounding explains. */
 function bufferDifference(
-  { name, bytes, written }: BufferContents,
-  { size, fields }: Layout,
-  gpuBytes: Uint8Array,
-  slack: number,
+  { buffer: { name, bytes, written }, layout: { size, fields }, gpu: gpuBytes, slack }: ComparedBuffer,
+  isExcused?: (offset: number) => boolean,
 ): Difference | undefined {
   const [simulated, gpu] = [viewOf(bytes), viewOf(gpuBytes)];
   let rounded: Difference | undefined;
@@ -75,7 +121,7 @@ function bufferDifference(
       const at = start + offset;
       if (!written[at] || at + SIZE_OF[type] > bytes.length) continue;
       const [ours, theirs] = [READ[type](simulated, at), READ[type](gpu, at)];
-      if (ours === theirs || Object.is(ours, theirs)) continue;
+      if (ours === theirs || Object.is(ours, theirs) || isExcused?.(at)) continue;
       const rounding = withinRounding(ours, theirs, type, slack);
       if (rounding && rounded) continue;
       const values = `${formatScalar(theirs, type)} on the GPU and ${formatScalar(ours, type)} in the simulator`;

@@ -1,7 +1,10 @@
+import type { Finding } from '../findings/finding';
 import type { GpuRun } from '../gpu/run';
+import type { Workload } from '../launch/workload';
 import { judge } from '../meaning/check';
 import { compareEngines } from './agreement';
 import type { Analysis } from './analysis';
+import type { Report } from './report';
 
 /** Why the experiment must be kept from the GPU, if it must. */
 export function gpuObstacle({ prepared, examination }: Analysis): string | undefined {
@@ -17,7 +20,7 @@ export function withoutGpu(analysis: Analysis, reason: string): Analysis {
   return { ...analysis, report: { ...analysis.report, gpu: { ran: false, reason } } };
 }
 
-/** Makes the GPU's buffers and printed text the report's, and says how they compare with the simulator's. */
+/** Makes the GPU's buffers and printed text the report's, judges them, and says how they compare with the simulator's. */
 export function withGpuRun(analysis: Analysis, run: GpuRun, adapter: string): Analysis {
   const { prepared, examination, report } = analysis;
   if (!prepared || !examination) throw new Error('The GPU ran what the simulator had not');
@@ -27,5 +30,28 @@ export function withGpuRun(analysis: Analysis, run: GpuRun, adapter: string): An
   const verdict = judge(prepared.workload, buffers);
   const lucky = verdict !== undefined && verdict.outcome !== 'wrong' && findings.some(({ kind }) => kind === 'race');
   const gpu = { ran: true as const, adapter, verdict, lucky, ...compareEngines(prepared.workload, simulation, run) };
-  return { ...analysis, report: { ...report, engine: 'gpu', buffers, printed: run.printed, gpu } };
+  const shown: Report = { ...report, engine: 'gpu', buffers, printed: run.printed, verdict, gpu };
+  const isNews = report.findings.length === 0 && gpu.agreement !== 'same';
+  const wrong = isNews ? wrongOnGpu(analysis, shown, prepared.workload, gpu.difference) : undefined;
+  return { ...analysis, report: wrong ? { ...shown, findings: [wrong] } : shown };
+}
+
+/** A result can be right in the simulator and wrong in the buffers that are shown. */
+function wrongOnGpu(
+  { reference }: Analysis,
+  { verdict, buffers }: Report,
+  { launches, terms }: Workload,
+  difference = '',
+): Finding | undefined {
+  const failed =
+    verdict?.outcome === 'wrong' ? `The result is ${verdict.got}, but it should be ${verdict.exact}.` : undefined;
+  const headline = failed ?? reference?.differenceIn(buffers);
+  if (!headline) return undefined;
+  return {
+    kind: 'wrong-result',
+    span: launches[launches.length - 1].kernel.span,
+    related: [],
+    title: `On the GPU, ${headline.charAt(0).toLowerCase()}${headline.slice(1)}`,
+    explanation: `${difference} The kernel may rest on something that ${terms.language} leaves open, or the driver or Stridewise has a bug.`,
+  };
 }

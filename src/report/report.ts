@@ -25,6 +25,7 @@ export interface Report {
   readonly host?: Host;
   readonly terms?: Terms;
   readonly sizing?: Sizing;
+  /** The check on `buffers`. */
   readonly verdict?: CheckResult;
   /** With a reference or expected values. Its errors are in the reference's text, and do not stop the kernel. */
   readonly reference?: Pick<ReferenceOutcome, 'errors' | 'inputsTried' | 'unjudged' | 'differingCell'>;
