@@ -3,7 +3,7 @@ import type { GpuRun } from '../gpu/run';
 import type { Layout } from '../ir/ir';
 import { plainLayout, type Workload } from '../launch/workload';
 import type { BufferContents, Simulation } from '../simulator/simulate';
-import { type OrderedRun, orderDependence, runInSeveralOrders } from './order';
+import { keepsLastComer, type OrderedRun, orderDependence, runInSeveralOrders } from './order';
 
 export interface Agreement {
   /** `rounding` and `order` are differences that OpenCL allows: in floats, and in the order of atomics. */
@@ -75,7 +75,7 @@ function beyondOrder(compared: ComparedBuffer, index: number, runs: readonly Ord
     others.some((view) => !isNear(valueIn(ours, offset), valueIn(view, offset), typeAt(offset)));
   const dependsOnOrder = orderDependence(runs, index, [...types.keys()], varies);
   const steady = bufferDifference(compared, dependsOnOrder);
-  if (isReal(steady) || layout.fields.length > 1) return steady;
+  if (isReal(steady) || layout.fields.length > 1 || runs[0].uses[index].statements.some(keepsLastComer)) return steady;
 
   const moved = [...types.keys()].filter(dependsOnOrder);
   const sorted = (view: DataView): Scalar[] =>

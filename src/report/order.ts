@@ -58,6 +58,6 @@ export function orderDependence(
 }
 
 /** Simulated work-items never overtake each other between two atomics, so the last ticket is always exchanged last. */
-function keepsLastComer(statement: Statement | undefined): boolean {
+export function keepsLastComer(statement: Statement | undefined): boolean {
   return statement?.kind === 'atomic' && statement.operation === 'exchange' && statement.value.kind !== 'constant';
 }

@@ -13,7 +13,6 @@ import { fit } from './fit';
 import { type VariedInput, variedInputs } from './inputs';
 import {
   isResult,
-  type KernelRun,
   kernelCells,
   looksPartial,
   type Match,
