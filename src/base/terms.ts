@@ -32,8 +32,13 @@ export interface CodeTerms {
   readonly volatile: string;
   /** The function that a whole group waits at. */
   readonly barrier: string;
-  /** What makes a barrier or a fence order each kind of memory. */
+  /** What makes a barrier or a fence order each kind of memory, or nothing where all is always ordered. */
   readonly fenceFlags: { readonly local: string; readonly global: string };
+  /** What makes an atomic release, acquire or do both, and what gives it each scope. */
+  readonly orders: { readonly releases: string; readonly acquires: string; readonly both: string };
+  readonly scopes: { readonly group: string; readonly device: string };
+  /** A whole call that releases and acquires global memory for the whole device. */
+  readonly deviceFence: string;
   /** The function that waits for an async copy. */
   readonly copyWait: string;
   /** The attribute that fixes a kernel's group size. */

@@ -1,13 +1,24 @@
 /** What lies behind each finding, in terms of the IR, for a program to act on. The first entry of a list is the one told. */
 import type { Span } from '../base/diagnostic';
-import type { Address, Kernel, Memory, Statement, StatementOf, Variable } from '../ir/ir';
+import type {
+  Address,
+  Expression,
+  Kernel,
+  Meeting,
+  MemberArray,
+  Memory,
+  Statement,
+  StatementOf,
+  Variable,
+} from '../ir/ir';
 import type { Access, Moment } from '../simulator/observer';
 import type { Finding } from './finding';
 import type { Stride } from './stride';
 
 export type CausedFinding = Finding & { readonly cause: Cause };
 
-export type Cause = RaceCause | UnwrittenCause | BoundsCause | DivergenceCause | WrongResultCause;
+export type Cause =
+  RaceCause | UnwrittenCause | BoundsCause | MisplacementCause | DivergenceCause | DisagreementCause | WrongResultCause;
 
 /** One work-item at one statement. */
 export interface Sighting {
@@ -49,6 +60,8 @@ export type RacePattern =
   | 'warp-tail'
   /** One pass of one statement reads cells that it also writes, so its reads and writes must be parted. */
   | 'in-place'
+  /** Two atomics, of which one has a scope that leaves the other out. */
+  | 'narrow-scope'
   | 'wrong-fence'
   | 'unwaited-copy'
   | 'missing-barrier';
@@ -56,6 +69,7 @@ export type RacePattern =
 export interface Race {
   /** The access that the simulator ran first. Its `moment` is empty if that was very long before. */
   readonly earlier: Touch;
+  /** For a copy that is never waited for, this is `earlier` itself. */
   readonly later: Touch;
   readonly gap: Gap;
   /** The last barrier to order this memory before `later`, if any. */
@@ -64,7 +78,8 @@ export interface Race {
 
 /** Why nothing orders two accesses. `passed` ran between them and does not help. */
 export type Gap =
-  | { readonly kind: 'different-groups' | 'unwaited-copy' }
+  | { readonly kind: 'different-groups' }
+  | { readonly kind: 'unwaited-copy'; readonly passed?: StatementOf<'barrier'> }
   | { readonly kind: 'wrong-fence'; readonly passed: StatementOf<'barrier'> }
   | { readonly kind: 'no-barrier'; readonly passed?: Bystander };
 
@@ -136,6 +151,33 @@ export interface Overrun extends Touch {
   readonly count: number;
 }
 
+/** Told as out of bounds. */
+export interface MisplacementCause {
+  readonly kind: 'misplacement';
+  readonly misplacements: readonly Misplacement[];
+}
+
+/** The first access through one address that is inside its memory, and in no place where it may be. */
+export interface Misplacement extends Touch {
+  readonly flaw:
+    | { readonly kind: 'outside-member'; readonly member: MemberArray; readonly index: number }
+    /** The whole value starts at `offset`, which is no multiple of `bytes`. */
+    | { readonly kind: 'misaligned'; readonly offset: number; readonly bytes: number; readonly typeName: string };
+}
+
+/** Told as a divergent barrier. */
+export interface DisagreementCause {
+  readonly kind: 'disagreement';
+  readonly disagreement: Disagreement;
+}
+
+/** The work-items `lane` and `other` give different values for an argument that must be the same for all. */
+export interface Disagreement extends Sighting {
+  readonly statement: Meeting;
+  readonly argument: Expression;
+  readonly other: number;
+}
+
 export interface DivergenceCause {
   readonly kind: 'divergent-barrier';
   /** One for each barrier or collective. */
@@ -144,7 +186,7 @@ export interface DivergenceCause {
 
 /** `statement` is the barrier or collective, and `lane` a work-item that reached it. */
 export interface Divergence extends Sighting {
-  readonly statement: StatementOf<'barrier' | 'collective'>;
+  readonly statement: Meeting;
   /** Of the group, or of the first sub-group that split. */
   readonly present: readonly number[];
   readonly absent: readonly number[];

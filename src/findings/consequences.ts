@@ -39,12 +39,18 @@ function startOf(cause: Cause): Sighting | undefined {
       return cause.overruns[0];
     case 'divergent-barrier':
       return cause.divergences[0];
+    case 'misplacement':
+      return cause.misplacements[0];
+    case 'disagreement':
+      return cause.disagreement;
     case 'wrong-result':
       return cause.culprit;
   }
 }
 
 function follows(subject: Subject, effect: Cause, root: Cause): boolean {
+  if (root.kind === 'disagreement' && effect.kind === 'out-of-bounds')
+    return effect.overruns.every(({ statement }) => statement.span.start === root.disagreement.statement.span.start);
   switch (effect.kind) {
     case 'uninitialized':
       return effect.uses.every((use) => leftUnwrittenBy(subject, root, use));
@@ -61,6 +67,13 @@ function follows(subject: Subject, effect: Cause, root: Cause): boolean {
       );
     case 'divergent-barrier':
       return effect.divergences.every(({ split, guard }) => misledBy(root, guard ?? split, 'branch'));
+    case 'misplacement':
+      return effect.misplacements.every(
+        ({ statement, address }) =>
+          misledBy(root, statement, 'address') ||
+          (root.kind === 'out-of-bounds' && root.overruns.some((overrun) => overrun.address === address)),
+      );
+    case 'disagreement':
     case 'wrong-result':
       return false;
   }

@@ -1,8 +1,10 @@
 import type { Watcher } from '../simulator/observer';
+import { misplacementCauses, tellMisplacement, watchPlacement } from './bounds/misplaced';
 import { boundsCauses, tellBounds } from './bounds/tell';
 import { watchBounds } from './bounds/watch';
-import type { CausedFinding, Divergence, Overrun, Race, UnwrittenUse } from './cause';
+import type { CausedFinding, Disagreement, Divergence, Misplacement, Overrun, Race, UnwrittenUse } from './cause';
 import { foldConsequences } from './consequences';
+import { tellDisagreement, watchDisagreement } from './divergence/disagreement';
 import { divergenceCauses, tellDivergence } from './divergence/tell';
 import { watchDivergence } from './divergence/watch';
 import { raceCauses } from './race/causes';
@@ -23,19 +25,25 @@ export function watchFaults(subject: Subject): { watchers: Watcher[]; findings()
   const uses: UnwrittenUse[] = [];
   const overruns: Overrun[] = [];
   const divergences: Divergence[] = [];
+  const misplacements: Misplacement[] = [];
+  const disagreements: Disagreement[] = [];
   return {
     watchers: [
       watchRaces(keepIn(races), { distinct: true }),
       watchUnwritten(keepIn(uses)),
       watchBounds(keepIn(overruns)),
+      watchPlacement(keepIn(misplacements)),
       watchDivergence(keepIn(divergences)),
+      watchDisagreement(keepIn(disagreements)),
     ],
     findings: () =>
       foldConsequences(subject, [
         ...unwrittenCauses(uses).map((cause) => tellUnwritten(subject, cause)),
         ...raceCauses(subject, races).map((cause) => tellRace(subject, cause)),
         ...boundsCauses(subject, overruns).map((cause) => tellBounds(subject, cause)),
+        ...misplacementCauses(misplacements).map((cause) => tellMisplacement(subject, cause)),
         ...divergenceCauses(divergences).map((cause) => tellDivergence(subject, cause)),
+        ...disagreements.map((disagreement) => tellDisagreement(subject, disagreement)),
       ])
         .slice(0, MOST_FINDINGS)
         .map((finding) => withStoredValues(subject, finding)),

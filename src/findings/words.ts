@@ -108,8 +108,11 @@ export function onLine({ stride, statement }: Sighting, span: Span = statement.s
   return `on line ${span.line} ${stride.kind === 'stride' ? `at ${nameStride(stride)}` : `when \`${nameStride(stride)}\``}`;
 }
 
-/** A barrier, fence or collective by the function that the user called. */
-export function callName({ kind, callee = kind }: StatementOf<'barrier' | 'fence' | 'collective'>): string {
+/** A statement by the function that the user called. */
+export function callName({
+  kind,
+  callee = kind,
+}: StatementOf<'barrier' | 'fence' | 'collective' | 'copy' | 'atomic' | 'store'>): string {
   return `\`${callee}\``;
 }
 

@@ -15,5 +15,6 @@ export function* candidatesFor(scene: Scene, cause: Cause): Generator<Candidate>
   else if (cause.kind === 'uninitialized') yield* unwrittenFixes(scene, cause.uses);
   else if (cause.kind === 'out-of-bounds')
     for (const remedy of [overrunSlips, boundsFixes]) yield* remedy(scene, cause.overruns);
-  else for (const remedy of [resultFixes, resultSlips, reachTheEnd]) yield* remedy(scene, cause);
+  else if (cause.kind === 'wrong-result')
+    for (const remedy of [resultFixes, resultSlips, reachTheEnd]) yield* remedy(scene, cause);
 }

@@ -13,6 +13,7 @@ import { flattenIds, sitOut } from './slips';
 
 const REMEDIES: Record<RacePattern, readonly (typeof addBarrier)[]> = {
   'missing-barrier': [restoreBarrier, barrierInMacro, addBarrier, separateStrides],
+  'narrow-scope': [],
   'wrong-fence': [widenBarriers],
   'warp-tail': [separateStrides, restoreBarrier, barrierInMacro, addBarrier, partReadsFromWrites],
   'in-place': [sitOut, partReadsFromWrites, separateStrides],

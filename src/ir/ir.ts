@@ -18,6 +18,7 @@ import type {
   UnaryOperator,
   WorkItemQuery,
 } from './builtins/builtin';
+import type { MemoryOrder } from './ordering';
 
 export interface Program {
   /** Those that compile: at least one. */
@@ -105,12 +106,32 @@ export interface Address {
   readonly type: ScalarType;
   /** The whole access, such as `work[me + reach]`. */
   readonly span: Span;
-  /** Part of an async copy, which a barrier of scope `copies` orders. */
+  /** Part of the async copy that the latest `copy` began, which only a wait for its event orders. */
   readonly asyncCopy?: true;
   /** Made through a volatile pointer or variable. That orders nothing, but a finding can say so. */
   readonly volatile?: boolean;
   /** The last subscript picks from a row that another picked, as in `tile[y][x]`. */
   readonly inRow?: boolean;
+  /** The arrays inside structs that the access must stay in. */
+  readonly members?: readonly MemberArray[];
+  /** Σ `index` × `stride` + `offset` must be a multiple of `bytes`. Set only where it might not be. */
+  readonly alignment?: { readonly bytes: number; readonly offset: number; readonly typeName: string };
+}
+
+/** An array inside a struct. It starts at the byte that `offset` and the first `terms` terms of an address give. */
+export interface MemberArray {
+  readonly span: Span;
+  readonly terms: number;
+  readonly offset: number;
+  readonly length: number;
+  readonly elementSize: number;
+}
+
+/** The memory that a barrier or a fence may order. `flags`, a `uint` of `FENCE_FLAGS`, narrows that as the kernel runs. */
+export interface Fencing {
+  readonly local: boolean;
+  readonly global: boolean;
+  readonly flags?: Expression;
 }
 
 /**
@@ -165,7 +186,7 @@ export type Statement = { readonly span: Span } /**
   /** Makes private memory unwritten again. */
   | { readonly kind: 'allocate'; readonly memory: Memory }
   | { readonly kind: 'assign'; readonly variable: Variable; readonly value: Expression }
-  | { readonly kind: 'store'; readonly address: Address; readonly value: Expression }
+  | { readonly kind: 'store'; readonly callee?: string; readonly address: Address; readonly value: Expression }
   /**
    * Declares `targets` and reads neighbouring scalars into them, so that a shader can use one wide load. `aligned`
    * says that the language promises the whole vector's alignment, which `vloadN` does not.
@@ -179,7 +200,11 @@ export type Statement = { readonly span: Span } /**
   /** Declares `result`, the old value. The address's type is an integer of 32 or 64 bits, or `float` for an exchange. */
   | {
       readonly kind: 'atomic';
+      readonly callee?: string;
       readonly operation: AtomicOperation;
+      readonly order: MemoryOrder;
+      /** A `load` is an `or` with 0 that writes nothing, and a `store` an `exchange` that reads nothing. */
+      readonly only?: 'load' | 'store';
       readonly address: Address;
       readonly value: Expression;
       readonly expected?: Expression;
@@ -194,17 +219,36 @@ export type Statement = { readonly span: Span } /**
       readonly combiner?: Combiner;
       readonly value: Expression;
       readonly from?: Expression;
+      /** Every work-item that takes part must give the same `from`. */
+      readonly broadcasts?: boolean;
       readonly result: Variable;
     }
-  | {
+  /** Orders what the work-items that meet did before it against what they do after it. */
+  | (Fencing & {
       readonly kind: 'barrier';
       readonly callee?: string;
+      /** With `copies` the whole group meets, and only async copies are ordered. */
       readonly scope: Scope | 'copies';
-      readonly local: boolean;
-      readonly global: boolean;
+      /** A `uint` with a bit for each lane of the sub-group that meets. Without it, all do. */
+      readonly mask?: Expression;
+      /** Set if it is also a fence, which releases on the way in and acquires on the way out. */
+      readonly order?: MemoryOrder;
+      /** The events of the copies that it waits for. Without them, it waits for all. */
+      readonly args?: readonly Expression[];
+    })
+  /** Makes nobody wait. It lends its acquire to the work-item's earlier atomics, and its release to its later ones. */
+  | (Fencing & { readonly kind: 'fence'; readonly callee?: string; readonly order: MemoryOrder })
+  /**
+   * The whole group begins an async copy, whose accesses follow, and must agree on `args`. Declares `result`, the
+   * copy's event, a `uint`: `value`, or a new one if that is 0.
+   */
+  | {
+      readonly kind: 'copy';
+      readonly callee?: string;
+      readonly args: readonly Expression[];
+      readonly value: Expression;
+      readonly result: Variable;
     }
-  /** A `mem_fence`: it does nothing on either engine, and is kept so that a finding can say so. */
-  | { readonly kind: 'fence'; readonly callee?: string }
   /** String arguments are already in `format`. A vector conversion such as `%v4f` takes one argument for each lane. */
   | { readonly kind: 'printf'; readonly format: string; readonly args: readonly Expression[] }
   /** Evaluates for the loads' sake: an unused read can still be out of bounds. */
@@ -234,6 +278,9 @@ export type Statement = { readonly span: Span } /**
 
 /** Unique within a kernel. */
 export type Label = number;
+
+/** Where work-items wait for one another. */
+export type Meeting = StatementOf<'barrier' | 'collective' | 'copy'>;
 
 export type StatementOf<Kind extends Statement['kind']> = Statement & { readonly kind: Kind };
 export type ExpressionOf<Kind extends Expression['kind']> = Expression & { readonly kind: Kind };

@@ -42,6 +42,8 @@ export function mapExpressions(statement: Statement, rewrite: Rewrite): Statemen
   if ('expected' in copy && copy.expected) copy.expected = rewrite(copy.expected);
   if ('value' in copy && copy.value) copy.value = rewrite(copy.value);
   if ('from' in copy && copy.from) copy.from = rewrite(copy.from);
-  if ('args' in copy) copy.args = copy.args.map(rewrite);
+  if ('flags' in copy && copy.flags) copy.flags = rewrite(copy.flags);
+  if ('mask' in copy && copy.mask) copy.mask = rewrite(copy.mask);
+  if ('args' in copy && copy.args) copy.args = copy.args.map(rewrite);
   return copy;
 }

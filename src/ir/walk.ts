@@ -1,4 +1,4 @@
-import type { Address, Expression, Statement, Variable } from './ir';
+import type { Address, Expression, Meeting, Statement, Variable } from './ir';
 
 export function indicesOf(address: Address): Expression[] {
   return address.terms.map((term) => term.index);
@@ -34,8 +34,14 @@ export function expressionsOf(statement: Statement): readonly Expression[] {
   if ('expected' in statement) all.push(statement.expected);
   if ('value' in statement) all.push(statement.value);
   if ('from' in statement) all.push(statement.from);
-  if ('args' in statement) all.push(...statement.args);
+  if ('flags' in statement) all.push(statement.flags);
+  if ('mask' in statement) all.push(statement.mask);
+  if ('args' in statement) all.push(...(statement.args ?? []));
   return all.filter((expression) => expression !== undefined);
+}
+
+export function isMeeting(statement: Statement): statement is Meeting {
+  return statement.kind === 'barrier' || statement.kind === 'collective' || statement.kind === 'copy';
 }
 
 export function childrenOf(statement: Statement): readonly Statement[] {

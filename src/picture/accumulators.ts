@@ -1,7 +1,8 @@
 /** Which private values deserve a place in the picture: those that gather data, and not those that only carry it. */
+
 import { outlineOf, perKernel } from '../ir/analysis/outline';
 import type { Expression, ExpressionOf, Holder, Kernel, Statement } from '../ir/ir';
-import { allStatements, childrenOf, expressionsOf, indicesOf, operandsOf, targetsOf } from '../ir/walk';
+import { allStatements, childrenOf, expressionsOf, indicesOf, isMeeting, operandsOf, targetsOf } from '../ir/walk';
 
 const MOST_ACCUMULATORS = 4;
 
@@ -17,7 +18,7 @@ export function isPrivate(holder: Holder): boolean {
 /** The loops in which work-items wait for each other. */
 export const meetingLoopsOf = perKernel((kernel): ReadonlySet<Statement> => {
   const { statements, around } = outlineOf(kernel);
-  const meetings = statements.filter(({ kind }) => kind === 'barrier' || kind === 'collective');
+  const meetings = statements.filter(isMeeting);
   return new Set(meetings.flatMap(around).filter(({ kind }) => kind === 'loop'));
 });
 

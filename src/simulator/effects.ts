@@ -68,8 +68,20 @@ export function effectOf(state: GroupState, statement: EffectStatement, reads: P
       evaluate(state, statement.value, reads);
       return [];
     case 'fence':
+      if (statement.flags) evaluate(state, statement.flags, reads);
       return [];
+    case 'copy':
+      return [beginCopy(state, statement, reads)];
   }
+}
+
+function beginCopy(state: GroupState, { args, value, result }: StatementOf<'copy'>, reads: Pass[]): Pass {
+  for (const arg of args) evaluate(state, arg, reads);
+  const [given, events] = [evaluate(state, value, reads), state.variable(result)];
+  return ({ ids, count }) => {
+    const fresh = ++state.copiesBegun;
+    for (let i = 0; i < count; i++) events[ids[i]] = given[ids[i]] || fresh;
+  };
 }
 
 /** `valueFor` is called just before each lane's write. */

@@ -23,6 +23,7 @@ export class GroupState implements Machine {
   readonly accesses = new Map<Address, Access>();
   observers: readonly Observer[] = [];
   group = 0;
+  copiesBegun = 0;
   groupId: Triple = [0, 0, 0];
   cursor?: Cursor;
   private readonly storages: readonly Storage[];

@@ -1,6 +1,6 @@
 import { isBigInt } from '../base/scalar';
 import type { Label, Statement, StatementOf } from '../ir/ir';
-import { allExpressions, expressionsOf } from '../ir/walk';
+import { allExpressions, expressionsOf, isMeeting } from '../ir/walk';
 import { effectOf, type Print } from './effects';
 import { evaluate } from './evaluate';
 import type { GroupState } from './group-state';
@@ -88,14 +88,17 @@ export function flatten(state: GroupState, print: Print): Instruction[] {
     if (statement.kind === 'if') emitIf(statement);
     else if (statement.kind === 'loop') emitLoop(statement);
     else if (statement.kind === 'block') emitBlock(statement);
-    else if (statement.kind === 'barrier') emit('meet', statement);
-    else if (statement.kind === 'return') emit('jump', statement, { target: end });
+    else if (statement.kind === 'barrier') {
+      const reads: Pass[] = [];
+      for (const operand of expressionsOf(statement)) evaluate(state, operand, reads);
+      emit('meet', statement, { reads });
+    } else if (statement.kind === 'return') emit('jump', statement, { target: end });
     else if ('label' in statement)
       emit('jump', statement, { target: (statement.kind === 'exit' ? exits : continues).get(statement.label) });
     else {
       const reads: Pass[] = [];
       const effects = effectOf(state, statement, reads, print);
-      emit(statement.kind === 'collective' ? 'meet' : 'effect', statement, { reads, effects });
+      emit(isMeeting(statement) ? 'meet' : 'effect', statement, { reads, effects });
     }
   }
 

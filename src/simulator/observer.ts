@@ -1,5 +1,5 @@
 import type { Scalar } from '../base/scalar';
-import type { Address, Expression, Memory, Statement, StatementOf, Variable } from '../ir/ir';
+import type { Address, Expression, Meeting, Memory, Statement, Variable } from '../ir/ir';
 import type { Launch } from '../launch/workload';
 
 /** The first `count` entries of `ids` are local linear ids, ascending. Valid only during the event. */
@@ -86,10 +86,10 @@ export interface Observer {
   /** The statement has had its effect on variables and memory. Not sent for branches, jumps and barriers. */
   done?(statement: Statement, lanes: Lanes): void;
   /**
-   * Once for all the waves that meet at a barrier or collective. Fewer `lanes` than the scope holds is divergence,
-   * after which those present go on. For a collective it comes between `statement` and `done`.
+   * Once for all the waves that meet at a barrier, a collective or a copy. Fewer `lanes` than the scope holds is divergence,
+   * after which those present go on. For all but a barrier it comes between `statement` and `done`.
    */
-  meet?(statement: StatementOf<'barrier' | 'collective'>, lanes: Lanes): void;
+  meet?(statement: Meeting, lanes: Lanes): void;
   endGroup?(): void;
   endLaunch?(): void;
 }

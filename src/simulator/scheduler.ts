@@ -1,4 +1,4 @@
-import type { StatementOf } from '../ir/ir';
+import type { Meeting } from '../ir/ir';
 import type { GroupState } from './group-state';
 import type { Instruction } from './instructions';
 import { LaneList } from './lanes';
@@ -26,7 +26,7 @@ export function schedule(
     for (const wave of lockstep.reversed ? party.toReversed() : party) present.add(wave.active);
     state.cursor = party[0];
     const { effects } = party[0].instruction;
-    const statement = party[0].statement as StatementOf<'barrier' | 'collective'>;
+    const statement = party[0].statement as Meeting;
     for (const observer of state.observers) observer.meet?.(statement, present);
     if (statement.kind === 'barrier') return;
     runPasses(effects, present);

@@ -87,9 +87,9 @@ export class Wave implements Cursor {
       else if (kind === 'repeat') {
         this.passes[loops.length - 1]++;
         this.at = target.at - 1;
-      } else if (kind !== 'skip' && statement.kind !== 'barrier') {
+      } else if (kind !== 'skip') {
         runPasses(reads, lanes);
-        for (const observer of observers) observer.statement?.(statement, lanes);
+        if (statement.kind !== 'barrier') for (const observer of observers) observer.statement?.(statement, lanes);
       }
 
       if (kind === 'meet') return true;

@@ -5,7 +5,7 @@ import { barriers, type Collectives } from './collectives';
 import type { Expressions } from './expressions';
 import type { ShaderLog } from './log';
 import type { Memories } from './memories';
-import { indexOf, shifted, subscript } from './place';
+import { indexOf, shifted, subscript, unsigned } from './place';
 
 import type { Scopes } from './scopes';
 
@@ -56,6 +56,9 @@ export function writeEffect(
       return [`${statement.kind};`];
     case 'fence':
       return ['// A fence makes nobody wait, and WGSL has none.'];
+    case 'copy':
+      // The copy that follows is made at once, so its event stands for nothing.
+      return scopes.isRead(statement.result) ? [scopes.define(statement.result, unsigned(0))] : [];
     case 'allocate':
     case 'discard':
       return [];

@@ -160,3 +160,43 @@ test('a step with no guard is one finding, which is also out of bounds', () => {
   const { findings } = examineKernel(`work[me] = in[at]; ${tree().replace('if (me < s) ', '')}`);
   expect(findings).toMatchObject([{ kind: 'race', related: [{ kind: 'out-of-bounds' }] }]);
 });
+
+describe('inside the memory', () => {
+  const helpers =
+    'typedef struct { int a[2]; int b; } S; typedef struct { S s[2]; int c[2]; } Nest; typedef struct { int n; int rest[1]; } Open; ' +
+    'typedef struct __attribute__((packed)) { char c; int x; int y[2]; } Packed; int third(__global int *p) { return p[2]; }';
+
+  test.each([
+    ['((__global S *)in)->a[2]', true],
+    ['((__global S *)in)[1].a[me - 1]', true],
+    ['((__global Nest *)in)->s[me & 2].a[0]', true],
+    ['third(((__global S *)in)->a)', true],
+    ['((__global S *)in)[me & 1].a[me & 1]', false],
+    ['((__global S *)((__global S *)in)->a)->b', false],
+    ['((__global Open *)in)->rest[me]', false],
+    ['((__global int4 *)(in + 1))->y', true],
+    ['(*(__global int2 *)(in + me)).x', true],
+    ['*(__global int *)((__global char *)in + 2)', true],
+    ['(((__global int2 *)(in + 1))[at] = 0).x', true],
+    ['(*(__global int2 *)(in + 2 * me)).y', false],
+    ['vload4(0, in + me).x', false],
+    ['((__global Packed *)in)[me & 1].x + ((__global Packed *)in)->y[me & 1]', false],
+  ])('%s', (value, isFault) => {
+    const text = told(`out[me] = ${value};`, { helpers, length: 32, outLength: 8 });
+    expect(text.split(' ')[0]).toBe(isFault ? 'out-of-bounds' : '');
+  });
+
+  test('an array in a struct', () => {
+    expect(told('S mine = { { 0, 0 }, 0 }; mine.a[me / 3]++; out[0] = 0;', { helpers })).toMatchInlineSnapshot(`
+      "out-of-bounds [1] Work-item 6 reads \`mine.a[2]\`, but \`mine.a\` has 2 elements.
+      \`mine.a[me / 3]\` on line 1 leaves its array and lands on \`mine.b\`. An index must stay inside its own array, even where more of the struct lies beside it."
+    `);
+  });
+
+  test('a misaligned vector', () => {
+    expect(told('int4 four = *(__global int4 *)(in + 1);')).toMatchInlineSnapshot(`
+      "out-of-bounds [1] Work-item 0 reads a misaligned \`int4\`, at byte 4 of \`in\`.
+      \`*(__global int4 *)(in + 1)\` on line 1 must start at a multiple of 16 bytes. Elsewhere a device may stop the kernel, or use other bytes. Start at such a multiple, or take the parts one by one."
+    `);
+  });
+});

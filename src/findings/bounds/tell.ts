@@ -26,7 +26,7 @@ import {
   spellingOf,
 } from '../words';
 
-const DOES = { read: 'reads', write: 'writes', atomic: 'updates' } as const;
+export const DOES = { read: 'reads', write: 'writes', atomic: 'updates' } as const;
 /** An unsigned index this large has gone below zero and wrapped round. */
 const WRAPPED = 2 ** 31;
 

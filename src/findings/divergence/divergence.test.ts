@@ -139,3 +139,13 @@ test('a race in a group that skips the divergent barrier altogether follows from
   const body = 'work[me] = me; if (at > 12) SYNC; out[at] = work[0];';
   expect(told(body, { groups: 2, outLength: 16 }).match(/^[a-z-]+(?= \[)/gm)).toEqual(['divergent-barrier']);
 });
+
+test.each([
+  ['work_group_broadcast(at, n - 1)', ''],
+  ['work_group_broadcast(at, get_sub_group_id())', 'divergent-barrier'],
+  ['sub_group_broadcast(at, get_sub_group_id())', ''],
+  ['sub_group_broadcast(at, me & 1)', 'divergent-barrier'],
+  ['sub_group_shuffle(at, me & 1)', ''],
+])('the id in %s', (call, kind) => {
+  expect(told(`in[at] = ${call};`, { size: 64 }).split(' ')[0]).toBe(kind);
+});

@@ -28,7 +28,7 @@ export function tellDivergence(subject: Subject, cause: DivergenceCause): Caused
   const [first] = cause.divergences;
   const { statement, split, present, absent, stride } = first;
   const call = statement.kind === 'barrier' && statement.scope === 'group' ? 'barrier' : callName(statement);
-  const scope = statement.scope === 'subGroup' ? terms.subGroup : terms.group;
+  const scope = 'scope' in statement && statement.scope === 'subGroup' ? terms.subGroup : terms.group;
   const who =
     present.length === 1
       ? numbered(terms.workItem, present)

@@ -1,11 +1,10 @@
 import { SUB_GROUP_SIZE } from '../../base/scalar';
 import { innermost, outlineOf, perKernel } from '../../ir/analysis/outline';
-import type { Kernel, Statement, StatementOf } from '../../ir/ir';
+import type { Kernel, Meeting, Statement, StatementOf } from '../../ir/ir';
+import { isMeeting } from '../../ir/walk';
 import type { Lanes, Machine, Watcher } from '../../simulator/observer';
 import type { Divergence } from '../cause';
 import { sight } from '../sighting';
-
-type Meeting = Divergence['statement'];
 
 /** Reports, once in each launch, each barrier or collective that part of its group or sub-group misses. */
 export function watchDivergence(onDivergence: (divergence: Divergence) => void): Watcher {
@@ -37,7 +36,7 @@ export function watchDivergence(onDivergence: (divergence: Divergence) => void):
 /** The branches, loops and jumps that can keep a work-item from a meeting, with their positions. */
 const forksOf = perKernel((kernel): ReadonlyMap<Statement, number> => {
   const { statements, around, positionOf } = outlineOf(kernel);
-  const holders = new Set(statements.filter(({ kind }) => kind === 'barrier' || kind === 'collective').flatMap(around));
+  const holders = new Set(statements.filter(isMeeting).flatMap(around));
   const labels = new Set([...holders].flatMap((holder) => ('label' in holder ? [holder.label] : [])));
   const forks = statements.filter(
     (statement) =>
@@ -62,7 +61,7 @@ function splitTeam(
   meeting: Meeting,
   { ids, count }: Lanes,
 ): Pick<Divergence, 'present' | 'absent'> | undefined {
-  const width = meeting.scope === 'subGroup' ? SUB_GROUP_SIZE : machine.groupSize;
+  const width = 'scope' in meeting && meeting.scope === 'subGroup' ? SUB_GROUP_SIZE : machine.groupSize;
   for (let i = 0; i < count; ) {
     const first = ids[i] - (ids[i] % width);
     const size = Math.min(width, machine.groupSize - first);
@@ -73,6 +72,13 @@ function splitTeam(
     // A sub-group's shuffle needs only the work-items that it takes values from.
     const sources = meeting.kind === 'collective' && meeting.scope === 'subGroup' && meeting.from;
     const absent = Array.from({ length: size }, (_, rank) => first + rank).filter((lane) => !present.has(lane));
+    if (meeting.kind === 'barrier' && meeting.mask) {
+      const masks = machine.valuesOf(meeting.mask);
+      const named = [...present].reduce((all, lane) => all | Number(masks[lane]), 0);
+      const missed = absent.filter((lane) => (named >>> (lane - first)) & 1);
+      if (missed.length > 0) return { present: [...present], absent: missed };
+      continue;
+    }
     const wanted = sources && [...present].map((lane) => first + Number(machine.valuesOf(sources)[lane]));
     if (!wanted || wanted.some((lane) => absent.includes(lane))) return { present: [...present], absent };
   }

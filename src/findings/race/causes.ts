@@ -1,6 +1,6 @@
 import { SUB_GROUP_SIZE } from '../../base/scalar';
 import { variablesIn } from '../../ir/analysis/loops';
-import { innermost, outlineOf } from '../../ir/analysis/outline';
+import { atomicAt, innermost, outlineOf } from '../../ir/analysis/outline';
 import { sameAddress } from '../../ir/analysis/sameness';
 import type { Expression } from '../../ir/ir';
 import { targetsOf } from '../../ir/walk';
@@ -12,6 +12,7 @@ import { subGroupOf } from './ordering';
 
 /** When races of several patterns have one cause, the first of these names it. */
 const PRECEDENCE: readonly RacePattern[] = [
+  'narrow-scope',
   'shared-counter',
   'collision',
   'shared-update',
@@ -48,6 +49,7 @@ export function raceCauses(subject: Subject, found: readonly Race[]): RaceCause[
       `stretch ${(since ?? later.kernel).span.start} ${apart} ${later.address.memory.space}`,
       (apart || collided.has(memoryKey(race))) && `memory ${memoryKey(race)}`,
       (pattern === 'in-place' || pattern.startsWith('shared')) && `${pattern} ${memoryKey(race)}`,
+      gap.kind === 'unwaited-copy' && `copy ${earlier.statement.span.start}`,
       pattern === 'wrong-fence' && `fence ${later.kernel.name} ${later.address.memory.space}`,
     ];
   });
@@ -112,6 +114,7 @@ function patternOf(subject: Subject, race: Race): RacePattern {
   const together = first.statement === second.statement && String(first.moment) === String(second.moment);
   const apart = race.gap.kind === 'different-groups';
   if (race.gap.kind === 'unwaited-copy' || race.gap.kind === 'wrong-fence') return race.gap.kind;
+  if (atomicAt(first) && atomicAt(second)) return 'narrow-scope';
   if (first.address === second.address && (together || apart)) return 'collision';
   if (!apart) return together || intrudes(race) ? 'in-place' : 'missing-barrier';
   const hasInput = first.launch > 0 || bufferOf(subject, first.launch, first.address.memory)?.initial !== undefined;

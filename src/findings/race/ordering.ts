@@ -1,7 +1,9 @@
 import { SUB_GROUP_SIZE } from '../../base/scalar';
 import type { Statement, StatementOf } from '../../ir/ir';
+import type { MemoryScope } from '../../ir/ordering';
 import type { Lanes } from '../../simulator/observer';
 import type { Bystander, Gap } from '../cause';
+import type { PendingCopies } from './copies';
 
 /** An actor is who made an access, in one word: the lane, then `COPYING` for an async copy, then the site. */
 export const LANE_MASK = 0xfff;
@@ -12,7 +14,19 @@ export const SITE_SHIFT = 13;
 export const ORDERED = 0;
 const SAME_SUB_GROUP = 1;
 const SAME_GROUP = 2;
-const DIFFERENT_GROUPS = 3;
+const UNWAITED_COPY = 3;
+const DIFFERENT_GROUPS = 4;
+
+/** How far apart two atomics of each scope may be. */
+export const REACH: Readonly<Record<MemoryScope, number>> = {
+  workItem: ORDERED,
+  subGroup: SAME_SUB_GROUP,
+  group: SAME_GROUP,
+  device: DIFFERENT_GROUPS,
+};
+
+/** The number of values that `variety` gives. */
+export const VARIETIES = 16;
 
 interface Passed<T> {
   readonly time: number;
@@ -25,14 +39,15 @@ export class Ordering {
   since?: Statement;
   private groupStart = 1;
   private fenced = 1;
-  private copiesAwaited = 1;
   private readonly subGroupsFenced: Float64Array;
   private unflagged?: Passed<StatementOf<'barrier'>>;
   private bystander?: Passed<Bystander>;
   private omitted?: Passed<Bystander>;
   private readonly space: 'local' | 'global';
+  private readonly copies: PendingCopies;
 
-  constructor(space: 'local' | 'global', groupSize: number) {
+  constructor(space: 'local' | 'global', groupSize: number, copies: PendingCopies) {
+    this.copies = copies;
     this.space = space;
     this.subGroupsFenced = new Float64Array(Math.ceil(groupSize / SUB_GROUP_SIZE));
   }
@@ -43,11 +58,10 @@ export class Ordering {
   }
 
   /** A divergent barrier counts as one that all reached, so that its finding is not followed by its echoes. */
-  barrier(statement: StatementOf<'barrier'>, time: number, { ids, count }: Lanes): void {
-    if (statement.scope === 'copies') this.copiesAwaited = time;
-    else if (!statement[this.space]) this.unflagged = { time, statement };
+  barrier(statement: StatementOf<'barrier'>, flagged: boolean, time: number, { ids, count }: Lanes): void {
+    if (!flagged) this.unflagged = { time, statement };
     else if (statement.scope === 'group') [this.fenced, this.since] = [time, statement];
-    else for (let i = 0; i < count; i++) this.subGroupsFenced[subGroupOf(ids[i])] = time;
+    else if (!statement.mask) for (let i = 0; i < count; i++) this.subGroupsFenced[subGroupOf(ids[i])] = time;
     if (statement.scope !== 'group') this.pass(statement, time);
   }
 
@@ -63,16 +77,16 @@ export class Ordering {
 
   separation(time: number, earlier: number, later: number): number {
     if (time < this.groupStart) return time > 0 && this.space === 'global' ? DIFFERENT_GROUPS : ORDERED;
-    if (earlier & COPYING) return time < this.copiesAwaited || earlier === later ? ORDERED : SAME_GROUP;
+    if (earlier & COPYING) return earlier !== later && this.copies.includes(time) ? UNWAITED_COPY : ORDERED;
     if (time < this.fenced || ((earlier ^ later) & (LANE_MASK | COPYING)) === 0) return ORDERED;
     const subGroup = subGroupOf(later & LANE_MASK);
     if (later & COPYING || subGroupOf(earlier & LANE_MASK) !== subGroup) return SAME_GROUP;
     return time < this.subGroupsFenced[subGroup] ? ORDERED : SAME_SUB_GROUP;
   }
 
-  /** Tells apart the ways in which two sites can race, as a number below 16. */
+  /** Tells apart the ways in which two sites can race. */
   variety(time: number, separation: number): number {
-    if (separation === DIFFERENT_GROUPS) return separation;
+    if (separation === DIFFERENT_GROUPS) return 0;
     return separation + (time < (this.omitted?.time ?? 0) ? 4 : 0) + (time < (this.unflagged?.time ?? 0) ? 8 : 0);
   }
 
@@ -82,7 +96,7 @@ export class Ordering {
     if (time < this.groupStart) return { kind: 'different-groups' };
     const [omitted, unflagged] = [after(this.omitted), after(this.unflagged)];
     if (omitted) return { kind: 'no-barrier', passed: omitted };
-    if (earlier & COPYING) return { kind: 'unwaited-copy' };
+    if (earlier & COPYING) return { kind: 'unwaited-copy', passed: after(this.copies.lastWait) };
     if (unflagged?.scope === 'group') return { kind: 'wrong-fence', passed: unflagged };
     return { kind: 'no-barrier', passed: after(this.bystander) };
   }

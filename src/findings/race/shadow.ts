@@ -1,19 +1,27 @@
 import { SIZE_OF } from '../../base/scalar';
 import type { Site } from '../../ir/analysis/outline';
-import type { Access } from '../../simulator/observer';
-import { ORDERED, type Ordering } from './ordering';
+import type { MemoryScope } from '../../ir/ordering';
+import { ORDERED, type Ordering, REACH } from './ordering';
 
 /**
  * For each cell, the time and actor of two accesses of one kind: the latest, and of those before it the one hardest
  * to order. Whatever races with an access that was dropped also races with one of these.
  */
 export class AccessLog {
-  readonly latest: Uint32Array;
+  /** Empty until the first access. */
+  latest = new Uint32Array(0);
   /** Made only once two work-items share a cell. */
   furthest?: Uint32Array;
 
-  constructor(cells: number) {
-    this.latest = new Uint32Array(2 * cells);
+  /** `scope` is set for atomics. */
+  constructor(
+    private readonly cells: number,
+    readonly writes: boolean,
+    readonly scope?: MemoryScope,
+  ) {}
+
+  open(): void {
+    if (this.latest.length === 0) this.latest = new Uint32Array(2 * this.cells);
   }
 
   record(cell: number, time: number, actor: number, ordering: Ordering): void {
@@ -37,11 +45,7 @@ export class AccessLog {
 export class Shadow {
   /** A cell is 2^shift bytes: the most that no access splits. */
   readonly shift: number;
-  readonly logs: Record<Access['kind'], AccessLog | undefined> = {
-    read: undefined,
-    write: undefined,
-    atomic: undefined,
-  };
+  private readonly logs = new Map<string, AccessLog>();
   private readonly cells: number;
 
   constructor(bytes: number, sites: readonly Site[]) {
@@ -52,8 +56,25 @@ export class Shadow {
     this.cells = bytes >> this.shift;
   }
 
-  logOf(kind: Access['kind']): AccessLog {
-    this.logs[kind] ??= new AccessLog(this.cells);
-    return this.logs[kind];
+  /** The log that all accesses of this sort share. */
+  logOf(writes: boolean, scope?: MemoryScope): AccessLog {
+    const log = this.logs.get(`${writes} ${scope}`) ?? new AccessLog(this.cells, writes, scope);
+    this.logs.set(`${writes} ${scope}`, log);
+    return log;
   }
+
+  /** The logs whose accesses can race with those of `own`, plain writes first. Ask once all have been made. */
+  rivalsOf(own: AccessLog): Rival[] {
+    const rank = ({ writes, scope }: AccessLog): number => (scope ? 2 : writes ? 0 : 1);
+    return [...this.logs.values()]
+      .sort((a, b) => rank(a) - rank(b))
+      .map((log) => ({ log, reach: Math.min(REACH[log.scope ?? 'workItem'], REACH[own.scope ?? 'workItem']) }))
+      .filter(({ log, reach }) => (log.writes || own.writes) && reach < REACH.device);
+  }
+}
+
+export interface Rival {
+  readonly log: AccessLog;
+  /** The two race only if they are further apart than this. */
+  readonly reach: number;
 }

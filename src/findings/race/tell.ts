@@ -1,7 +1,8 @@
 import { capitalised } from '../../base/capitalised';
 import { SUB_GROUP_SIZE } from '../../base/scalar';
 import type { Terms } from '../../base/terms';
-import { between, innermost, outlineOf } from '../../ir/analysis/outline';
+import { atomicAt, between, innermost, outlineOf } from '../../ir/analysis/outline';
+import { includesScope } from '../../ir/ordering';
 import type { Bystander, CausedFinding, Race, RaceCause, Touch } from '../cause';
 import { markOf, placeOf } from '../sighting';
 import {
@@ -18,6 +19,7 @@ import {
   workItemName,
 } from '../words';
 import { inCodeOrder, intrudes } from './causes';
+import { tooNarrow, whyHandoverFails } from './weak-handover';
 
 type RaceTelling = Pick<CausedFinding, 'title' | 'explanation' | 'lesson'>;
 
@@ -86,7 +88,11 @@ function telling(subject: Subject, cause: RaceCause): RaceTelling {
   const title = capitalised(hazard(subject, race));
   const sides = bothSides(subject, race);
   const { passed } = 'passed' in race.gap ? race.gap : { passed: undefined };
+  const weakness = cause.pattern !== 'narrow-scope' && whyHandoverFails(race);
+  if (weakness) return { title, explanation: sentences(`${sides}.`, weakness) };
   switch (cause.pattern) {
+    case 'narrow-scope':
+      return narrowScope(subject, race);
     case 'shared-update':
       return sharedUpdate(subject, cause);
     case 'shared-counter':
@@ -117,11 +123,14 @@ function telling(subject: Subject, cause: RaceCause): RaceTelling {
     }
     case 'wrong-fence': {
       const flag = `\`${terms.code.fenceFlags[race.later.address.memory.space === 'local' ? 'local' : 'global']}\``;
-      const why = `A barrier orders only the memory that its flags name, and the one on line ${passed?.span.line} lacks ${flag}.`;
+      const why = `A barrier orders only the memory that its flags name, and the one on line ${passed?.span.line} lacks ${flag}${passed?.kind === 'barrier' && passed.flags ? ` when it runs with this ${quote(subject.source, passed.flags.span)}` : ''}.`;
       return { title, explanation: sentences(`${sides}.`, why) };
     }
     case 'unwaited-copy': {
+      if (race.earlier === race.later) return abandonedCopy(subject, race.later);
       const why = `The copy may still be under way until \`${terms.code.copyWait}\`; a barrier does not wait for it.`;
+      const other = passed && `The wait on line ${passed.span.line} is for another copy's event.`;
+      if (other) return { title, explanation: sentences(`${sides}.`, other, 'Wait for this copy first.') };
       return { title, explanation: sentences(`${sides}.`, why) };
     }
     case 'missing-barrier': {
@@ -129,6 +138,40 @@ function telling(subject: Subject, cause: RaceCause): RaceTelling {
       return { title, explanation: sentences(opening, ...falseComforts(subject, race)), lesson: 'missing-barrier' };
     }
   }
+}
+
+function narrowScope(subject: Subject, race: Race): RaceTelling {
+  const { terms } = subject.workload;
+  const apart = race.gap.kind === 'different-groups';
+  const needed = apart ? 'device' : 'group';
+  const narrow = [race.later, race.earlier]
+    .map(atomicAt)
+    .find((atomic) => atomic && !includesScope(atomic.order.scope, needed));
+  return {
+    title: `Several ${apart ? terms.group : terms.workItem}s share ${cellOf(race.later)}, through an atomic whose scope is too narrow for that.`,
+    explanation: sentences(
+      `${bothSides(subject, race)}.`,
+      narrow && tooNarrow(terms, narrow, narrow.order.scope, needed),
+    ),
+  };
+}
+
+function abandonedCopy({ workload: { terms } }: Subject, { address, statement }: Touch): RaceTelling {
+  return {
+    title: `The async copy to \`${address.memory.name}\` is never waited for.`,
+    explanation: sentences(
+      `The ${terms.group} ends while the copy from line ${statement.span.line} may still be under way, and its ${terms.local} memory ends with it.`,
+      `Keep the copy's event, and give it to \`${terms.code.copyWait}\` before the kernel ends.`,
+    ),
+  };
+}
+
+/** A function that looks atomic and is not. */
+function plainStoreIn({ earlier, later }: Race): string | undefined {
+  const store = [earlier, later].find(
+    ({ kind, statement }) => kind === 'write' && statement.kind === 'store' && statement.callee,
+  )?.statement;
+  return store?.kind === 'store' ? `${callName(store)} is a plain store, and no atomic.` : undefined;
 }
 
 function sharedUpdate(subject: Subject, { races }: RaceCause): RaceTelling {
@@ -185,6 +228,7 @@ function betweenGroups(subject: Subject, race: Race): RaceTelling {
       barrier
         ? `They race: ${terms.group}s run in any order, and the ${callName(barrier)} on line ${barrier.span.line} makes no ${terms.group} wait for another.`
         : `They race: ${terms.group}s run in any order, and a barrier works only within a ${terms.group}.`,
+      plainStoreIn(race),
       clears
         ? 'Set the cell from the host, or in an earlier launch.'
         : 'End the kernel there, and do the rest in a second launch.',
@@ -213,6 +257,7 @@ function falseComforts({ source }: Subject, race: Race): (string | undefined)[] 
   const passed = 'passed' in race.gap ? race.gap.passed : undefined;
   const { terms } = race.later.kernel;
   return [
+    plainStoreIn(race),
     passed ? whyNot(terms, passed) : skippedBarrier(source, race),
     race.later.address.volatile
       ? `\`${terms.code.volatile}\` does not help: it makes no ${terms.workItem} wait.`
@@ -224,6 +269,7 @@ function whyNot(terms: Terms, passed: Bystander): string {
   const call = `The ${callName(passed)} on line ${passed.span.line}`;
   if (passed.kind === 'fence') return `${call} orders a ${terms.workItem}'s own accesses, and waits for nobody.`;
   if (passed.kind !== 'barrier') return `${call} exchanges values, and orders no memory.`;
+  if (passed.mask) return `${call} works only among the lanes in its mask.`;
   return passed.scope === 'copies'
     ? `${call} orders only the copy.`
     : `${call} works only within a ${terms.subGroup} of ${SUB_GROUP_SIZE}.`;

@@ -1,14 +1,17 @@
 import { SIZE_OF, viewOf, WRITE } from '../../base/scalar';
-import { outlineOf, type Site } from '../../ir/analysis/outline';
-import type { Address, Statement, StatementOf } from '../../ir/ir';
+import { atomicAt, outlineOf, type Site } from '../../ir/analysis/outline';
+import type { Address, Meeting, Statement, StatementOf } from '../../ir/ir';
 import { volume } from '../../launch/workload';
 import type { Access, Lanes, Machine, Moment, Observer, Watcher } from '../../simulator/observer';
 import type { Race, Touch } from '../cause';
 import { touch } from '../sighting';
 import { type Stride, strideAt } from '../stride';
-import { COPYING, LANE_MASK, ORDERED, Ordering, SITE_SHIFT } from './ordering';
+import type { Handovers } from './handovers';
+import { COPIER } from './knowledge';
+import { COPYING, LANE_MASK, type Ordering, SITE_SHIFT, VARIETIES } from './ordering';
 import { seedsOf } from './seeds';
-import { type AccessLog, Shadow } from './shadow';
+import { type AccessLog, type Rival, Shadow } from './shadow';
+import { Synchroniser } from './synchroniser';
 
 export interface RaceOptions {
   /** Reports only a launch's first race for each pair of addresses and each way in which they race. */
@@ -27,22 +30,25 @@ const RECENT = 16_384;
 
 interface Tracked {
   readonly shadow: Shadow;
+  readonly own: AccessLog;
+  readonly rivals: readonly Rival[];
   readonly ordering: Ordering;
+  readonly handovers?: Handovers;
   /** An actor with no lane yet. */
   readonly actor: number;
-  /** The read that seeds a compare-and-exchange counts as an atomic. */
-  readonly seed: boolean;
 }
 
 const scratch = new Uint8Array(8);
 const scratchView = viewOf(scratch);
 
 class RaceDetector implements Observer {
+  /** Only a kernel that copies or hands memory over pays for this. */
+  readonly done?: Observer['done'];
   /** Counts accesses, each of many lanes. */
   private time = 0;
   private readonly sites: readonly Site[];
   private readonly tracked = new Map<Address, Tracked>();
-  private readonly orderings: readonly Ordering[];
+  private readonly synchroniser: Synchroniser;
   private readonly moments: Moment[] = [];
   private readonly strides: (Stride | undefined)[] = [];
   private readonly groupStarts: Uint32Array;
@@ -56,7 +62,9 @@ class RaceDetector implements Observer {
     this.onRace = onRace;
     this.options = options;
     this.sites = outlineOf(machine.launch.kernel).sites;
-    this.orderings = [new Ordering('local', machine.groupSize), new Ordering('global', machine.groupSize)];
+    this.synchroniser = new Synchroniser(machine);
+    if (this.synchroniser.listens)
+      this.done = (statement, lanes) => this.synchroniser.done(statement, lanes, this.time + 1);
     this.groupStarts = new Uint32Array(volume(machine.launch.groupCount));
     this.trackSharedMemory();
   }
@@ -70,52 +78,62 @@ class RaceDetector implements Observer {
       sites.filter((site) => site.writes && site.address.memory.space !== 'private').map(storageOf),
     );
     for (const storage of written) {
-      const shadow = new Shadow(
-        storage.size,
-        sites.filter((site) => storageOf(site) === storage),
+      const own = sites.flatMap((site, index) => (storageOf(site) === storage ? [{ ...site, index }] : []));
+      const shadow = new Shadow(storage.size, own);
+      // The read that seeds a compare-and-exchange counts as an atomic.
+      const logs = own.map((site) =>
+        shadow.logOf(kindOf(site) !== 'read', seeds.has(site.address) ? 'device' : atomicAt(site)?.order.scope),
       );
-      sites.forEach((site, index) => {
-        if (storageOf(site) !== storage) return;
-        const { address } = site;
-        const ordering = this.orderings[address.memory.space === 'local' ? 0 : 1];
+      own.forEach(({ address, index }, at) => {
         const actor = (index << SITE_SHIFT) | (address.asyncCopy ? COPYING : 0);
-        this.tracked.set(address, { shadow, ordering, actor, seed: seeds.has(address) });
+        const rivals = shadow.rivalsOf(logs[at]);
+        if (rivals.length > 0)
+          this.tracked.set(address, { shadow, own: logs[at], rivals, actor, ...this.synchroniser.ordersFor(address) });
       });
     }
   }
 
   beginGroup(): void {
     this.groupStarts[this.machine.group] = this.time + 1;
-    for (const ordering of this.orderings) ordering.beginGroup(this.time + 1);
+    this.synchroniser.beginGroup(this.time + 1);
   }
 
-  statement(statement: Statement): void {
-    if (statement.kind !== 'fence' && statement.kind !== 'collective') return;
-    for (const ordering of this.orderings) ordering.pass(statement, this.time + 1);
-  }
-
-  meet(statement: StatementOf<'barrier' | 'collective'>, lanes: Lanes): void {
-    if (statement.kind !== 'barrier') return;
-    const omitted = this.options.without?.(statement);
-    for (const ordering of this.orderings) {
-      if (omitted) ordering.omit(statement, this.time + 1);
-      else ordering.barrier(statement, this.time + 1, lanes);
+  endGroup(): void {
+    for (const { firstWrite } of this.synchroniser.copies.all) {
+      const key = -1 - this.sites.findIndex(({ address }) => address === firstWrite?.address);
+      if (!firstWrite || this.reported.has(key)) continue;
+      this.reported.add(key);
+      this.onRace({ earlier: firstWrite, later: firstWrite, gap: { kind: 'unwaited-copy' } });
     }
+  }
+
+  statement(statement: Statement, lanes: Lanes): void {
+    if (statement.kind === 'fence' || statement.kind === 'collective')
+      this.synchroniser.pass(statement, lanes, this.time + 1);
+  }
+
+  meet(statement: Meeting, lanes: Lanes): void {
+    if (statement.kind !== 'barrier') return;
+    if (this.options.without?.(statement)) this.synchroniser.omit(statement, this.time + 1);
+    else this.synchroniser.barrier(statement, lanes, this.time + 1);
   }
 
   access(access: Access, { ids, count }: Lanes): void {
     const tracked = this.tracked.get(access.address);
-    if (!tracked) return;
+    if (!tracked) {
+      // A hand-over names its atomic by a time of its own.
+      if (access.kind === 'atomic') this.time++;
+      return;
+    }
     const time = ++this.time;
     this.moments[time % RECENT] = this.machine.moment();
     this.strides[time % RECENT] = strideAt(this.machine, ids[0]);
+    const copy = access.address.asyncCopy && access.kind === 'write' && this.synchroniser.copies.all.at(-1);
+    if (copy) copy.firstWrite ??= touch(this.machine, access, ids[0]);
 
-    const { shadow, ordering } = tracked;
-    const kind = tracked.seed ? 'atomic' : access.kind;
-    const own = shadow.logOf(kind);
-    const { write: writes } = shadow.logs;
-    const reads = access.kind === 'read' ? undefined : shadow.logs.read;
-    const atomics = kind === 'atomic' ? undefined : shadow.logs.atomic;
+    const { shadow, ordering, own } = tracked;
+    own.open();
+    const rivals = tracked.rivals.filter(({ log }) => log.latest.length > 0);
     const { shift } = shadow;
     const { positions } = access;
     const cells = access.size >> shift;
@@ -124,56 +142,50 @@ class RaceDetector implements Observer {
       if (position < 0) continue;
       const actor = tracked.actor | ids[i];
       for (let cell = position >> shift, end = cell + cells; cell < end; cell++) {
-        if (writes) this.compare(writes, cell, actor, access, tracked);
-        if (reads) this.compare(reads, cell, actor, access, tracked);
-        if (atomics) this.compare(atomics, cell, actor, access, tracked);
+        for (let r = 0; r < rivals.length; r++) this.compare(rivals[r], cell, actor, access, tracked);
         own.record(cell, time, actor, ordering);
       }
     }
   }
 
-  private compare(
-    { latest, furthest }: AccessLog,
-    cell: number,
-    actor: number,
-    access: Access,
-    tracked: Tracked,
-  ): void {
+  private compare({ log, reach }: Rival, cell: number, actor: number, access: Access, tracked: Tracked): void {
+    const { latest, furthest } = log;
     const { ordering } = tracked;
     const at = 2 * cell;
-    if (furthest && ordering.separation(furthest[at], furthest[at + 1], actor) !== ORDERED)
-      this.unordered(furthest[at], furthest[at + 1], actor, cell, access, tracked);
-    if (ordering.separation(latest[at], latest[at + 1], actor) !== ORDERED)
-      this.unordered(latest[at], latest[at + 1], actor, cell, access, tracked);
+    if (furthest && ordering.separation(furthest[at], furthest[at + 1], actor) > reach)
+      this.unordered(furthest, actor, cell, access, tracked);
+    if (ordering.separation(latest[at], latest[at + 1], actor) > reach)
+      this.unordered(latest, actor, cell, access, tracked);
   }
 
-  private unordered(
-    time: number,
-    earlier: number,
-    actor: number,
-    cell: number,
-    access: Access,
-    tracked: Tracked,
-  ): void {
-    const { ordering, shadow } = tracked;
+  /** No barrier orders the logged access before this one. */
+  private unordered(logged: Uint32Array, actor: number, cell: number, access: Access, tracked: Tracked): void {
+    const { ordering, shadow, handovers } = tracked;
+    const [time, earlier] = [logged[2 * cell], logged[2 * cell + 1]];
     const pair = (earlier >>> SITE_SHIFT) * this.sites.length + (actor >>> SITE_SHIFT);
-    const key = pair * 16 + ordering.variety(time, ordering.separation(time, earlier, actor));
+    const key = pair * VARIETIES + ordering.variety(time, ordering.separation(time, earlier, actor));
     if (this.reported.has(key)) return;
+    if (handovers?.orders(time, laneOf(earlier), laneOf(actor))) {
+      // Whatever would race with it will now race with this write, which is nearer to hand.
+      if (access.kind === 'write') logged[2 * cell] = 0;
+      return;
+    }
     const site = this.sites[earlier >>> SITE_SHIFT];
     const [lane, position] = [actor & LANE_MASK, cell << shadow.shift];
-    if (access.kind === 'read' && !site.writes) return;
     if (access.kind === 'write' && site.writes && site.statement.kind === 'store') {
       const together = time === this.time ? earlier & LANE_MASK : undefined;
       if (writesSameBytes(access, lane, together, position, 1 << shadow.shift)) return;
     }
     if (this.options.distinct) this.reported.add(key);
-    const later = { ...touch(this.machine, access, lane), offset: scalarAt(position, access.address) };
+    const kind = kindOf(this.sites[actor >>> SITE_SHIFT]);
+    const later = { ...touch(this.machine, access, lane), kind, offset: scalarAt(position, access.address) };
     const gap = ordering.gap(time, earlier);
     this.onRace({ earlier: this.recall(time, earlier, position, later), later, gap, since: ordering.since });
   }
 
   private recall(time: number, actor: number, position: number, later: Touch): Touch {
-    const { address, statement, writes } = this.sites[actor >>> SITE_SHIFT];
+    const site = this.sites[actor >>> SITE_SHIFT];
+    const { address, statement } = site;
     const recent = this.time - time < RECENT;
     return {
       ...later,
@@ -182,7 +194,7 @@ class RaceDetector implements Observer {
       statement,
       moment: recent ? this.moments[time % RECENT] : [],
       stride: recent ? this.strides[time % RECENT] : undefined,
-      kind: !writes ? 'read' : statement.kind === 'atomic' ? 'atomic' : 'write',
+      kind: kindOf(site),
       address,
       offset: scalarAt(position, address),
     };
@@ -193,6 +205,15 @@ class RaceDetector implements Observer {
     while (this.groupStarts[group] > time) group += this.machine.reversed ? 1 : -1;
     return group;
   }
+}
+
+function kindOf(site: Site): Touch['kind'] {
+  const atomic = atomicAt(site);
+  return !site.writes || atomic?.only === 'load' ? 'read' : atomic ? 'atomic' : 'write';
+}
+
+function laneOf(actor: number): number {
+  return actor & COPYING ? COPIER : actor & LANE_MASK;
 }
 
 function scalarAt(position: number, { type }: Address): number {

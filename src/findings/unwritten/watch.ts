@@ -1,6 +1,6 @@
 import type { Span } from '../../base/diagnostic';
 import { SIZE_OF, SUB_GROUP_SIZE } from '../../base/scalar';
-import type { Expression, Statement, StatementOf } from '../../ir/ir';
+import type { Expression, Meeting, Statement, StatementOf } from '../../ir/ir';
 import { teamsOf } from '../../simulator/collectives';
 import type { Access, Lanes, Machine, Observer, Storage, Watcher } from '../../simulator/observer';
 import type { UnwrittenUse } from '../cause';
@@ -72,7 +72,7 @@ class UnwrittenDetector implements Observer {
     }
   }
 
-  meet(statement: StatementOf<'barrier' | 'collective'>, lanes: Lanes): void {
+  meet(statement: Meeting, lanes: Lanes): void {
     if (statement.kind !== 'collective' || !this.flow.of(statement.result).touches(lanes)) return;
     const { operation, from, scope } = statement;
     const result = this.flow.of(statement.result);
@@ -140,8 +140,8 @@ class UnwrittenDetector implements Observer {
     if (expected) this.use(expected, lanes, 'store', address.span);
     const old = this.flow.of(address);
     this.read(access, 0, lanes, old);
-    // An exchange only hands the old value on; any other atomic writes back what it made of it.
-    const exchanges = operation === 'exchange';
+    // An exchange or a load only hands the old value on; any other atomic writes back what it made of it.
+    const exchanges = operation === 'exchange' || statement.only === 'load';
     if (result) this.flow.of(result).assign(lanes, exchanges ? old.lanes : undefined);
     if (!exchanges && old.count > 0) this.report(old.lanes, lanes, 'atomic', address.span);
   }

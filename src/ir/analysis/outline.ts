@@ -55,3 +55,11 @@ export function between(kernel: Kernel, first: Statement, last: Statement): read
   const { statements, positionOf } = outlineOf(kernel);
   return statements.slice(positionOf(first) + 1, positionOf(last));
 }
+
+/** The atomic whose own cell this is, as against a load among its operands. */
+export function atomicAt({
+  statement,
+  address,
+}: Pick<Site, 'statement' | 'address'>): StatementOf<'atomic'> | undefined {
+  return statement.kind === 'atomic' && statement.address === address ? statement : undefined;
+}

@@ -1,5 +1,7 @@
 /** What a built-in function can do. Each language gives these its own names and signatures. */
+
 import type { NumberType, Scalar, ScalarType } from '../../base/scalar';
+import type { MemoryOrder } from '../ordering';
 
 export type WorkItemQuery =
   'localId' | 'groupId' | 'globalId' | 'localSize' | 'groupCount' | 'globalSize' | 'dimensions' | 'localLinearId';
@@ -10,17 +12,36 @@ export type CollectiveOperation = 'reduce' | 'scanInclusive' | 'scanExclusive' |
 export type Combiner = 'add' | 'min' | 'max';
 export type Rounding = 'rte' | 'rtz' | 'rtp' | 'rtn';
 
+/** Is given the value of each of a call's arguments that is a constant. */
+export type OrderRule = (args: readonly (number | undefined)[]) => MemoryOrder;
+
 export type BuiltinEffect =
   /** Applied to each lane, with scalar arguments repeated. */
   | { readonly kind: 'lanewise'; readonly function: LaneFunction }
   /** Written in terms of other operations: `dot`, `any`, vector `select`, `get_sub_group_id`, `work_group_all`. */
   | { readonly kind: 'composed'; readonly compose: Composition }
-  /** `operand` is the constant of `atomic_inc` and `atomic_dec`. */
-  | { readonly kind: 'atomic'; readonly operation: AtomicOperation; readonly operand?: number }
-  | { readonly kind: 'barrier'; readonly scope: Scope }
-  | { readonly kind: 'fence' }
+  /** `operand` stands in for an argument, as the 1 of an increment does. Without `order` it is relaxed. */
+  | {
+      readonly kind: 'atomic';
+      readonly operation: AtomicOperation;
+      readonly operand?: number;
+      readonly only?: 'load' | 'store';
+      readonly order?: OrderRule;
+    }
+  /** An ordinary store through the first argument, which is how an atomic variable gets its first value. */
+  | { readonly kind: 'initialise' }
+  /** `flagsAt` and `maskAt` are positions of arguments. Without flags, all memory is ordered. */
+  | {
+      readonly kind: 'barrier';
+      readonly scope: Scope;
+      readonly flagsAt?: number;
+      readonly maskAt?: number;
+      readonly order?: OrderRule;
+    }
+  | { readonly kind: 'fence'; readonly flagsAt?: number; readonly order: OrderRule }
   | { readonly kind: 'vectorLoad' | 'vectorStore'; readonly width: number }
-  | { readonly kind: 'asyncCopy'; readonly strided: boolean }
+  /** Takes a destination, a source, a count, perhaps a stride, and an event. */
+  | { readonly kind: 'asyncCopy' }
   /** Picks lanes from `sources` vectors, by a mask that follows them. */
   | { readonly kind: 'shuffle'; readonly sources: number }
   | { readonly kind: 'waitForCopies' | 'printf' | 'prefetch' }
@@ -58,7 +79,12 @@ export interface Composer<V> {
   /** Gives a `uint`. */
   workItem(query: WorkItemQuery, dimension?: V): V;
   /** `from` is a shuffle's source: a `uint` local linear id, or a lane of the sub-group. */
-  collective(scope: Scope, operation: CollectiveOperation, value: V, detail: { combiner?: Combiner; from?: V }): V;
+  collective(
+    scope: Scope,
+    operation: CollectiveOperation,
+    value: V,
+    detail: { combiner?: Combiner; from?: V; broadcasts?: boolean },
+  ): V;
   /** Stores through the pointer argument at `position`, for `sincos`, `modf` and their kind. */
   storeThrough(position: number, lanes: readonly V[]): void;
 }

@@ -40,7 +40,11 @@ export function fromWindow(operator: '+' | '-'): BuiltinEffect {
 
 export const fromLane = composed((c, [lanes, [lane]]) => shuffled(c, lanes, lane));
 
+export const fromOneLane = composed((c, [lanes, [from]]) =>
+  lanes.map((x) => c.collective('subGroup', 'shuffle', x, { from, broadcasts: true })),
+);
+
 export const fromLocalId = composed((c, [[value], ...id]) => {
   const ids = id.map(([position]) => position);
-  return [c.collective('group', 'shuffle', value, { from: linearId(c, ids, 'localSize') })];
+  return [c.collective('group', 'shuffle', value, { from: linearId(c, ids, 'localSize'), broadcasts: true })];
 });

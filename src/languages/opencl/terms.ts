@@ -18,6 +18,9 @@ export const OPENCL_TERMS: Terms = {
     volatile: 'volatile',
     barrier: 'barrier',
     fenceFlags: { local: 'CLK_LOCAL_MEM_FENCE', global: 'CLK_GLOBAL_MEM_FENCE' },
+    orders: { releases: 'memory_order_release', acquires: 'memory_order_acquire', both: 'memory_order_acq_rel' },
+    scopes: { group: 'memory_scope_work_group', device: 'memory_scope_device' },
+    deviceFence: 'mem_fence(CLK_GLOBAL_MEM_FENCE)',
     copyWait: 'wait_group_events',
     requiredGroupSize: 'reqd_work_group_size',
     extremes: {

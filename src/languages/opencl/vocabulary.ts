@@ -24,6 +24,7 @@ import {
   VECTOR_WIDTHS,
   widthOf,
 } from '../c/types';
+import { ORDER_NAMES, SCOPE_NAMES } from './builtins/orders';
 
 const ADDRESS_SPACES: ReadonlyMap<string, AddressSpace> = new Map([
   ...withUnderscores('global local constant private').map(
@@ -69,14 +70,14 @@ const EXTENSIONS = words(`
   cl_khr_local_int32_base_atomics cl_khr_local_int32_extended_atomics
   __opencl_c_fp64 __opencl_c_int64 __opencl_c_subgroups __opencl_c_work_group_collective_functions`);
 
-function counted(prefix: string, names: string): ConstantEntry[] {
-  return words(names).map((name, value) => [prefix + name, { scalar: 'uint', value }]);
+function counted(prefix: string, names: readonly string[]): ConstantEntry[] {
+  return names.map((name, value) => [prefix + name, { scalar: 'uint', value }]);
 }
 
 const CONSTANTS = withStandardConstants([
   ...typed('uint', { CLK_LOCAL_MEM_FENCE: 1, CLK_GLOBAL_MEM_FENCE: 2, CLK_IMAGE_MEM_FENCE: 4 }),
-  ...counted('memory_scope_', 'work_item work_group device all_svm_devices sub_group'),
-  ...counted('memory_order_', 'relaxed consume acquire release acq_rel seq_cst'),
+  ...counted('memory_scope_', SCOPE_NAMES),
+  ...counted('memory_order_', ORDER_NAMES),
   ...typed('float', MATHS_CONSTANTS).map(([name, constant]): ConstantEntry => [`${name}_F`, constant]),
   ...typed('int', { __OPENCL_VERSION__: 120, __OPENCL_C_VERSION__: 120, __ENDIAN_LITTLE__: 1 }),
   ...typed('int', { CL_VERSION_1_0: 100, CL_VERSION_1_1: 110, CL_VERSION_1_2: 120 }),

@@ -66,7 +66,7 @@ export function callBuiltin(builtin: Builtin, call: CallSite, log: DiagnosticLog
   const overload = chooseOverload(log.dialect, builtin, given);
   if (!overload) throw explainMismatch(log.dialect, builtin, call, given);
   requireUnambiguous(log.dialect, builtin, given, overload, call.span);
-  if (meaning.kind === 'atomic') requireSharedMemory(log.dialect, builtin, given[0]);
+  if (meaning.kind === 'atomic' || meaning.kind === 'initialise') requireSharedMemory(log.dialect, builtin, given[0]);
   const args = overload.parameters.map((type, at) => {
     if (type.kind !== 'pointer') return converted(given[at], type);
     return given[at].type.kind === 'pointer' ? given[at] : nullPointer(type, given[at].span);

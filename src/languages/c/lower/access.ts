@@ -10,10 +10,11 @@ import { packPointer, unpackPointer } from './stored-pointers';
 import { asPointer, asScalar, type LoweredValue, type Part, sharePointer } from './value';
 
 /** An address, less where it is. */
-export type Manner = Pick<Address, 'span' | 'asyncCopy' | 'volatile' | 'inRow'>;
+export type Manner = Pick<Address, 'span' | 'asyncCopy' | 'volatile' | 'inRow' | 'alignment'>;
 
 function addressIn(out: Emitter, root: PointerRoot, pointer: Pointer, type: ScalarType, manner: Manner): Address {
-  return { ...manner, memory: out.memory(root), terms: pointer.terms, offset: pointer.offset, type };
+  const { terms, offset, members } = pointer;
+  return { ...manner, memory: out.memory(root), terms, offset, members, type };
 }
 
 /** Has `access` emit its statements for whichever root the pointer is in. */

@@ -1,20 +1,21 @@
 import { isFloat, SIZE_OF } from '../../../base/scalar';
 import type { BuiltinEffect } from '../../../ir/builtins/builtin';
 import type { Expression, StatementOf } from '../../../ir/ir';
+import { RELAXED } from '../../../ir/ordering';
 import type * as tree from '../tree';
 import { load, store, throughPointer } from './access';
 import { binary, bitcast, constant, read } from './build';
 import type { Context } from './context';
 import { leavesOf, UNSIGNED_OF_SIZE } from './layout';
-import type { Pointer } from './pointer';
-import { asPointer, asScalar, type LoweredValue, sharePointer } from './value';
+import { alignmentAt, type Pointer } from './pointer';
+import { asPointer, asScalar, constantsAmong, type LoweredValue, sharePointer } from './value';
 
-type AtomicStep = Pick<StatementOf<'atomic'>, 'operation' | 'value' | 'expected'>;
+type AtomicStep = Pick<StatementOf<'atomic'>, 'operation' | 'order' | 'only' | 'value' | 'expected'>;
 
 export function lowerAtomic(
   context: Context,
   call: tree.CExpressionOf<'builtinCall'>,
-  { operation, operand }: BuiltinEffect & { readonly kind: 'atomic' },
+  { operation, operand, only, order: rule }: BuiltinEffect & { readonly kind: 'atomic' },
   args: readonly LoweredValue[],
   used: boolean,
 ): LoweredValue {
@@ -25,8 +26,9 @@ export function lowerAtomic(
   const type = onBits ? UNSIGNED_OF_SIZE[SIZE_OF[overload]] : overload;
   const [[cell], first, second] = args;
   const bitsOf = ([part]: LoweredValue): Expression => bitcast(asScalar(part), type);
-  const perform = (step: Omit<AtomicStep, 'operation'>, wantsOld: boolean): Expression[] =>
-    emitAtomic(context, asPointer(cell), { ...step, operation }, call, wantsOld);
+  const order = rule?.(constantsAmong(args)) ?? RELAXED;
+  const perform = (step: Pick<AtomicStep, 'value' | 'expected'>, wantsOld: boolean): Expression[] =>
+    emitAtomic(context, asPointer(cell), { ...step, operation, order, only }, call, wantsOld);
 
   if (first?.[0].kind !== 'pointer') {
     const step =
@@ -46,12 +48,23 @@ export function lowerAtomic(
   return [binary('==', old, expected)];
 }
 
+export function lowerInitialisation(
+  { out }: Context,
+  { args: [cell], builtin, overload }: tree.CExpressionOf<'builtinCall'>,
+  [[pointer], [given]]: readonly LoweredValue[],
+): void {
+  const value = asScalar(given);
+  throughPointer(out, asPointer(pointer), overload, { span: cell.span }, (address) =>
+    out.emit({ kind: 'store', callee: builtin.name, address, value }),
+  );
+}
+
 /** Gives the old value, if it is wanted. */
 function emitAtomic(
   { out }: Context,
   given: Pointer,
   step: AtomicStep,
-  { args: [cell], span }: tree.CExpressionOf<'builtinCall'>,
+  { args: [cell], builtin, span }: tree.CExpressionOf<'builtinCall'>,
   wantsOld: boolean,
 ): Expression[] {
   const { type } = step.value;
@@ -61,10 +74,16 @@ function emitAtomic(
   const [expected, value] = [step.expected && share(step.expected), share(step.value)];
   const old = wantsOld ? out.variable('old', type, span) : undefined;
   if (old && several) out.emit({ kind: 'declare', variable: old });
-  throughPointer(out, pointer, type, { span: cell.span }, (address) => {
-    const result = old && several ? out.variable('old', type, span) : old;
-    out.emit({ kind: 'atomic', operation: step.operation, address, value, expected, result });
-    if (old && result && several) out.emit({ kind: 'assign', variable: old, value: read(result, span) });
-  });
+  throughPointer(
+    out,
+    pointer,
+    type,
+    { span: cell.span, alignment: alignmentAt(pointer, SIZE_OF[type], type) },
+    (address) => {
+      const result = old && several ? out.variable('old', type, span) : old;
+      out.emit({ kind: 'atomic', callee: builtin.name, ...step, address, value, expected, result });
+      if (old && result && several) out.emit({ kind: 'assign', variable: old, value: read(result, span) });
+    },
+  );
   return old ? [read(old, span)] : [];
 }

@@ -1,28 +1,24 @@
 import { SIZE_OF } from '../../../base/scalar';
-import type { BuiltinEffect, Scope } from '../../../ir/builtins/builtin';
-import type { Expression } from '../../../ir/ir';
+import type { BuiltinEffect } from '../../../ir/builtins/builtin';
 import type * as tree from '../tree';
-import { numberType, type Type, widthOf } from '../types';
-import { load, loadVector, store } from './access';
-import { lowerAtomic } from './atomics';
-import { apply, binary, binaryWith, constant, convert, pick, workItem } from './build';
+import { numberType, widthOf } from '../types';
+import { loadVector, store } from './access';
+import { lowerAtomic, lowerInitialisation } from './atomics';
+import { apply, binaryWith, convert, pick } from './build';
 import { lowerComposed } from './composer';
 import type { Context } from './context';
 import { lowerInOrder } from './expressions';
 import { leavesOf } from './layout';
-import { targetSize } from './objects';
+import { lowerAsyncCopy, lowerFencing, lowerWait } from './meetings';
 import { scalarOf } from './operators';
-import { type Pointer, plusIndex } from './pointer';
+import { alignmentAt, plusIndex } from './pointer';
 import { lowerPrintf } from './printing';
 import { reinterpret } from './reinterpret';
 import { evaluatedArguments } from './usage';
-import { asPointer, asScalar, discardValue, type LoweredValue, mapPointer } from './value';
+import { asPointer, asScalar, type LoweredValue } from './value';
 
 type BuiltinCall = tree.CExpressionOf<'builtinCall'>;
 type MeaningOf<Kind extends BuiltinEffect['kind']> = BuiltinEffect & { readonly kind: Kind };
-
-const LOCAL_FENCE = 1;
-const GLOBAL_FENCE = 2;
 
 export function lowerBuiltinCall(context: Context, call: BuiltinCall, used: boolean): LoweredValue {
   const { out } = context;
@@ -45,32 +41,20 @@ export function lowerBuiltinCall(context: Context, call: BuiltinCall, used: bool
     case 'vectorStore':
       return lowerVectorAccess(context, call, meaning, args);
     case 'asyncCopy':
-      return lowerAsyncCopy(context, call, meaning.strided, args);
+      return lowerAsyncCopy(context, call, args);
     case 'barrier':
-      discardValue(out, args.flat());
-      emitBarrier(context, call, meaning.scope, args[0] && asScalar(args[0][0]));
+    case 'fence':
+      lowerFencing(context, call, meaning, args);
       return [];
     case 'waitForCopies':
-      emitBarrier(context, call, 'copies');
+      lowerWait(context, call, args);
       return [];
-    case 'fence':
-      out.emit({ kind: 'fence', callee: call.builtin.name });
+    case 'initialise':
+      lowerInitialisation(context, call, args);
       return [];
     case 'prefetch':
       return [];
   }
-}
-
-/** Flags that are not known here count as both. */
-function emitBarrier({ out }: Context, call: BuiltinCall, scope: Scope | 'copies', flags?: Expression): void {
-  const bits = flags?.kind === 'constant' ? Number(flags.value) : LOCAL_FENCE | GLOBAL_FENCE;
-  out.emit({
-    kind: 'barrier',
-    callee: call.builtin.name,
-    scope,
-    local: (bits & LOCAL_FENCE) !== 0,
-    global: (bits & GLOBAL_FENCE) !== 0,
-  });
 }
 
 function lowerLanewise(
@@ -100,10 +84,6 @@ function lowerShuffle({ out }: Context, args: readonly LoweredValue[]): LoweredV
   );
 }
 
-function targetOf(type: Type): Type {
-  return type.kind === 'pointer' ? type.target : type;
-}
-
 function lowerVectorAccess(
   context: Context,
   call: BuiltinCall,
@@ -114,36 +94,8 @@ function lowerVectorAccess(
   const [[offset], [base]] = args.slice(-2);
   const pointer = plusIndex(asPointer(base), asScalar(offset), width * SIZE_OF[overload]);
   const lanes = leavesOf(numberType(overload, width), span);
-  if (kind === 'vectorLoad') return loadVector(context, pointer, lanes, { span }, false);
-  store(context, pointer, lanes, args[0], { span });
+  const manner = { span, alignment: alignmentAt(pointer, SIZE_OF[overload], overload) };
+  if (kind === 'vectorLoad') return loadVector(context, pointer, lanes, manner, false);
+  store(context, pointer, lanes, args[0], manner);
   return [];
-}
-
-function groupSize({ out }: Context): Expression {
-  return [0, 1, 2].map((at) => workItem('localSize', at, out.span)).reduce((size, side) => binary('*', size, side));
-}
-
-/** The group's work-items take the elements in turn. Of a strided copy, it is the global side that strides. */
-function lowerAsyncCopy(
-  context: Context,
-  call: BuiltinCall,
-  strided: boolean,
-  args: readonly LoweredValue[],
-): LoweredValue {
-  const { out } = context;
-  const { span } = call;
-  const settle = (scalar: Expression): Expression => out.share(scalar);
-  const [to, from] = args.slice(0, 2).map(([part]) => mapPointer(asPointer(part), settle));
-  const rest = args.slice(2).map(([part]) => settle(convert(asScalar(part), 'uint')));
-  const stride = strided ? rest[1] : constant('uint', 1, span);
-  const [{ type }] = call.args;
-  const leaves = leavesOf(targetOf(type), span);
-  const toLocal = to.roots[0].memory.space === 'local';
-  out.count(workItem('localLinearId', 0, span), rest[0], groupSize(context), (i) => {
-    const element = (base: Pointer, isLocal: boolean): Pointer =>
-      plusIndex(base, isLocal ? i : binary('*', i, stride), targetSize(type));
-    const value = load(context, element(from, !toLocal), leaves, { span: call.args[1].span, asyncCopy: true });
-    store(context, element(to, toLocal), leaves, value, { span: call.args[0].span, asyncCopy: true });
-  });
-  return rest.slice(-1);
 }

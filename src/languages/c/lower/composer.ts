@@ -65,6 +65,7 @@ function composerFor(
         combiner: detail.combiner,
         value,
         from,
+        broadcasts: detail.broadcasts,
         result,
       });
       return read(result, span);

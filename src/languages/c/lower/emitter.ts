@@ -11,7 +11,7 @@ import { remember } from './remember';
 
 type WithoutSpan<Node> = Node extends unknown ? Omit<Node, 'span'> : never;
 
-const DISTURBS_MEMORY: ReadonlySet<Statement['kind']> = new Set(['store', 'atomic', 'barrier', 'allocate']);
+const DISTURBS_MEMORY: ReadonlySet<Statement['kind']> = new Set(['store', 'atomic', 'barrier', 'fence', 'allocate']);
 /** An index of up to this many nodes reads better repeated than named. */
 const SHORT_EXPRESSION = 12;
 

@@ -2,7 +2,7 @@
 
 import type { Expression } from '../../../ir/ir';
 import type * as tree from '../tree';
-import { widthOf } from '../types';
+import { sameType, widthOf } from '../types';
 import { lowerAssign, lowerUpdate } from './assignments';
 import { EXPRESSION_COST } from './budget';
 import { constant, convert } from './build';
@@ -11,7 +11,7 @@ import { lowerCall } from './calls';
 import type { Context } from './context';
 import { initialValue } from './declarations';
 import { fitsVariables } from './layout';
-import { addressOf, lowerOffset, placeOf, targetSize } from './objects';
+import { addressOf, decayOf, lowerOffset, placeOf, targetSize } from './objects';
 import { lowerBinary, lowerConditional, lowerLogical, lowerPointerBinary, lowerUnary } from './operators';
 import { readPlace } from './place';
 import { isNotNull, NULL_ROOT, type Pointer, pointerTo } from './pointer';
@@ -84,8 +84,9 @@ function lowerNode(context: Context, node: tree.CExpression): LoweredValue {
     case 'lane':
       return readPlace(context, placeOf(context, node), type, span);
     case 'address':
-    case 'decay':
       return [addressOf(context, node.operand)];
+    case 'decay':
+      return [decayOf(context, node.operand)];
     case 'convert':
       return lowerConversion(context, node);
     case 'vector':
@@ -127,6 +128,14 @@ function lowerConversion(context: Context, { type, operand }: tree.CExpressionOf
   const value = lowerValue(context, operand);
   const [part] = value;
   if (type.kind === 'scalar') return [convert(part.kind === 'pointer' ? isNotNull(part) : part, type.scalar)];
+  // A pointer to a struct's first member may be cast to one to the struct.
+  if (
+    part?.kind === 'pointer' &&
+    type.kind === 'pointer' &&
+    type.target.kind === 'record' &&
+    !sameType(type, operand.type)
+  )
+    return [{ ...part, members: undefined }];
   if (type.kind !== 'vector' || operand.type.kind === 'vector') return value;
   return new Array(widthOf(type)).fill(context.out.share(asScalar(part)));
 }

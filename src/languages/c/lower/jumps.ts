@@ -1,6 +1,6 @@
 /** WGSL cannot leave a block early, so where an `if` can say the same, it does. */
 import type { Label, Statement } from '../../../ir/ir';
-import { allStatements } from '../../../ir/walk';
+import { allStatements, isMeeting } from '../../../ir/walk';
 import type { Emitter } from './emitter';
 
 /** Each early exit that becomes an `else` nests what follows one level deeper. */
@@ -13,7 +13,7 @@ function exitsAtEnd(statements: readonly Statement[], label: Label): boolean {
 
 /** A barrier stays outside a branch that the source did not put it in, or a finding would blame the wrong thing. */
 function canMoveIntoBranch(statements: readonly Statement[]): boolean {
-  return allStatements(statements).every(({ kind }) => kind !== 'barrier' && kind !== 'collective');
+  return !allStatements(statements).some(isMeeting);
 }
 
 /** The same statements, which end at `label`, with fewer exits to it. */

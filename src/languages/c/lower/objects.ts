@@ -3,14 +3,14 @@
 import { SIZE_OF } from '../../../base/scalar';
 import { homeOf, wholeOf } from '../check/objects';
 import type * as tree from '../tree';
-import { sizeOf, type Type } from '../types';
+import { alignmentOf, sizeOf, type Type, typeName } from '../types';
 import { constant, convert, pick } from './build';
 import type { Context } from './context';
 import { initialiseMemory, placeOfVariable, privateMemory, stringMemory } from './declarations';
 import { lowerPointer, lowerScalar, lowerValue } from './expressions';
 import { fitsVariables, leavesOf } from './layout';
 import { fixedPlace, type ObjectPlace, readPlace, type Slot, writePlace } from './place';
-import { type Pointer, plusBytes, plusIndex } from './pointer';
+import { alignmentAt, type Pointer, plusBytes, plusIndex } from './pointer';
 import { asPointer, asScalar, discardValue, followedBy, type LoweredValue } from './value';
 
 export function targetSize(type: Type): number {
@@ -36,9 +36,32 @@ function inMemory(pointer: Pointer): ObjectPlace {
 /** A value that is no object, such as a call's result, gets a place that can only be read. */
 export function placeOf(context: Context, node: tree.CExpression): ObjectPlace {
   const place = locate(context, node);
-  return place.kind === 'memory'
-    ? { ...place, manner: { volatile: homeOf(node)?.isVolatile, inRow: isInRow(node) } }
-    : place;
+  if (place.kind !== 'memory') return place;
+  return { ...place, manner: { ...place.manner, volatile: homeOf(node)?.isVolatile, inRow: isInRow(node) } };
+}
+
+/** What a pointer points at must be aligned. An array's own elements are, unless a struct packs them on purpose. */
+function pointedAt(context: Context, node: tree.CExpressionOf<'index' | 'dereference'>, pointer: Pointer): ObjectPlace {
+  if (node.pointer.kind === 'decay') return inMemory(pointer);
+  const alignment = alignmentAt(pointer, alignmentOf(node.type), typeName(context.dialect, node.type));
+  return { kind: 'memory', pointer, manner: { alignment } };
+}
+
+/** A pointer to an array's first element. One into a struct must stay in that member. */
+export function decayOf(context: Context, array: tree.CExpression): Pointer {
+  const pointer = addressOf(context, array);
+  const { type, span } = array;
+  if (array.kind !== 'member' || type.kind !== 'array' || isOpenEnded(array)) return pointer;
+  const { terms, offset, members = [] } = pointer;
+  const member = { span, terms: terms.length, offset, length: type.length, elementSize: sizeOf(type.element) };
+  return { ...pointer, members: [...members, member] };
+}
+
+/** A last member of one element is C's old way to say "as many as follow". */
+function isOpenEnded({ record, field, type }: tree.CExpressionOf<'member'>): boolean {
+  return (
+    type.kind === 'array' && type.length === 1 && record.type.kind === 'record' && record.type.fields.at(-1) === field
+  );
 }
 
 function isInRow(node: tree.CExpression): boolean {
@@ -53,9 +76,9 @@ function locate(context: Context, node: tree.CExpression): ObjectPlace {
     case 'string':
       return inMemory(stringMemory(context, node));
     case 'index':
-      return inMemory(lowerOffset(context, node.pointer, node.index, sizeOf(node.type)));
+      return pointedAt(context, node, lowerOffset(context, node.pointer, node.index, sizeOf(node.type)));
     case 'dereference':
-      return inMemory(lowerPointer(context, node.pointer));
+      return pointedAt(context, node, lowerPointer(context, node.pointer));
     case 'member':
       return placeOfMember(context, node);
     case 'swizzle':
@@ -115,7 +138,7 @@ function placeOfSwizzle(context: Context, { vector, lanes, type, span }: tree.CE
   }
   const absolute = lanes.map((at) => whole.lanes?.[at] ?? at);
   if (absolute.length > 1) return { ...whole, lanes: absolute };
-  return inMemory(plusBytes(whole.pointer, absolute[0] * SIZE_OF[lane.type]));
+  return { ...whole, lanes: undefined, pointer: plusBytes(whole.pointer, absolute[0] * SIZE_OF[lane.type]) };
 }
 
 function placeOfLane(context: Context, { vector, index, type, span }: tree.CExpressionOf<'lane'>): ObjectPlace {

@@ -18,6 +18,7 @@ export interface Pointer {
   readonly tag: Expression;
   readonly terms: Address['terms'];
   readonly offset: number;
+  readonly members?: Address['members'];
 }
 
 /** Has no bytes, so that any access through a null pointer is out of bounds. */
@@ -63,6 +64,11 @@ export function greatestCommonDivisor(a: number, b: number): number {
 /** The most bytes that its distance from its root is sure to be a multiple of, and 0 if it is at the root. */
 export function unitOf(pointer: Pointer): number {
   return pointer.terms.reduce((unit, { stride }) => greatestCommonDivisor(unit, stride), Math.abs(pointer.offset));
+}
+
+/** What an access through the pointer must be checked for, unless it is sure to be aligned. */
+export function alignmentAt(pointer: Pointer, bytes: number, typeName: string): Address['alignment'] {
+  return unitOf(pointer) % bytes === 0 ? undefined : { bytes, offset: pointer.offset, typeName };
 }
 
 /** Its distance from its root as an `int`, counted in `unit` bytes, which must divide `unitOf(pointer)`. */

@@ -23,15 +23,16 @@ export function isPlain(expression: CExpression): boolean {
   return operandsOf(expression).every(isPlain);
 }
 
-/** `wait_group_events(1, &event)` never looks at the event, so that `&` need not put it in memory. */
+/** A wait for one event reads its variable directly, so that the `&` before that need not put it in memory. */
 export function evaluatedArguments(call: CExpressionOf<'builtinCall'>): readonly CExpression[] {
   if (call.builtin.meaning.kind !== 'waitForCopies') return call.args;
-  return call.args.filter((argument) => !isAddressOfVariable(argument));
+  return call.args.filter((argument) => !addressedVariable(argument));
 }
 
-function isAddressOfVariable(expression: CExpression): boolean {
-  if (expression.kind === 'convert') return isAddressOfVariable(expression.operand);
-  return expression.kind === 'address' && expression.operand.kind === 'variable';
+/** The `x` of `&x`. */
+export function addressedVariable(expression: CExpression): CExpression | undefined {
+  if (expression.kind === 'convert') return addressedVariable(expression.operand);
+  return expression.kind === 'address' && expression.operand.kind === 'variable' ? expression.operand : undefined;
 }
 
 /** Adds the variable that `object` is all or part of, if there is one. */

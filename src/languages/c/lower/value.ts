@@ -58,3 +58,8 @@ export function followedBy<Result>(out: Emitter, value: LoweredValue, lower: () 
   out.append(effects);
   return [kept, result];
 }
+
+/** The value of each that is a constant. */
+export function constantsAmong(values: readonly LoweredValue[]): (number | undefined)[] {
+  return values.map(([part]) => (part?.kind === 'constant' ? Number(part.value) : undefined));
+}

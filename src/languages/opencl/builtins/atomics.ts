@@ -1,8 +1,9 @@
 /** Atomics, under the names of OpenCL 1.0, 1.1 and 2.0. Only the simulator has those of 64 bits. */
 
-import type { AtomicOperation } from '../../../ir/builtins/builtin';
+import type { AtomicOperation, OrderRule } from '../../../ir/builtins/builtin';
 import type { Builtin } from '../../c/builtin';
 import { family, renamed } from '../../c/builtin';
+import { orderOf } from './orders';
 
 const INTEGERS = ['int', 'uint', 'long', 'ulong'] as const;
 const row = family(['int', 'uint'], [1]);
@@ -24,8 +25,14 @@ function atomic(signature: string, effect: string, operation: AtomicOperation, o
   return (operation === 'exchange' ? withFloat : row)(signature, summary, { kind: 'atomic', operation, operand });
 }
 
-/** WebGPU's atomics are relaxed, so an order and a scope are accepted and change nothing. */
-function withExplicitForm(plain: Builtin): Builtin[] {
+/** OpenCL 2.0's atomics take an order and a scope after their operands. Without them they have the strongest of each. */
+function withExplicitForm(given: Builtin): Builtin[] {
+  const operands = given.signatures[0].split(',').length;
+  const order: OrderRule = (args) => {
+    const [first, second, third] = args.slice(operands);
+    return given.name.includes('compare') ? orderOf(first, third, second) : orderOf(first, second);
+  };
+  const plain = { ...given, meaning: { ...given.meaning, order } };
   const explicit = renamed(plain, `${plain.name}_explicit`);
   const orders = plain.name.includes('compare') ? 'uint on_success, uint on_failure' : 'uint order';
   const signatures = [`, ${orders})`, `, ${orders}, uint scope)`].map((end) =>
@@ -60,7 +67,10 @@ const STORE = { kind: 'atomic', operation: 'exchange' } as const;
 const VERSION_2 = [
   ...UPDATES.map((update) => with64Bits(renamed(update, update.name.replace('_', '_fetch_')))),
   anyType('T atomic_exchange(T *cell, T value)', EXCHANGE.summary, STORE),
-  anyType('void atomic_store(T *cell, T value)', 'Stores `value` in the cell, in one indivisible step.', STORE),
+  anyType('void atomic_store(T *cell, T value)', 'Stores `value` in the cell, in one indivisible step.', {
+    ...STORE,
+    only: 'store',
+  }),
   ...['strong', 'weak'].map((strength) =>
     anyType(
       `bool atomic_compare_exchange_${strength}(T *cell, T *expected, T value)`,
@@ -72,12 +82,17 @@ const VERSION_2 = [
     kind: 'atomic',
     operation: 'or',
     operand: 0,
+    only: 'load',
   }),
 ];
 
 export const ATOMIC_ROWS: readonly Builtin[] = [
   ...VERSION_1,
   ...VERSION_1.map((builtin) => with64Bits(renamed(builtin, builtin.name.replace('atomic', 'atom')))),
-  anyType('void atomic_init(T *cell, T value)', 'Gives an atomic variable its first value.', STORE),
+  anyType(
+    'void atomic_init(T *cell, T value)',
+    'Gives an atomic variable its first value, by a plain store that is not itself atomic.',
+    { kind: 'initialise' },
+  ),
   ...VERSION_2.flatMap(withExplicitForm),
 ];

@@ -1,5 +1,13 @@
 import type { CollectiveOperation, Combiner, Scope } from '../../../ir/builtins/builtin';
-import { combined, fromLane, fromLocalId, fromNeighbour, fromWindow, voted } from '../../../ir/builtins/collectives';
+import {
+  combined,
+  fromLane,
+  fromLocalId,
+  fromNeighbour,
+  fromOneLane,
+  fromWindow,
+  voted,
+} from '../../../ir/builtins/collectives';
 import { type Builtin, family, plainRow, renamed } from '../../c/builtin';
 
 const TYPES = ['int', 'uint', 'long', 'ulong', 'float', 'double'] as const;
@@ -52,7 +60,7 @@ export const COLLECTIVE_ROWS: readonly Builtin[] = [
     'Gives the whole group the `value` of the work-item with that local id.',
     fromLocalId,
   ),
-  vectorRow('T sub_group_broadcast(T x, uint lane)', 'Gives the whole sub-group the `x` of one lane.', fromLane),
+  vectorRow('T sub_group_broadcast(T x, uint lane)', 'Gives the whole sub-group the `x` of one lane.', fromOneLane),
   ...SHUFFLES,
   ...SHUFFLES.map((shuffle) => renamed(shuffle, `intel_${shuffle.name}`)),
   vectorRow('T sub_group_shuffle_down(T x, uint by)', 'The `x` of the lane `by` places higher.', fromNeighbour('+')),
