@@ -9,11 +9,12 @@ import { type Candidate, propose, type Scene } from './candidate';
 import { usesId } from './ids';
 import { withArgument } from './launch';
 import { withFilledBuffer } from './neutral';
+import { strengthenHandover, widenScopes } from './orders';
 import { flattenIds, sitOut } from './slips';
 
 const REMEDIES: Record<RacePattern, readonly (typeof addBarrier)[]> = {
   'missing-barrier': [restoreBarrier, barrierInMacro, addBarrier, separateStrides],
-  'narrow-scope': [],
+  'narrow-scope': [widenScopes],
   'wrong-fence': [widenBarriers],
   'warp-tail': [separateStrides, restoreBarrier, barrierInMacro, addBarrier, partReadsFromWrites],
   'in-place': [sitOut, partReadsFromWrites, separateStrides],
@@ -28,7 +29,7 @@ const REMEDIES: Record<RacePattern, readonly (typeof addBarrier)[]> = {
 const BARRIER_STEP = { leaves: ['race'], routine: true } as const;
 
 export function* raceFixes(scene: Scene, pattern: RacePattern, races: readonly Race[]): Generator<Candidate> {
-  for (const remedy of REMEDIES[pattern]) yield* remedy(scene, races);
+  for (const remedy of [strengthenHandover, ...REMEDIES[pattern]]) yield* remedy(scene, races);
 }
 
 function spaceOf({ later }: Race): SharedSpace {

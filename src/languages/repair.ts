@@ -1,10 +1,12 @@
 /** What a fix wants done, in no language's words. "Words" in a comment lists its spellings' `words`. */
+
 import type { Defines } from '../base/defines';
 import type { Span, TextEdit } from '../base/diagnostic';
 import type { ScalarType } from '../base/scalar';
 import type { ComparisonOperator, WorkItemQuery } from '../ir/builtins/builtin';
 import type { Address, Holder, Kernel, Memory, Statement, StatementOf, Variable } from '../ir/ir';
 import type { Operation } from '../ir/operations';
+import type { MemoryOrder } from '../ir/ordering';
 
 /** One way to write a repair. */
 export interface Spelling {
@@ -17,7 +19,8 @@ export interface Spelling {
   readonly parameter?: { readonly name: string; readonly cells?: number };
 }
 
-export type Repair = BarrierRepair | DivergenceRepair | SharingRepair | BoundsRepair | ValueRepair | SlipRepair;
+export type Repair =
+  BarrierRepair | OrderRepair | DivergenceRepair | SharingRepair | BoundsRepair | ValueRepair | SlipRepair;
 export type RepairOf<Kind extends Repair['kind']> = Repair & { readonly kind: Kind };
 
 export type SharedSpace = 'local' | 'global';
@@ -61,6 +64,19 @@ type BarrierRepair =
   /** A barrier that has an `if` to itself loses it. */
   | { readonly kind: 'unguard-barrier' }
   | { readonly kind: 'await-copy'; readonly copy: Address };
+
+/** Each atomic is known by the span of its `cell`. */
+type OrderRepair =
+  | {
+      readonly kind: 'reorder-atomics';
+      readonly atomics: readonly { readonly cell: Span; readonly order: MemoryOrder }[];
+    }
+  /** The call `fence` goes before each atomic that is to release, and after each that is to acquire. */
+  | {
+      readonly kind: 'fence-atomics';
+      readonly fence: string;
+      readonly ends: readonly { readonly cell: Span; readonly does: 'releases' | 'acquires' }[];
+    };
 
 type DivergenceRepair =
   /** For an `if` that holds a barrier. */

@@ -23,32 +23,49 @@ interface HandoverEnd {
   readonly beside: readonly Statement[];
 }
 
-export function whyHandoverFails({ earlier, later, gap }: Race): string | undefined {
+export interface WeakHandover extends Attempt {
+  readonly space: 'local' | 'global';
+  /** What its orders must reach. */
+  readonly scope: 'group' | 'device';
+  /** The ends that neither their atomic nor a fence makes sound. */
+  readonly weak: readonly HandoverEnd[];
+}
+
+export function weakHandoverIn({ earlier, later, gap }: Race): WeakHandover | undefined {
   const apart = gap.kind === 'different-groups';
   const attempt = attemptBetween(earlier, later, apart) ?? attemptBetween(later, earlier, apart);
   if (!attempt || gap.kind === 'unwaited-copy') return undefined;
   const { first, giver, taker, second } = attempt;
   const { kernel, address } = second;
-  const { terms } = kernel;
   const space = address.memory.space === 'local' ? 'local' : 'global';
   const scope = apart ? 'device' : 'group';
-  const ends: HandoverEnd[] = [
-    { does: 'releases', atomic: giver, beside: between(kernel, first.statement, giver) },
-    { does: 'acquires', atomic: taker, beside: between(kernel, taker, second.statement) },
-  ];
+  const ends: HandoverEnd[] = [{ does: 'releases', atomic: giver, beside: between(kernel, first.statement, giver) }];
+  // A volatile access needs no acquire of its own.
+  if (!address.volatile)
+    ends.push({ does: 'acquires', atomic: taker, beside: between(kernel, taker, second.statement) });
+  return { ...attempt, space, scope, weak: ends.filter((end) => !isSound(end, space, scope)) };
+}
+
+export function whyHandoverFails(race: Race): string | undefined {
+  const handover = weakHandoverIn(race);
+  if (!handover) return undefined;
+  const { giver, taker, space, scope, weak } = handover;
+  const { terms } = race.later.kernel;
   const lines = [giver, taker].map(({ span }) => span.line).sort((a, b) => a - b);
   const atomics = lines[0] === lines[1] ? `the atomic on line ${lines[0]}` : `the atomics on lines ${listed(lines)}`;
   const opening = `They race, in spite of ${atomics}.`;
 
   const narrow = [giver, taker].find(({ order }) => !includesScope(order.scope, scope));
   if (narrow) return sentences(opening, tooNarrow(terms, narrow, narrow.order.scope, scope));
-  // A volatile access needs no acquire of its own.
-  const weak = ends.filter((end) => !isSound(end, space, scope) && !(end.does === 'acquires' && address.volatile));
   if (weak.length > 0)
-    return sentences(opening, ...weak.map((end) => flawInFence(terms, end, space, scope)), remedy(terms, weak, apart));
+    return sentences(
+      opening,
+      ...weak.map((end) => flawInFence(terms, end, space, scope)),
+      remedy(terms, weak, scope === 'device'),
+    );
   return sentences(
     opening,
-    `A release hands over only what its own ${terms.workItem} has done before it, and only to the one that acquires it.`,
+    `A release hands over only what its own ${terms.workItem} has done before it, and only to those that acquire it afterwards.`,
     `To take in the rest of a ${terms.group}, wait at a barrier${flagged(terms, space)} before the release and after the acquire.`,
   );
 }

@@ -5,7 +5,7 @@ import { typeName } from '../c/types';
 import type { IdQuery, SharedSpace } from '../repair';
 import { OPENCL_C } from './dialect';
 
-const { fenceFlags, extremes, copyWait } = OPENCL_C.terms.code;
+const { fenceFlags, extremes, copyWait, orders, scopes } = OPENCL_C.terms.code;
 
 const IDS: Readonly<Record<IdQuery, string>> = {
   localId: 'get_local_id',
@@ -39,6 +39,14 @@ export const OPENCL_PHRASES: Phrasebook = {
         /\(\s*([^,)]*?)\s*(?=[,)])/,
         (_, old) => `(${old === '0' ? '' : `${old} | `}${fenceFlags[space]}`,
       ),
+  },
+  reordered({ name, signatures }, args, { acquires, releases, scope }) {
+    if (!name.endsWith('_explicit') || (scope !== 'device' && scope !== 'group')) return undefined;
+    const at = signatures[0].split(',').findIndex((parameter) => /order|on_success/.test(parameter));
+    const order =
+      acquires && releases ? orders.both : acquires ? orders.acquires : releases ? orders.releases : args[at];
+    const onFailure = name.includes('compare') ? [args[at + 1]] : [];
+    return `${name}(${[...args.slice(0, at), order, ...onFailure, scopes[scope]].join(', ')})`;
   },
   copies: { eventType: 'event_t', wait: (event) => `${copyWait}(1, &${event});` },
   id: (query, axis = 0) => `${IDS[query]}(${axis})`,

@@ -139,5 +139,16 @@ export function* awaitCopy({ code, typist }: Workbench, { copy }: RepairOf<'awai
   const event = own || code.freshName('copied');
   const [first, ...rest] = typist.linesOf(statement.span);
   const lines = [own ? first : `${copies.eventType} ${event} = ${first}`, ...rest, copies.wait(event)];
-  yield { edits: [typist.rewrite(statement, lines)] };
+  // An event is waited for once, so a wait that came too late moves up. One for several events is left to the user.
+  const late = code
+    .allStatements()
+    .find((other) => other.span.start >= statement.span.end && waitsOn(code, other, event));
+  if (late && code.text(late.span).replace(/\s/g, '') !== copies.wait(event).replace(/\s/g, '')) return;
+  yield { edits: [typist.rewrite(statement, lines), ...(late ? [typist.remove(late.span)] : [])] };
+}
+
+function waitsOn(code: SourceCode, statement: CStatement, event: string): boolean {
+  return (
+    isBuiltinCall(statement, 'waitForCopies') && code.text(statement.span).split(/\W+/).includes(event.split(/\W/)[0])
+  );
 }

@@ -26,7 +26,7 @@ export function bodyOf(statement: CStatement): readonly CStatement[] {
   return statement.kind === 'block' ? statement.body : [statement];
 }
 
-export function isBuiltinCall(statement: CStatement, meaning: 'barrier' | 'fence'): boolean {
+export function isBuiltinCall(statement: CStatement, meaning: 'barrier' | 'fence' | 'waitForCopies'): boolean {
   const call = statement.kind === 'expression' ? bare(statement.expression) : undefined;
   return call?.kind === 'builtinCall' && call.builtin.meaning.kind === meaning;
 }

@@ -1,7 +1,9 @@
 import type { ScalarType } from '../../../base/scalar';
 import type { CodeTerms } from '../../../base/terms';
 import type { AtomicOperation } from '../../../ir/builtins/builtin';
+import type { MemoryOrder } from '../../../ir/ordering';
 import type { IdQuery, SharedSpace } from '../../repair';
+import type { Builtin } from '../builtin';
 import type { CExpression } from '../tree';
 import type { Type } from '../types';
 import type { SourceCode } from './code';
@@ -18,6 +20,8 @@ export interface Phrasebook {
     flags(spaces: readonly SharedSpace[]): string;
     widen(barrier: string, space: SharedSpace): string;
   };
+  /** A call of this atomic with another order and scope, if it takes them. */
+  reordered?(atomic: Builtin, args: readonly string[], order: MemoryOrder): string | undefined;
   /** Only where there are async copies. */
   readonly copies?: { readonly eventType: string; wait(event: string): string };
   /** It must be safe as an operand of `*`. */

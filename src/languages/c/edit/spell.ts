@@ -7,6 +7,7 @@ import * as bounds from './bounds';
 import { SourceCode } from './code';
 import * as divergence from './divergence';
 import * as macros from './macros';
+import * as orders from './orders';
 import type { Phrasebook } from './phrasebook';
 import * as results from './results';
 import * as sharing from './sharing';
@@ -20,6 +21,8 @@ const SPELLERS: {
 } = {
   'atomic-update': atomics.atomicUpdate,
   'retried-update': atomics.retriedUpdate,
+  'reorder-atomics': orders.reorderAtomics,
+  'fence-atomics': orders.fenceAtomics,
   'widen-barriers': barriers.widenBarriers,
   'fences-to-barriers': barriers.fencesToBarriers,
   'unguard-barrier': barriers.unguardBarrier,
