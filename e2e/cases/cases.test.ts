@@ -28,6 +28,10 @@ describe('the faulty cases', () => {
 
   test('come with a fix, but for those that no local edit mends', () => {
     expect(faulty.filter(({ findings }) => !findings[0].fix).map(({ name }) => name)).toEqual([
+      'model-broadcast-from-neighbour',
+      'model-copy-from-own-index',
+      'model-array-member-of-struct',
+      'model-vector-cast-after-header',
       'leibniz-one-launch',
       'argmin-repeated-minimum',
       'atomic-max-on-float-bits',

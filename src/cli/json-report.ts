@@ -60,7 +60,14 @@ export function jsonReport({ file, source, report, stress, reference }: Outcome)
     check: verdict && { op: verdict.operation, got: verdict.got, exact: verdict.exact, outcome: verdict.outcome },
     reference: report.reference && jsonReference(report.reference),
     gpu: gpu?.ran
-      ? { ran: true, adapter: gpu.adapter, agreement: gpu.agreement, difference: gpu.difference, lucky: gpu.lucky }
+      ? {
+          ran: true,
+          adapter: gpu.adapter,
+          agreement: gpu.agreement,
+          difference: gpu.difference,
+          lucky: gpu.lucky,
+          caveat: gpu.caveat,
+        }
       : gpu && { ran: false, reason: gpu.reason },
     stress: stress && {
       runs: stress.runs,

@@ -127,7 +127,7 @@ function formatGpu(gpu: GpuOutcome): string {
     differs: 'differs from the simulator',
   }[gpu.agreement];
   const luck = gpu.lucky ? 'The kernel races, so its right answer was luck.' : undefined;
-  return [`${gpu.adapter} ${agreement}.`, gpu.difference, luck].filter(Boolean).join(' ');
+  return [`${gpu.adapter} ${agreement}.`, gpu.difference, luck, gpu.caveat].filter(Boolean).join(' ');
 }
 
 function formatStress(at: SourceFile, { runs, tried, failure }: StressOutcome): string {

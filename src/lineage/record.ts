@@ -160,6 +160,7 @@ class Recorder implements Observer {
     if (!old || !access.change) return;
     if (result) this.assign(statement, result, lane, { operands: [old], tested: [] });
     const { operands, tested } = this.pending[lane];
+    if (statement.only === 'load') return;
     if (operation === 'compareExchange' && access.change.after[lane] !== access.values[lane]) return;
     const replaces = operation === 'exchange' || operation === 'compareExchange';
     this.store(statement, access, lane, { operands: replaces ? operands : [old, ...operands], tested });

@@ -4,6 +4,7 @@ import type { Workload } from '../launch/workload';
 import { judge } from '../meaning/check';
 import { compareEngines } from './agreement';
 import type { Analysis } from './analysis';
+import { gpuCaveat } from './caveat';
 import type { Report } from './report';
 
 /** Why the experiment must be kept from the GPU, if it must. */
@@ -29,7 +30,15 @@ export function withGpuRun(analysis: Analysis, run: GpuRun, adapter: string): An
   const buffers = simulation.buffers.map((buffer, index) => ({ ...buffer, bytes: run.buffers[index] }));
   const verdict = judge(prepared.workload, buffers);
   const lucky = verdict !== undefined && verdict.outcome !== 'wrong' && findings.some(({ kind }) => kind === 'race');
-  const gpu = { ran: true as const, adapter, verdict, lucky, ...compareEngines(prepared.workload, simulation, run) };
+  const caveat = gpuCaveat(prepared.workload);
+  const gpu = {
+    ran: true as const,
+    adapter,
+    verdict,
+    lucky,
+    caveat,
+    ...compareEngines(prepared.workload, simulation, run),
+  };
   const shown: Report = { ...report, engine: 'gpu', buffers, printed: run.printed, verdict, gpu };
   const isNews = report.findings.length === 0 && gpu.agreement !== 'same';
   const wrong = isNews ? wrongOnGpu(analysis, shown, prepared.workload, gpu.difference) : undefined;

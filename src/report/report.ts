@@ -45,4 +45,6 @@ export type GpuOutcome =
       readonly verdict?: CheckResult;
       /** The kernel races, and the GPU got it right all the same. */
       readonly lucky: boolean;
+      /** An order that the source asks for and WGSL cannot promise. */
+      readonly caveat?: string;
     });

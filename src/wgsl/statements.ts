@@ -41,7 +41,7 @@ class BodyWriter {
     for (let i = 0; i < statements.length && !this.jumped; i++) {
       const [statement, next] = [statements[i], statements[i + 1]];
       if (scopes.depth > DEEPEST) {
-        throw new GpuRefusal(`ShaderLine ${statement.span.line} is nested more deeply than WebGPU's shaders allow.`);
+        throw new GpuRefusal(`Line ${statement.span.line} is nested more deeply than WebGPU's shaders allow.`);
       }
       if (
         statement.kind === 'declare' &&

@@ -9,7 +9,7 @@ import { subGroupOf } from './ordering';
 import type { Team } from './teams';
 
 /** What the atomics carry among the work-items of one scope. */
-interface Channel {
+interface ScopeChannel {
   readonly scope: MemoryScope;
   /** By atomic cell: what has been released into its value. Only what is in `lasting` outlives the group. */
   readonly lasting: Map<number, Knowledge>;
@@ -26,7 +26,7 @@ interface Channel {
  */
 export class Handovers {
   private readonly graph = new KnowledgeGraph();
-  private readonly channels: readonly Channel[];
+  private readonly channels: readonly ScopeChannel[];
   private readonly hasFences: boolean;
   /** What the whole group knows, and by lane what each knows besides. */
   private shared = NOTHING;

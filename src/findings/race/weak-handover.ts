@@ -9,7 +9,7 @@ import type { Race, Touch } from '../cause';
 import { callName, listed, sentences } from '../words';
 
 /** `giver` follows the access `first`, and `taker` decides whether `second` is made. */
-interface Attempt {
+interface HandoverAttempt {
   readonly first: Touch;
   readonly giver: StatementOf<'atomic'>;
   readonly taker: StatementOf<'atomic'>;
@@ -23,7 +23,7 @@ interface HandoverEnd {
   readonly beside: readonly Statement[];
 }
 
-export interface WeakHandover extends Attempt {
+export interface WeakHandover extends HandoverAttempt {
   readonly space: 'local' | 'global';
   /** What its orders must reach. */
   readonly scope: 'group' | 'device';
@@ -70,7 +70,7 @@ export function whyHandoverFails(race: Race): string | undefined {
   );
 }
 
-function attemptBetween(first: Touch, second: Touch, apart: boolean): Attempt | undefined {
+function attemptBetween(first: Touch, second: Touch, apart: boolean): HandoverAttempt | undefined {
   const { kernel } = second;
   const { positionOf } = outlineOf(kernel);
   const atomics = heededAtomicsOf(kernel).filter(

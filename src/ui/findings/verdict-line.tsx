@@ -15,6 +15,7 @@ export function VerdictLine({ run: { simulated, report, gpu } }: { run: Run }): 
       {verdict && <Answer verdict={verdict} />}
       {onGpu?.verdict && onGpu.verdict.got !== verdict?.got && <Figure name="on your GPU" value={onGpu.verdict.got} />}
       {onGpu?.lucky && <strong class="luck">Your GPU got it right, but that was luck.</strong>}
+      {onGpu?.caveat && <span class="hint">{onGpu.caveat}</span>}
     </p>
   );
 }

@@ -31,7 +31,7 @@ export function describeRun({ gpu, lacksGpu, report, picture, difference, experi
     };
   }
 
-  const adapter = `Adapter: ${gpu.adapter}.`;
+  const adapter = [`Adapter: ${gpu.adapter}.`, gpu.caveat].filter(Boolean).join(' ');
   const shown =
     picture.valuesFrom === 'gpu'
       ? 'The values in the picture were read back from the GPU. Arrows and findings come from the simulator.'

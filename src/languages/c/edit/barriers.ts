@@ -140,15 +140,22 @@ export function* awaitCopy({ code, typist }: Workbench, { copy }: RepairOf<'awai
   const [first, ...rest] = typist.linesOf(statement.span);
   const lines = [own ? first : `${copies.eventType} ${event} = ${first}`, ...rest, copies.wait(event)];
   // An event is waited for once, so a wait that came too late moves up. One for several events is left to the user.
-  const late = code
-    .allStatements()
-    .find((other) => other.span.start >= statement.span.end && waitsOn(code, other, event));
+  const next = nextToName(code, statement, event);
+  const late = next && isBuiltinCall(next, 'waitForCopies') ? next : undefined;
   if (late && code.text(late.span).replace(/\s/g, '') !== copies.wait(event).replace(/\s/g, '')) return;
   yield { edits: [typist.rewrite(statement, lines), ...(late ? [typist.remove(late.span)] : [])] };
 }
 
-function waitsOn(code: SourceCode, statement: CStatement, event: string): boolean {
-  return (
-    isBuiltinCall(statement, 'waitForCopies') && code.text(statement.span).split(/\W+/).includes(event.split(/\W/)[0])
-  );
+/** The next plain statement of the same function that names the event's variable. */
+function nextToName(code: SourceCode, { span }: CStatement, event: string): CStatement | undefined {
+  const [name] = event.split(/\W/);
+  return code
+    .allStatements()
+    .find(
+      (other) =>
+        other.kind === 'expression' &&
+        other.span.start >= span.end &&
+        code.functionAt(other.span) === code.functionAt(span) &&
+        code.text(other.span).split(/\W+/).includes(name),
+    );
 }
