@@ -20,6 +20,7 @@ export function watchBuffers({ buffers }: Workload): { uses: BufferTraffic[]; wa
       const use = uses.at(storage.id);
       if (!use) return;
       const { statement } = machine;
+      if (kind === 'read' && use.firstContentsReadBy) return;
       const inside = ids.subarray(0, count).filter((lane) => positions[lane] >= 0);
       if (kind !== 'write') {
         use.isRead = true;

@@ -74,7 +74,8 @@ class DriftTracker implements Observer {
   }
 
   statement(statement: Statement, { ids, count }: Lanes): void {
-    for (const lane of ids.subarray(0, count)) {
+    for (let i = 0; i < count; i++) {
+      const lane = ids[i];
       if ('condition' in statement && statement.condition) this.steer(statement.condition, lane);
       if ('address' in statement) for (const index of indicesOf(statement.address)) this.steer(index, lane);
       this.pending[lane] = 'value' in statement && statement.value ? this.driftOf(statement.value, lane) : 0;
@@ -183,9 +184,25 @@ class DriftTracker implements Observer {
         const goesOn = Boolean(this.valueOf(expression.left, lane)) === (expression.operator === '&&');
         return tainted([this.driftOf(expression.left, lane), goesOn ? this.driftOf(expression.right, lane) : 0]);
       }
+      case 'binary':
+        return isFloat(expression.left.type) ? this.computed(expression, lane) : this.onIntegers(expression, lane);
       default:
         return this.computed(expression, lane);
     }
+  }
+
+  /** Most of any run is arithmetic on indices, so this allocates nothing. */
+  private onIntegers(expression: ExpressionOf<'binary'>, lane: number): number {
+    const { operator, left, right, type } = expression;
+    const [driftA, driftB] = [this.driftOf(left, lane), this.driftOf(right, lane)];
+    if (driftA !== 0 || driftB !== 0) {
+      // The bits of a float may be compared, as a retry loop does, and that is exact.
+      return type === 'bool' && Number.isFinite(driftA + driftB) ? 0 : tainted([driftA, driftB]);
+    }
+    if (!isSigned(type) || (operator !== '+' && operator !== '-' && operator !== '*')) return 0;
+    const [a, b] = [this.valueOf(left, lane), this.valueOf(right, lane)];
+    const exact = operator === '+' ? a + b : operator === '-' ? a - b : a * b;
+    return exact === this.valueOf(expression, lane) || holds(type, exact) ? 0 : OVERFLOW;
   }
 
   private computed(expression: ExpressionOf<'binary' | 'apply' | 'convert' | 'bitcast'>, lane: number): number {
@@ -196,8 +213,8 @@ class DriftTracker implements Observer {
     const isOnFloats = isFloat(operands[0].type);
     if (!drifts.every(Number.isFinite)) return tainted(drifts);
     if (expression.kind === 'binary' && isComparison(expression.operator))
-      return isOnFloats && isClose(values, drifts) ? EITHER_WAY : 0;
-    if (expression.kind === 'binary' && (expression.operator === '+' || expression.operator === '-') && isOnFloats) {
+      return isClose(values, drifts) ? EITHER_WAY : 0;
+    if (expression.kind === 'binary' && (expression.operator === '+' || expression.operator === '-')) {
       const [a, b] = expression.operator === '+' ? values : [values[0], -values[1]];
       const cancelled = a * b < 0 ? Math.min(Math.abs(a), Math.abs(b)) : 0;
       if (cancelled < HUGE) this.drifts.cancellation.largest = Math.max(this.drifts.cancellation.largest, cancelled);
@@ -228,10 +245,7 @@ class DriftTracker implements Observer {
 function arithmeticOf(expression: ExpressionOf<'binary' | 'apply' | 'convert' | 'bitcast'>): Arithmetic | undefined {
   if (expression.kind === 'apply')
     return isFloat(expression.overload) ? expression.function.evaluate('double') : undefined;
-  if (expression.kind === 'binary')
-    return isFloat(expression.type) || '+-*'.includes(expression.operator)
-      ? binaryOperation(expression.operator, 'double')
-      : undefined;
+  if (expression.kind === 'binary') return binaryOperation(expression.operator, 'double');
   if (expression.type === 'bool') return (x) => Number(x !== 0);
   return isFloat(expression.type) ? (x) => x : Math.trunc;
 }
