@@ -99,6 +99,18 @@ test('a racy kernel that the GPU gets right is called lucky', async ({ app }) =>
   await expect(app.verdict).toContainText('that was luck');
 });
 
+test('a ticket with release and acquire is clean, with a caveat beside the GPU’s result', async ({ app }) => {
+  const source = `kernel void last(global int *partials, global atomic_int *finished) {
+    partials[get_group_id(0)] = 1;
+    if (atomic_fetch_add(finished, 1) == 1) partials[2] = partials[0] + partials[1];
+  }`;
+  const buffers = { partials: { type: 'int', length: 3 }, finished: { type: 'int', length: 1, values: [0] } } as const;
+  const args = Object.keys(buffers).map((buffer) => ({ buffer }));
+  await app.open({ source, host: { buffers, launches: [{ kernel: 'last', global: [2], local: [1], args }] } });
+  await expect(app.verdict).toContainText('not promised the order asked for on line 3');
+  await expect(app.findings).toHaveCount(0);
+});
+
 test('Try to break it can be cancelled, and loads a small failing case that can be undone @no-gpu', async ({
   app,
   page,

@@ -1,6 +1,7 @@
 import type { Defines } from '../../base/defines';
 import { type Diagnostic, UserError } from '../../base/diagnostic';
 import { enforceLaunchLimit } from '../../base/limits';
+import type { Terms } from '../../base/terms';
 import { flowOf } from '../../ir/analysis/flow';
 import type { Program } from '../../ir/ir';
 import { compile } from '../../languages/compile';
@@ -19,8 +20,8 @@ import { type Plan, sizeFor, usualLength } from './plan';
 import { constantBoundOf } from './roles';
 import { isForOneGroup, product } from './stage';
 
-const ONE_GROUP =
-  'This runs as one group: it indexes local memory by the global id, so a second group would overrun it.';
+const oneGroupNote = ({ group, local, globalId }: Terms): string =>
+  `This runs as one ${group}: it indexes ${local} memory by the ${globalId}, so a second ${group} would overrun it.`;
 
 const EXPECTED_DROPPED = "The host file's expected values are for its own sizes and input, so they are not compared.";
 
@@ -63,7 +64,7 @@ export function settle(request: LaunchRequest, first: Compiled): Settled {
       ...(hasExpected(given) ? [EXPECTED_DROPPED] : []),
       ...(pasted && pasted > length ? [`This launch takes only the first ${length} of the ${pasted} numbers.`] : []),
       ...unknownKernel(request, plan),
-      ...(!given && isForOneGroup(step.stage.flow) ? [ONE_GROUP] : []),
+      ...(!given && isForOneGroup(step.stage.flow) ? [oneGroupNote(step.stage.flow.kernel.terms)] : []),
     ],
     describe: () => sizingOf(compiled.program, plan, carriers, { length, lengthFixed, groupFixed }),
   };
