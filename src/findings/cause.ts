@@ -11,6 +11,7 @@ import type {
   StatementOf,
   Variable,
 } from '../ir/ir';
+import type { Operation } from '../ir/operations';
 import type { Access, Moment } from '../simulator/observer';
 import type { Finding } from './finding';
 import type { Stride } from './stride';
@@ -221,6 +222,8 @@ export interface WrongResultCause {
   readonly culprit?: Sighting;
   /** Where only the last inputs are unread, how many come before them. */
   readonly reached?: number;
+  /** Of the fold that goes wrong, where that is not the check's. */
+  readonly operation?: Operation;
   /** The innermost loop around the culprit. */
   readonly loop?: StatementOf<'loop'>;
 }

@@ -1,7 +1,8 @@
 import { UserError } from '../base/diagnostic';
 import type { Workload } from '../launch/workload';
-import type { CheckResult } from '../meaning/check';
+import type { CheckComparison, CheckResult } from '../meaning/check';
 import { compare } from '../meaning/check';
+import { type Meaning, meaningOf } from '../meaning/meaning';
 import { WHOLE_GROUP } from '../simulator/lockstep';
 import { type Simulation, type SimulationOptions, simulate } from '../simulator/simulate';
 import { watchForAdvice } from './advice';
@@ -10,12 +11,15 @@ import type { CausedFinding } from './cause';
 import { asConsequence } from './consequences';
 import { watchFaults } from './faults';
 import type { Advice } from './finding';
+import { tellFlaw } from './result/flaw';
 import { tellWrongResult } from './result/tell';
 import type { Subject } from './words';
 
 export interface ExaminationOptions extends Pick<SimulationOptions, 'lockstep' | 'onProgress' | 'stepLimit'> {
   /** False saves the second run that traces a wrong result, whose cause is then `unexplained`. */
   readonly explain?: boolean;
+  /** The user has said what is right, so the result's shape is not held against it. */
+  readonly hasOwnTruth?: boolean;
 }
 
 export interface Examination {
@@ -24,24 +28,52 @@ export interface Examination {
   readonly findings: readonly CausedFinding[];
   readonly advice: readonly Advice[];
   readonly verdict?: CheckResult;
+  readonly meaning: Meaning;
 }
 
 /** Simulates with every check on. Past a limit it throws the simulator's error, with any fault that may be behind it. */
 export function examine(workload: Workload, source: string, options: ExaminationOptions = {}): Examination {
-  const { explain = true, ...settings } = options;
+  const { explain = true, hasOwnTruth, ...settings } = options;
   const subject = { workload, source };
   const { simulation, faults, advice } = checkedRun(subject, settings);
   const findings = faults.length > 0 ? (faultsInLockstep(subject, settings) ?? faults) : faults;
   const comparison = compare(workload, simulation.buffers);
-  if (comparison?.verdict.outcome === 'wrong') {
-    const [root] = findings;
+  const [root] = findings;
+  if (root && comparison?.verdict.outcome === 'wrong') {
     // Under a chosen width, how the race loses the answer is the very thing that the user wants to see.
-    const traced = explain && (!root || (root.kind === 'race' && !isWholeGroup(settings)));
+    const traced = explain && root.kind === 'race' && !isWholeGroup(settings);
     const wrong = tellWrongResult(subject, comparison, traced ? settings : undefined);
     const title = wrong.cause.reason === 'unexplained' ? wrong.title : `${wrong.title} ${wrong.explanation}`;
-    findings[0] = root ? { ...root, related: [...root.related, asConsequence({ ...wrong, title })] } : wrong;
-  }
-  return { simulation, findings, advice, verdict: comparison?.verdict };
+    findings[0] = { ...root, related: [...root.related, asConsequence({ ...wrong, title })] };
+  } else if (!root) findings.push(...wrongResult(subject, comparison, options));
+  return {
+    simulation,
+    findings,
+    advice,
+    verdict: comparison?.verdict,
+    get meaning(): Meaning {
+      return meaningOf(workload);
+    },
+  };
+}
+
+/** A failed check is told in this run's own numbers. The shape also shows what this input hides. */
+function wrongResult(
+  subject: Subject,
+  comparison: CheckComparison | undefined,
+  options: ExaminationOptions,
+): CausedFinding[] {
+  const { explain = true, hasOwnTruth, ...settings } = options;
+  const failed =
+    comparison?.verdict.outcome === 'wrong'
+      ? tellWrongResult(subject, comparison, explain ? settings : undefined)
+      : undefined;
+  const isTold = failed && (!explain || !['unexplained', 'miscombined'].includes(failed.cause.reason));
+  const { flaw, tracing } = isTold || hasOwnTruth ? {} : meaningOf(subject.workload);
+  if (!flaw || !tracing) return failed ? [failed] : [];
+  if (failed?.cause.reason === 'miscombined' && flaw.kind !== 'misplaced') return [failed];
+  const told = tellFlaw(subject, tracing, flaw);
+  return [failed ? { ...told, title: failed.title } : told];
 }
 
 function isWholeGroup({ lockstep = WHOLE_GROUP }: SimulationOptions): boolean {

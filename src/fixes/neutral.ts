@@ -1,18 +1,19 @@
-import { flowOf } from '../ir/analysis/flow';
-import { foldIn } from '../ir/analysis/folding';
+import { lastFoldIn } from '../ir/analysis/folding';
 import { neutralOf, type Operation, operationNamed } from '../ir/operations';
 import type { Host, HostNumber } from '../launch/host';
 import { toHostNumber } from '../launch/numbers';
 import type { Workload } from '../launch/workload';
+import { meaningOf } from '../meaning/meaning';
 
-/** What the workload reduces with: its check's operation, or else that of its last fold across work-items. */
-export function operationOf({ host, launches }: Workload): Operation {
-  if (host.check) return operationNamed(host.check.op) ?? 'sum';
-  const folds = launches.flatMap(({ kernel }) => {
-    const flow = flowOf(kernel);
-    return flow.statements.filter(({ kind }) => kind !== 'assign').map((statement) => foldIn(flow, statement));
-  });
-  return folds.findLast(Boolean) ?? 'sum';
+/** What the workload reduces with. A faulty kernel may compute nothing, and then its code tells. */
+export function operationOf(workload: Workload): Operation {
+  const { host, launches } = workload;
+  return (
+    operationNamed(host.check?.op) ??
+    meaningOf(workload).operation ??
+    lastFoldIn(launches.map(({ kernel }) => kernel)) ??
+    'sum'
+  );
 }
 
 /** The host with one buffer filled with `value`, or else with the neutral element. */

@@ -74,7 +74,10 @@ function earlierOf(one: Origin, other?: Origin): Origin {
 function deadEnd(flow: ResultFlow, start: Origin, known: Map<Origin, Origin>): Origin {
   const path: Origin[] = [];
   let at = start;
-  for (let next = flow.usersOf(at).at(-1); next && !known.has(at); next = flow.usersOf(at).at(-1)) {
+  // An input that one fold loses may count in another, as in a softmax.
+  const onward = (from: Origin): Origin | undefined =>
+    flow.usersOf(from).findLast((user) => !flow.weights.has(user)) ?? flow.usersOf(from).at(-1);
+  for (let next = onward(at); next && !known.has(at); next = onward(at)) {
     path.push(at);
     at = next;
   }

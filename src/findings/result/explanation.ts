@@ -11,7 +11,7 @@ import { cellName, groupName, onLine, type Subject } from '../words';
 import type { ResultFlow } from './flow';
 
 /** What each attempt to explain a wrong result is given. */
-export interface Evidence extends Subject, CheckComparison {
+export interface Evidence extends Subject, Omit<CheckComparison, 'verdict'> {
   readonly flow: ResultFlow;
   readonly input: Values;
 }
@@ -27,7 +27,7 @@ export interface Explanation {
   readonly lesson?: string;
 }
 
-export function checkedOperation({ check }: CheckComparison): Operation {
+export function checkedOperation({ check }: Pick<Evidence, 'check'>): Operation {
   return operationNamed(check.op) ?? 'sum';
 }
 

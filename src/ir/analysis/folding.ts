@@ -1,8 +1,10 @@
 /** Which operation a statement or a variable folds values with. */
-import type { Expression, Statement, Variable } from '../ir';
+
+import type { Expression, Kernel, Statement, Variable } from '../ir';
 import { type Operation, operationNamed } from '../operations';
 import { allExpressions, expressionsOf, operandsOf } from '../walk';
 import type { Flow } from './flow';
+import { flowOf } from './flow';
 import { choicesAround, directionOf } from './selection';
 
 /** The bitwise operations are left out, as they far more often pick at bits than fold. */
@@ -58,4 +60,13 @@ function pairIn(expression: Expression): Expression | undefined {
     const [a, b] = part.kind === 'apply' || part.kind === 'binary' ? operandsOf(part) : [];
     return a?.kind === 'load' && b?.kind === 'load' && a.address.memory === b.address.memory;
   });
+}
+
+/** The operation of the kernels' last fold across work-items. */
+export function lastFoldIn(kernels: readonly Kernel[]): Operation | undefined {
+  const folds = kernels.flatMap((kernel) => {
+    const flow = flowOf(kernel);
+    return flow.statements.filter(({ kind }) => kind !== 'assign').map((statement) => foldIn(flow, statement));
+  });
+  return folds.findLast(Boolean);
 }

@@ -1,11 +1,13 @@
 import { type NumberType, SIZE_OF } from '../../base/scalar';
+import { lastFoldIn } from '../../ir/analysis/folding';
 import type { Memory } from '../../ir/ir';
+import { operationNamed } from '../../ir/operations';
 import type { CheckOperation, HostBuffer, HostNumber } from '../host';
 import type { Input } from '../inputs';
 import { inputValues } from '../inputs';
 import { neutralFor } from '../neutral';
 import { startingValues, typeOf } from './buffers';
-import { foldsOf } from './fold';
+
 import { type Plan, type PlanStep, writes } from './plan';
 
 export interface Filling {
@@ -63,19 +65,24 @@ function inferredValues(
     case 'table':
       return startingValues(step.stage.flow, memory, length, Math.max(0, position), operation);
     case 'accumulator':
-      return neutralValues(step, memory, type, length);
+      return neutralValues(step, memory, type, length, operation);
     default:
       return undefined;
   }
 }
 
 /** One buffer may gather a minimum, a maximum and a count, so each cell goes by what the trial run did to it. */
-function neutralValues(step: PlanStep, memory: Memory, type: NumberType, length: number): HostNumber[] {
+function neutralValues(
+  step: PlanStep,
+  memory: Memory,
+  type: NumberType,
+  length: number,
+  operation?: CheckOperation,
+): HostNumber[] {
   const { atomics } = step.coverage.trial.footprintOf(memory);
   const anyAtomic = step.stage.flow.touchesOf(memory).find(({ statement }) => statement.kind === 'atomic')?.statement;
-  const usual =
-    foldsOf([step]).find(({ output }) => output === memory)?.op ??
-    (anyAtomic?.kind === 'atomic' ? anyAtomic.operation : '');
+  const own = anyAtomic?.kind === 'atomic' && operationNamed(anyAtomic.operation);
+  const usual = own || (operation ?? lastFoldIn([step.stage.flow.kernel]) ?? '');
   if (new Set(atomics.values()).size < 2) return [neutralFor(usual, type)];
   return Array.from({ length }, (_, cell) => neutralFor(atomics.get(cell * SIZE_OF[type]) ?? usual, type));
 }

@@ -1,8 +1,8 @@
 import { flowOf } from '../../ir/analysis/flow';
+import { lastFoldIn } from '../../ir/analysis/folding';
 import type { Kernel, Memory, Program } from '../../ir/ir';
 import { buffersOf, typeOf } from './buffers';
 import { coverageOf } from './coverage';
-import { foldsOf } from './fold';
 import { chooseGroup } from './group-size';
 import { fitsLike } from './misfit';
 import { mostUnits, type Plan, type PlanStep, usualGroups } from './plan';
@@ -109,8 +109,6 @@ function chain(first: PlanStep, second: PlanStep): PlanStep[] | undefined {
 
 /** One file often holds both stages of a sum and both of a maximum. */
 function foldDifferently(first: PlanStep, second: PlanStep): boolean {
-  const [ours, theirs] = [first, second].map((step) =>
-    foldsOf([step]).map(({ op }) => (op === 'dot' ? 'sum' : op.replace('arg', ''))),
-  );
-  return ours.length > 0 && theirs.length > 0 && !ours.some((op) => theirs.includes(op));
+  const [ours, theirs] = [first, second].map(({ stage }) => lastFoldIn([stage.flow.kernel]));
+  return ours !== undefined && theirs !== undefined && ours !== theirs;
 }

@@ -51,7 +51,7 @@ export function settle(request: LaunchRequest, first: Compiled): Settled {
   const compiled = recompiled(request, first, carriedDefines(base, carriers, wanted, group));
   const plan = compiled === first && !group ? base : planFor(request, compiled, group ?? base.steps[0].stage.group);
   const [step] = plan.steps;
-  const recognition = given ? undefined : recognise(plan.steps);
+  const recognition = given ? undefined : recognise(plan);
   const filling = { input, operation: (given?.check ?? recognition)?.op, padded: pasted !== undefined };
   const asked = wanted ?? (given ? givenLength(base.steps[0], given) : usualLength(step));
   const keepsSizes = given && wanted === undefined && !group;

@@ -109,7 +109,10 @@ function asScan(
 function judgeFamily(family: Family, { tracing, useOf, siblings }: Surroundings): Objection {
   const sharing = overlap(family);
   if (sharing && !isFlaw(sharing)) return sharing;
-  const objections = [unlikeTerms(family), padding(family), repetition(family, tracing)];
+  const weighing = repetition(family, tracing);
+// A difference or a filter picks its inputs.
+if (weighing && !isFlaw(weighing)) return weighing;
+const objections = [unlikeTerms(family), padding(family), weighing];
   const gaps = coverage(family, useOf(family.series), siblings);
   const isLost = isFlaw(gaps) && gaps.kind === 'lost';
   const objection = gravest([
