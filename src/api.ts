@@ -40,6 +40,9 @@ export async function* stagesOf(
   if (hasOwnTruth(experiment)) analysis = (await loaded(import('./report/reference'))).withReference(analysis);
   yield analysis;
 
+  analysis = (await loaded(import('./report/verdict'))).withVerdict(analysis);
+  yield analysis;
+
   if (analysis.report.errors.length + analysis.report.findings.length > 0) {
     const { withFixes } = await loaded(import('./report/mend'));
     analysis = withFixes(analysis);

@@ -44,6 +44,8 @@ describe('run', () => {
   int in[5] = 3, 1, 4, 1, 5
   int out[2] = 9, 5
   sum = 14, which is exact
+  k is right. Proved for all inputs at this launch, rounding and overflow aside.
+    out[0] = in[0] + … + in[3]
 `,
     });
   });

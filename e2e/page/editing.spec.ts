@@ -83,7 +83,7 @@ test('a pasted kernel inherits no host, size or define, and undo brings them bac
   const guess = expect.objectContaining({ launches: expect.any(Array) });
   await app.open(old);
   await app.paste(kernel('pairs'));
-  await expect(app.verdict).toContainText('No findings');
+  await expect(app.verdict).toContainText('Right.');
   await expect.poll(async () => (await app.link())?.experiment).toEqual({ source: kernel('pairs'), guess });
 
   await page.keyboard.press('ControlOrMeta+Z');

@@ -55,7 +55,7 @@ test('a lost device, a failed allocation and a low limit each fall back and reco
   ] as const) {
     await provoke(fault);
     await app.setField('n', length);
-    await expect(app.verdict).toContainText('No findings');
+    await expect(app.verdict).toContainText('Right.');
     await app.press('Simulated only');
     await expect(page.locator('.explanation p')).toContainText(reason);
     await provoke('');
@@ -64,7 +64,7 @@ test('a lost device, a failed allocation and a low limit each fall back and reco
   }
 
   await app.setField('group size', '2048');
-  await expect(app.verdict).toContainText('No findings');
+  await expect(app.verdict).toContainText('Right.');
   await expect(app.badge).toHaveAttribute('title', /2,?048/);
   await app.setField('group size', '16');
   await expect(app.badge).toHaveText(AGREES);

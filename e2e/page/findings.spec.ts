@@ -31,7 +31,7 @@ test('a fix comes as a button and as a quick fix, and both undo @both', async ({
   await app.open(unfenced);
   await expect(app.editor).toBeVisible();
   await app.press(/^Fix: /);
-  await expect(app.verdict).toContainText('No findings');
+  await expect(app.verdict).toContainText('Right.');
   await expect(app.code('barrier')).toBeVisible();
   await expect(app.results).toBeFocused();
   await app.press('Undo');
@@ -46,7 +46,7 @@ test('a fix comes as a button and as a quick fix, and both undo @both', async ({
   await page.keyboard.press('ControlOrMeta+.');
   await expect(page.locator('.action-widget').first()).toContainText(/barrier/);
   await page.keyboard.press('Enter');
-  await expect(app.verdict).toContainText('No findings');
+  await expect(app.verdict).toContainText('Right.');
   await page.keyboard.press('ControlOrMeta+Z');
   await expect(app.findings).toHaveCount(1);
 });
@@ -67,7 +67,7 @@ test('a fix to the launch alone undoes from the page and from the editor', async
     },
   });
   await app.press(/^Fix: /);
-  await expect(app.verdict).toContainText('No findings');
+  await expect(app.verdict).toContainText('Right.');
   await page.keyboard.press('ControlOrMeta+Z');
   await app.press(/^Fix: /);
   await app.goToLine(1);
@@ -116,7 +116,7 @@ test('Try to break it can be cancelled, and loads a small failing case that can 
   page,
 }) => {
   await app.open({ source: kernel('hottest'), defines: { PICK: 'fmax', FILLER: '0' } });
-  await expect(app.verdict).toContainText('No findings');
+  await expect(app.verdict).toContainText('Right.');
   const card = page.getByRole('article', { name: 'Try to break it' });
   // Holding back its code keeps the search from ending before it is cancelled.
   await page.context().route(/stress/, () => undefined);
@@ -132,5 +132,5 @@ test('Try to break it can be cancelled, and loads a small failing case that can 
   await expect(app.findings).toHaveCount(1);
   expect(Number(await page.getByLabel('n', { exact: true }).inputValue())).toBe(1);
   await app.press('Undo');
-  await expect(app.verdict).toContainText('No findings');
+  await expect(app.verdict).toContainText('Right.');
 });

@@ -44,14 +44,14 @@ test('the Launch tab changes defines, buffers, arguments and the check, and goes
   await expect(app.errors).toContainText('FILLER');
   await app.showTab('Launch');
   await app.setField('Defines', '-DPICK=fmax -D FILLER=-INFINITY');
-  await expect(app.verdict).toContainText('No findings');
+  await expect(app.verdict).toContainText('Right.');
 
   await app.setField('Values of readings', '7, 42.5, -1');
   await expect(app.verdict).toContainText('max 42.5');
   await app.setField('Value of count', '1');
   await expect(app.verdict).toContainText('max 7 exact 42.5');
   await page.getByLabel('Operation').selectOption('none');
-  await expect(app.verdict).toHaveText('No findings in this run.');
+  await expect(app.verdict).not.toContainText('exact');
 
   await page.getByText('As a host file').click();
   const hostFile = await page.getByLabel('Host file').inputValue();
@@ -61,7 +61,7 @@ test('the Launch tab changes defines, buffers, arguments and the check, and goes
   await expect(page.getByLabel('Values of readings')).toHaveValue('7, 99, -1');
 
   await app.press('Back to inferred');
-  await expect(app.verdict).toContainText(/No findings.*max/);
+  await expect(app.verdict).toContainText(/Right.*max/s);
   await expect(page.getByText('This launch is inferred')).toBeVisible();
 });
 

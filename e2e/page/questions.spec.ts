@@ -66,7 +66,7 @@ test('a helper with a warp tail is wrapped, is right at lockstep 32 and wrong at
   await chooseLockstep(app, '8');
   await expect(app.verdict).toContainText('error');
   await app.press(/^Fix: /);
-  await expect(app.verdict).toContainText('No findings');
+  await expect(app.verdict).toContainText('Right.');
 });
 
 test('a guarded range has a ragged end, and without its guard gets one back', async ({ app, page }) => {

@@ -20,14 +20,14 @@ test('a reference is written in its tab, blamed there, and kept by the link and 
   await expect(page.getByRole('article', { name: 'Errors in the reference' })).toContainText('reference, line 4');
   await expect(page.locator('.reference-tab .line.faulty')).toHaveAttribute('data-line', '4');
   await expect(page.locator('.squiggly-error')).toHaveCount(0);
-  await expect(page.locator('.verdict.clean')).toHaveCount(0);
+  await expect(page.locator('.verdict.right')).toHaveCount(0);
   await expect(app.sentence).toContainText('store');
   await write('values[i]');
   await expect(app.results.getByRole('article')).toHaveCount(0);
 
   const text = await write('abs(values[i])');
   await expect(app.findings).toContainText(/The sum of the 2 partial results in sums is .* inputs of both signs/);
-  await expect(page.locator('.verdict.clean')).toHaveCount(0);
+  await expect(page.locator('.verdict.right')).toHaveCount(0);
   await app.expectAccessible();
   await app.press('Run the input that differs');
   await expect(app.findings).toContainText("this launch's own input");

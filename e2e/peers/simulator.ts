@@ -14,7 +14,7 @@ const TURNS = 3;
 /** Runs in a process of its own, and prints the most memory that it held, in KiB. */
 function simulateOnce(items: number): void {
   const { report } = analyse({ source, groupSize: [GROUP], length: items, input: { kind: 'ones' } });
-  if (report.verdict?.outcome !== 'exact' || report.findings.length > 0) throw new Error('The run is not clean');
+  if (report.check?.outcome !== 'exact' || report.findings.length > 0) throw new Error('The run is not clean');
   console.log(process.resourceUsage().maxRSS);
 }
 

@@ -34,7 +34,7 @@ test('version 1 links', async () => {
     view: { group: 1, by: 'statement', step: 3 },
     compare: { lesson: { name: 'sequential' } },
   });
-  expect(analyse(experiment.experiment).report.verdict.exact).toBe('472');
+  expect(analyse(experiment.experiment).report.check.exact).toBe('472');
   expect(lesson).toEqual({ lesson: { name: 'missing-barrier', variant: 'fixed' }, view: { step: 2 } });
 });
 

@@ -11,7 +11,7 @@ const VERSION = 1;
 
 /** The report of docs/formats.md. Its fields are named here one by one, as each is a promise. */
 export function jsonReport({ file, source, report, stress, reference }: Outcome): object {
-  const { errors, findings, advice, rescues, verdict, gpu } = report;
+  const { errors, findings, advice, rescues, check, gpu } = report;
 
   function jsonFix({ title, experiment }: Fix): object {
     const host = prepare(experiment).prepared?.workload.host;
@@ -30,6 +30,14 @@ export function jsonReport({ file, source, report, stress, reference }: Outcome)
     version: VERSION,
     file,
     engine: report.engine,
+    verdict: report.verdict,
+    kernels: report.kernels?.map(({ name, verdict, computes, grounds, reason }) => ({
+      name,
+      verdict,
+      computes,
+      grounds,
+      reason,
+    })),
     errors: [
       ...errors.map(({ span, message, fix }) => ({ ...position(span), message, fix: fix && jsonFix(fix) })),
       ...(report.reference?.errors ?? []).map(({ span, message }) => ({
@@ -57,7 +65,7 @@ export function jsonReport({ file, source, report, stress, reference }: Outcome)
     ),
     printed: report.printed,
     host: report.host,
-    check: verdict && { op: verdict.operation, got: verdict.got, exact: verdict.exact, outcome: verdict.outcome },
+    check: check && { op: check.operation, got: check.got, exact: check.exact, outcome: check.outcome },
     reference: report.reference && jsonReference(report.reference),
     gpu: gpu?.ran
       ? {

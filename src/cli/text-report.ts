@@ -9,6 +9,7 @@ import type { CheckResult } from '../meaning/check';
 import type { GpuOutcome, Report } from '../report/report';
 import type { BufferContents } from '../simulator/simulate';
 import type { StressOutcome } from '../verdict/stress/stress';
+import type { KernelVerdict } from '../verdict/verdict';
 import { cellsOf, type Outcome, type SourceFile } from './outcome';
 import { harmless } from './terminal';
 
@@ -81,7 +82,19 @@ function located({ file, source }: SourceFile, span: Span, severity: string, mes
 
 function summary(
   file: string,
-  { findings, engine, host, terms = DEFAULT_TERMS, sizing, buffers, printed, verdict, reference, gpu }: Report,
+  {
+    findings,
+    engine,
+    host,
+    terms = DEFAULT_TERMS,
+    sizing,
+    buffers,
+    printed,
+    check,
+    kernels = [],
+    reference,
+    gpu,
+  }: Report,
 ): string[] {
   const count = `${findings.length || 'no'} finding${findings.length === 1 ? '' : 's'}`;
   const launches = (host?.launches ?? []).map(
@@ -91,15 +104,20 @@ function summary(
   const details = [
     ...new Set(launches.map((launch) => (sizing?.inferred ? `${launch} (inferred)` : launch))),
     ...buffers.map(formatBuffer),
-    ...(verdict ? [formatVerdict(verdict)] : []),
+    ...(check ? [formatCheck(check)] : []),
     ...(reference?.inputsTried ? [formatReference(reference)] : []),
     ...(gpu ? [formatGpu(gpu)] : []),
   ];
   return [
     `${file}: ran on the ${engine === 'gpu' ? 'GPU' : 'simulator'}, ${count}`,
-    ...details.map((line) => `  ${line}`),
+    ...[...details, ...kernels.flatMap(formatVerdict)].map((line) => `  ${line}`),
     ...(printed ? [printed.replace(/\n$/, '')] : []),
   ];
+}
+
+function formatVerdict({ name, verdict, computes, reason }: KernelVerdict): string[] {
+  const invitation = verdict === 'unchecked' ? ' `--reference` can check it.' : '';
+  return [`${name} is ${verdict}.${reason ? ` ${reason}` : ''}${invitation}`, ...(computes ? [`  ${computes}`] : [])];
 }
 
 function formatBuffer(buffer: BufferContents): string {
@@ -108,7 +126,7 @@ function formatBuffer(buffer: BufferContents): string {
   return `${type} ${name}[${length}] = ${[...cells, ...(length > CELLS_SHOWN ? ['…'] : [])].join(', ')}`;
 }
 
-function formatVerdict({ operation, got, exact, outcome }: CheckResult): string {
+function formatCheck({ operation, got, exact, outcome }: CheckResult): string {
   if (outcome === 'exact') return `${operation} = ${got}, which is exact`;
   return `${operation} = ${got}, ${outcome === 'rounding' ? 'within rounding of' : 'but should be'} ${exact}`;
 }

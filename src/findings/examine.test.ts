@@ -43,7 +43,7 @@ test('a warp tail is right at width 32 and wrong at 8, and a race at both', () =
   const [wide, narrow] = [32, 8].map((width) =>
     examineKernel(body, { size: 64, check: 'sum' }, { lockstep: { width, reversed: false } }),
   );
-  expect([wide.verdict.outcome, narrow.verdict.outcome]).toEqual(['exact', 'wrong']);
+  expect([wide.check.outcome, narrow.check.outcome]).toEqual(['exact', 'wrong']);
   expect([...wide.findings, ...narrow.findings].map(({ cause }) => cause.pattern)).toEqual(['warp-tail', 'warp-tail']);
   expect(narrow.findings[0].related.at(-1).message).toMatchInlineSnapshot(
     `"As a result, the sum is 592, but the inputs add up to 2080. \`work[16]\` is written on line 8 at stride 1, but it is never read after that, so input 48 is lost. In all, inputs 24 to 31 and 40 to 63 are lost."`,

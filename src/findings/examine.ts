@@ -27,7 +27,7 @@ export interface Examination {
   /** One for each cause, in the order of the code. A wrong result stands alone only if no fault can account for it. */
   readonly findings: readonly CausedFinding[];
   readonly advice: readonly Advice[];
-  readonly verdict?: CheckResult;
+  readonly check?: CheckResult;
   readonly meaning: Meaning;
 }
 
@@ -39,7 +39,7 @@ export function examine(workload: Workload, source: string, options: Examination
   const findings = faults.length > 0 ? (faultsInLockstep(subject, settings) ?? faults) : faults;
   const comparison = compare(workload, simulation.buffers);
   const [root] = findings;
-  if (root && comparison?.verdict.outcome === 'wrong') {
+  if (root && comparison?.result.outcome === 'wrong') {
     // Under a chosen width, how the race loses the answer is the very thing that the user wants to see.
     const traced = explain && root.kind === 'race' && !isWholeGroup(settings);
     const wrong = tellWrongResult(subject, comparison, traced ? settings : undefined);
@@ -50,7 +50,7 @@ export function examine(workload: Workload, source: string, options: Examination
     simulation,
     findings,
     advice,
-    verdict: comparison?.verdict,
+    check: comparison?.result,
     get meaning(): Meaning {
       return meaningOf(workload);
     },
@@ -65,7 +65,7 @@ function wrongResult(
 ): CausedFinding[] {
   const { explain = true, hasOwnTruth, ...settings } = options;
   const failed =
-    comparison?.verdict.outcome === 'wrong'
+    comparison?.result.outcome === 'wrong'
       ? tellWrongResult(subject, comparison, explain ? settings : undefined)
       : undefined;
   const isTold = failed && (!explain || !['unexplained', 'miscombined'].includes(failed.cause.reason));

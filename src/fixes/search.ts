@@ -134,7 +134,7 @@ function extentOf(cause: Cause): number {
 }
 
 function sameResult(original: Examined, { examination }: Examined): boolean {
-  if (examination.verdict) return true;
+  if (examination.check) return true;
   return simulate(original.prepared.workload).buffers.every(({ bytes }, index) =>
     bytes.every((byte, at) => byte === examination.simulation.buffers[index]?.bytes[at]),
   );

@@ -52,7 +52,7 @@ function pictureOf(experiment: Experiment, { launch = 0, group = 0 }: Partial<Vi
 }
 
 function expectValues(report: Report, { result, buffers = {} }: Expectation) {
-  if (result !== undefined) expect(report.verdict?.got).toBe(result);
+  if (result !== undefined) expect(report.check?.got).toBe(result);
   for (const [name, values] of Object.entries(buffers)) {
     const buffer = report.buffers.find((other) => other.name === name);
     const cells = new (buffer?.type === 'float' ? Float32Array : Int32Array)(

@@ -5,7 +5,7 @@ import { judge } from './check';
 /** Judges a kernel that writes nothing, so that `outValues` is its answer. */
 function verdict(check: Setup['check'], type: Setup['type'], values, outValues) {
   const setup = { check, type, values, length: values.length, outValues, outLength: outValues.length };
-  const found = examineKernel('', setup, { explain: false }).verdict;
+  const found = examineKernel('', setup, { explain: false }).check;
   return found && `${found.outcome}: ${found.got} for ${found.exact}, off by ${found.error}`;
 }
 
@@ -44,8 +44,8 @@ test.each([
 });
 
 test('only written cells are folded', () => {
-  const { verdict } = examineKernel('out[1] = 3;', { check: 'min', values: [3], outLength: 4 });
-  expect(verdict?.outcome).toBe('exact');
+  const { check } = examineKernel('out[1] = 3;', { check: 'min', values: [3], outLength: 4 });
+  expect(check?.outcome).toBe('exact');
 });
 
 test('a dot product multiplies two buffers, and `outputLength` leaves out the rest of the output', () => {

@@ -23,11 +23,11 @@ export interface CheckComparison {
   readonly check: Check;
   readonly got?: Scalar;
   readonly exact: Scalar;
-  readonly verdict: CheckResult;
+  readonly result: CheckResult;
 }
 
 export function judge(workload: Workload, buffers: readonly BufferContents[]): CheckResult | undefined {
-  return compare(workload, buffers)?.verdict;
+  return compare(workload, buffers)?.result;
 }
 
 /** Undefined without a check, and where any result would pass. */
@@ -50,14 +50,14 @@ export function compare(workload: Workload, buffers: readonly BufferContents[]):
   const error = got === undefined ? Number.NaN : difference(got, exact);
   const outcome =
     error === 0 ? 'exact' : inexact && Math.abs(Number(error)) <= allowance(check, terms, exact) ? 'rounding' : 'wrong';
-  const verdict: CheckResult = {
+  const result: CheckResult = {
     operation: check.op,
     got: got === undefined ? NO_RESULT : formatResult(got, results.type),
     exact: formatResult(exact, input.type),
     error: Number.isFinite(Number(error)) ? formatError(error) : undefined,
     outcome,
   };
-  return { check, got, exact, verdict };
+  return { check, got, exact, result };
 }
 
 export function initialValues(workload: Workload, name: string): Values | undefined {

@@ -217,8 +217,14 @@ export class FormulaWriter {
     }
   }
 
-  private joined({ operation, pads }: Combination, given: readonly { text: string; weight: number }[]): string {
+  private joined(
+    { operation, pads: all, parts }: Combination,
+    given: readonly { text: string; weight: number }[],
+  ): string {
     const texts = given.toSorted((a, b) => Number(b.weight > 0) - Number(a.weight > 0));
+    const pads = all.filter(
+      ({ value }) => operation !== 'max' || !parts.every(({ formula }) => (formula.node?.low ?? -Infinity) >= value),
+    );
     const values = pads.map(({ value }) => value);
     if (texts.length + pads.length > 1)
       for (const each of texts) if (each.text.includes(' over ')) each.text = enclosed(each.text);
@@ -241,8 +247,12 @@ export class FormulaWriter {
           .map(({ text, weight }) => raised(text, Math.abs(weight), texts.length > 1 || factor !== 1 || weight < 0));
       return [[...(factor === 1 ? [] : [spelled(factor)]), ...powers(1)].join(' × ') || '1', ...powers(-1)].join(' / ');
     }
-    const all = [...texts.map(({ text }) => text), ...new Set(values.map(spelled))];
-    return all.length === 1 ? all[0] : sign ? all.map(enclosed).join(` ${sign} `) : `${operation}(${all.join(', ')})`;
+    const shown = [...texts.map(({ text }) => text), ...new Set(values.map(spelled))];
+    return shown.length === 1
+      ? shown[0]
+      : sign
+        ? shown.map(enclosed).join(` ${sign} `)
+        : `${operation}(${shown.join(', ')})`;
   }
 
   private scaled(text: string, weight: number, isNegated: boolean): string {

@@ -40,12 +40,19 @@ export interface Meaning {
   /** The operation of its chief fold, and for a plain fold the check that states it. */
   readonly operation?: Operation;
   readonly check?: Check;
+  /** The buffers that hold its results. */
+  readonly outputs: readonly string[];
   readonly tracing?: Tracing;
   /** What the kernel of this name leaves behind, in terms of the workload's inputs. */
   computes(kernel: string): string | undefined;
 }
 
-const TOO_LARGE: Meaning = { doubt: 'this launch is too large to follow', isTooLarge: true, computes: () => undefined };
+const TOO_LARGE: Meaning = {
+  doubt: 'this launch is too large to follow',
+  isTooLarge: true,
+  outputs: [],
+  computes: () => undefined,
+};
 /** A trace of more cells than this would pass its own limits, and take a second to say so. */
 const MOST_CELLS = 200_000;
 
@@ -83,6 +90,7 @@ function find(workload: Workload): Meaning {
       .find(Boolean),
     operation: judged.flatMap(({ families }) => families ?? [])[0]?.operation,
     check: checks.find(({ op }) => op.startsWith('arg')) ?? checks[0],
+    outputs: outputs.map(({ name }) => name),
     tracing,
     computes: (kernel) => linesFor(kernel, tracing, all, judged),
   };

@@ -50,8 +50,14 @@ export function checkFor(
           part.formula.cell.buffer !== output.buffer,
       ).length <= parts.length,
   );
+  const constants = output.results.reduce(
+    (sum, { formula: own }) => sum + (own.kind === 'constant' ? own.value : 0),
+    0,
+  );
+  const hasCounts = operation === 'sum' && constants === covered.size;
   const isAll = isFlaw(objection) || covered.size === workload.buffers[series.buffer].length;
   if (
+    hasCounts ||
     !isBare ||
     !isOnly ||
     !isAll ||

@@ -90,7 +90,7 @@ test('the buffers that are shown are the ones that are judged', () => {
   };
   const checked = analyse(experiment(body, 'float', { op: 'sum', input: 'in', output: 'out' }));
   expect(withResult(checked, 60)).toMatchObject({
-    verdict: { got: '60', outcome: 'wrong' },
+    check: { got: '60', outcome: 'wrong' },
     findings: [{ kind: 'wrong-result', title: 'On the GPU, the result is 60, but it should be 64.' }],
   });
   const referred = withReference(

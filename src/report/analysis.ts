@@ -1,5 +1,6 @@
 import { type Diagnostic, UserError } from '../base/diagnostic';
 import type { Experiment } from '../experiment/experiment';
+import { hasOwnTruth } from '../experiment/experiment';
 import { type Prepared, prepare } from '../experiment/prepare';
 import { type Examination, examine } from '../findings/examine';
 import type { ReferenceOutcome } from '../verdict/reference/compare';
@@ -47,7 +48,11 @@ export function analyse(experiment: Experiment, onProgress?: (fraction: number) 
   if (!prepared) return { experiment, report: unrun };
 
   try {
-    const examination = examine(prepared.workload, experiment.source, { lockstep: experiment.lockstep, onProgress });
+    const examination = examine(prepared.workload, experiment.source, {
+      lockstep: experiment.lockstep,
+      hasOwnTruth: hasOwnTruth(experiment),
+      onProgress,
+    });
     const report: Report = {
       ...unrun,
       ...examination.simulation,
@@ -55,7 +60,7 @@ export function analyse(experiment: Experiment, onProgress?: (fraction: number) 
       sizing: prepared.sizing,
       advice: [...unrun.advice, ...examination.advice],
       findings: examination.findings.map(({ cause, ...finding }) => finding),
-      verdict: examination.verdict,
+      check: examination.check,
     };
     return { experiment, report, prepared, examination };
   } catch (error) {

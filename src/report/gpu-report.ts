@@ -28,32 +28,42 @@ export function withGpuRun(analysis: Analysis, run: GpuRun, adapter: string): An
   const { simulation, findings } = examination;
   // A GPU cannot say which cells were written.
   const buffers = simulation.buffers.map((buffer, index) => ({ ...buffer, bytes: run.buffers[index] }));
-  const verdict = judge(prepared.workload, buffers);
-  const lucky = verdict !== undefined && verdict.outcome !== 'wrong' && findings.some(({ kind }) => kind === 'race');
+  const check = judge(prepared.workload, buffers);
+  const lucky = check !== undefined && check.outcome !== 'wrong' && findings.some(({ kind }) => kind === 'race');
   const caveat = gpuCaveat(prepared.workload);
   const gpu = {
     ran: true as const,
     adapter,
-    verdict,
+    check,
     lucky,
     caveat,
     ...compareEngines(prepared.workload, simulation, run),
   };
-  const shown: Report = { ...report, engine: 'gpu', buffers, printed: run.printed, verdict, gpu };
+  const shown: Report = { ...report, engine: 'gpu', buffers, printed: run.printed, check, gpu };
   const isNews = report.findings.length === 0 && gpu.agreement !== 'same';
   const wrong = isNews ? wrongOnGpu(analysis, shown, prepared.workload, gpu.difference) : undefined;
-  return { ...analysis, report: wrong ? { ...shown, findings: [wrong] } : shown };
+  return {
+    ...analysis,
+    report: wrong
+      ? {
+          ...shown,
+          findings: [wrong],
+          verdict: 'wrong',
+          kernels: report.kernels?.map(({ name, span }) => ({ name, span, verdict: 'wrong' })),
+        }
+      : shown,
+  };
 }
 
 /** A result can be right in the simulator and wrong in the buffers that are shown. */
 function wrongOnGpu(
   { reference }: Analysis,
-  { verdict, buffers }: Report,
+  { check, buffers }: Report,
   { launches, terms }: Workload,
   difference = '',
 ): Finding | undefined {
   const failed =
-    verdict?.outcome === 'wrong' ? `The result is ${verdict.got}, but it should be ${verdict.exact}.` : undefined;
+    check?.outcome === 'wrong' ? `The result is ${check.got}, but it should be ${check.exact}.` : undefined;
   const headline = failed ?? reference?.differenceIn(buffers);
   if (!headline) return undefined;
   return {

@@ -8,6 +8,7 @@ import type { Sizing } from '../launch/sizing';
 import type { CheckResult } from '../meaning/check';
 import type { BufferContents } from '../simulator/simulate';
 import type { ReferenceOutcome } from '../verdict/reference/compare';
+import type { KernelVerdict, Verdict } from '../verdict/verdict';
 import type { Agreement } from './agreement';
 
 /** All that one run of an experiment has to say, as plain data that can cross from a worker. */
@@ -26,7 +27,10 @@ export interface Report {
   readonly terms?: Terms;
   readonly sizing?: Sizing;
   /** The check on `buffers`. */
-  readonly verdict?: CheckResult;
+  readonly check?: CheckResult;
+  /** Both are absent until the kernels have been judged, and with any error. */
+  readonly verdict?: Verdict;
+  readonly kernels?: readonly KernelVerdict[];
   /** With a reference or expected values. Its errors are in the reference's text, and do not stop the kernel. */
   readonly reference?: Pick<ReferenceOutcome, 'errors' | 'inputsTried' | 'unjudged' | 'differingCell'>;
   /** Whose `buffers` and `printed` these are. */
@@ -42,7 +46,7 @@ export type GpuOutcome =
       readonly ran: true;
       readonly adapter: string;
       /** The check on the GPU's own buffers. */
-      readonly verdict?: CheckResult;
+      readonly check?: CheckResult;
       /** The kernel races, and the GPU got it right all the same. */
       readonly lucky: boolean;
       /** An order that the source asks for and WGSL cannot promise. */

@@ -48,6 +48,7 @@ export function explainLossOf(evidence: Evidence, index: number, lost: readonly 
     return start && deadEnd(flow, start, ends);
   };
   const end = lost.reduce((earliest, other) => earlierOf(earliest, endFor(other)), deadEnd(flow, origin, ends));
+  if (flow.results.includes(end)) return undefined;
   const here = lost.filter((other) => endFor(other) === end);
   if (end.kind !== 'written') {
     const dropped = lost.filter((other) => endFor(other)?.kind === 'initial');

@@ -88,7 +88,7 @@ function telling(subject: Subject, tracing: Tracing, flaw: Flaw, example?: Examp
       ) ?? [];
     const text = made
       ? `${quote(source, made.statement.span)} ${onLine(made)} makes a NaN out of its starting values, as ∞ − ∞ and 0 × ∞ do, and that reaches the result.`
-      : `${here} first gives ${value}, from ${listed(from)}.`;
+      : `${here} first gives ${value}, from ${from.join(' and ')}.`;
     return {
       title: `${cell} is not a finite number, on ordinary input.`,
       text,
@@ -110,7 +110,7 @@ function telling(subject: Subject, tracing: Tracing, flaw: Flaw, example?: Examp
     case 'lost':
     case 'unread': {
       const title = `The ${fold} leaves out ${flaw.indices.length.toLocaleString('en')} of its ${counted(family.covered.size + flaw.indices.length, 'input')}.`;
-      const text = `${numbered('input', flaw.indices)} of \`${family.series.name}\` never reach${flaw.indices.length === 1 ? 'es' : ''} it.`;
+      const text = `${numbered('input', flaw.indices)} of \`${family.series.name}\` never reach${flaw.indices.length === 1 ? 'es' : ''} it, as the others do through ${here}.`;
       return { title, ...(lossOf(subject, flaw, family.series, example) ?? { reason: flaw.kind, text, culprit }) };
     }
     case 'doubled': {
@@ -204,7 +204,7 @@ function noPrefix(flaw: FlawOf<'no-prefix'>, here: string): FlawTelling {
     twice.length > 0 && `counts ${numbered('input', twice)} more than once`,
   ].filter((fault) => fault !== false);
   const due = wanted.length > 0 ? `It should take ${numbered('input', wanted)}` : 'It should take no input';
-  const text = `${due}, but it ${listed(faults)}. It is last added to by ${here}.`;
+  const text = `${due}, but it ${listed(faults)}. Its last step is ${here}.`;
   return { title: `${cellOf(flaw)} is no prefix of \`${family.series.name}\`.`, text, reason: 'miscombined' };
 }
 

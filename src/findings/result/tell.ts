@@ -67,9 +67,9 @@ function explain(evidence: Evidence): Explanation | undefined {
   return undefined;
 }
 
-function unexplained({ check, verdict }: CheckComparison, tooLarge: boolean): Explanation {
-  const gap = verdict.error
-    ? `That is off by ${verdict.error.replace('-', '')}, more than rounding allows.`
+function unexplained({ check, result }: CheckComparison, tooLarge: boolean): Explanation {
+  const gap = result.error
+    ? `That is off by ${result.error.replace('-', '')}, more than rounding allows.`
     : 'Rounding cannot account for that.';
   const next = tooLarge
     ? 'This run is too large to trace: try a shorter input to see where it goes wrong.'
@@ -83,7 +83,7 @@ function isGiven({ workload }: Subject, name: string): boolean {
   return workload.launches.some(({ memories }) => memories.some(({ buffer }) => buffer === index));
 }
 
-function headline(subject: Subject, { check, verdict: { got, exact } }: CheckComparison): string {
+function headline(subject: Subject, { check, result: { got, exact } }: CheckComparison): string {
   if (!isGiven(subject, check.input)) return `The result is ${got}, but the check expects ${exact}.`;
   if (got === NO_RESULT) return `\`${check.output}\` holds no result, and the check expects ${exact}.`;
   const extreme = check.op.endsWith('max') ? 'largest' : 'smallest';

@@ -12,6 +12,7 @@ import type { Tracing } from '../trace/tracing';
 import { type Family, indicesOf } from './families';
 import type { Doubt, Objection } from './judgement';
 import { latticeOf, runsIn } from './lattice';
+import { takerOf } from './terms';
 
 /** What a run says of one series of inputs, and of the sizes that the kernel was told. */
 export class SeriesUse {
@@ -24,7 +25,8 @@ export class SeriesUse {
   readonly given = new Set<number>();
   /** Those that the kernel compares something with, and the constants that it does. */
   readonly bounds = new Set<number>();
-  private readonly lanes: number;
+  /** The cells in each element, as the kernel sees the buffer. */
+  readonly lanes: number;
   private readonly groups: number[];
 
   constructor(
@@ -93,7 +95,14 @@ export function coverage(family: Family, use: SeriesUse, siblings: readonly Fami
   const beside = new Set(members.flatMap(({ fold }) => childrenOf(fold).flatMap(({ anchors }) => anchors)));
   if (isAside || lost.some((index) => beside.has(use.loaded.get(index) as GraphNode))) return PART;
   if (lost.length > alone && !isAskedFor)
-    return { kind: 'lost', output, result: nearest(lost[0]).results[0], family, indices: lost };
+    return {
+      kind: 'lost',
+      output,
+      result: nearest(lost[0]).results[0],
+      family,
+      indices: lost,
+      at: takerOf(members[0].fold.node, members[0].parts[0] ?? members[0].odd[0]),
+    };
   const left = gapsIn(shares, use);
   if (left !== 'slip') return left;
   if (use.tracing.tables.size > 0) return PART;

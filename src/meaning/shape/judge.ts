@@ -82,13 +82,19 @@ function judgeOutput(output: Output, families: readonly Family[] | undefined, ar
 
 /** A running mean or a rescaled sum is a nest of partial folds, none of which is meant to take all the input. */
 function isTidy(families: readonly Family[]): boolean {
+  // A fold that picks a cell is no part of the result.
+  const picks = ({ formula }: Result): boolean =>
+    [...formulasIn([formula], (each) => each.kind === 'call')].some(
+      (each) => each.kind === 'call' && each.name === 'bin' && each.folds.length > 0,
+    );
   const counts = new Map<Result, number>();
   for (const result of families.flatMap(({ members }) => members.flatMap(({ results }) => results)))
     counts.set(result, (counts.get(result) ?? 0) + 1);
   const isNest = ({ fold }: FoldMember): boolean =>
     childrenOf(fold).filter(({ anchors, folds }) => anchors.length === 0 && folds.length > 0).length > 1;
   return (
-    [...counts.values()].every((count) => count <= MOST_FOLDS) && !families.some(({ members }) => members.some(isNest))
+    [...counts].every(([result, count]) => count <= MOST_FOLDS && !picks(result)) &&
+    !families.some(({ members }) => members.some(isNest))
   );
 }
 
@@ -110,9 +116,9 @@ function judgeFamily(family: Family, { tracing, useOf, siblings }: Surroundings)
   const sharing = overlap(family);
   if (sharing && !isFlaw(sharing)) return sharing;
   const weighing = repetition(family, tracing);
-// A difference or a filter picks its inputs.
-if (weighing && !isFlaw(weighing)) return weighing;
-const objections = [unlikeTerms(family), padding(family), weighing];
+  // A difference or a filter picks its inputs.
+  if (weighing && !isFlaw(weighing)) return weighing;
+  const objections = [unlikeTerms(family), padding(family), weighing];
   const gaps = coverage(family, useOf(family.series), siblings);
   const isLost = isFlaw(gaps) && gaps.kind === 'lost';
   const objection = gravest([
@@ -133,6 +139,11 @@ const objections = [unlikeTerms(family), padding(family), weighing];
 
 /** Whether each result is one fold, with at most a finishing touch such as a root, a scale or a bias. */
 function wrapping({ results }: Output, families: readonly Family[]): Objection {
+  const constants = results.reduce((sum, { formula }) => sum + (formula.kind === 'constant' ? formula.value : 0), 0);
+  // A group with no input gives 0, and a count may stand beside its sum.
+  if (families.every(({ operation, covered }) => operation === 'sum' && constants !== 0 && constants !== covered.size))
+    return { doubt: 'some of its results are constants', isFold: true };
+
   const inputs = new Set(
     families
       .flatMap(({ members }) =>

@@ -42,20 +42,28 @@ export function judgeScan(
   const total = cells.length + skipped;
   const wrongUnder = (scan: Scan): number[] =>
     [...cells.keys()].filter(
-      (at) => !cells[at].isPlain || String(cells[at].places) !== String(prefixOf(scan, at + skipped, total)),
+      (at) =>
+        !cells[at].isPlain ||
+        String(cells[at].places) !==
+          String(prefixOf(scan, at + skipped, total).filter((place) => place < inputs.length)),
     );
   const tried = candidatesFor(cells, total).map((scan) => ({ scan, wrong: wrongUnder(scan) }));
   const right = tried.find(({ wrong }) => wrong.length === 0);
   if (right) {
     const isAll = results[0].index === skipped && total >= inputs.length && inputs[0] === 0;
     const reachesEnd = inputs.length === use.length || !use.isTold(use.length) || use.given.has(inputs.length);
-    return {
-      scan: right.scan,
-      objection: isAll && reachesEnd ? undefined : { doubt: 'it scans only part of its input' },
-    };
+    const { step } = right.scan;
+    const skips = step > 1 && step !== use.lanes && !use.given.has(step);
+    const doubt = skips
+      ? `it scans inputs that lie ${step} apart`
+      : !(isAll && reachesEnd) && 'it scans only part of its input';
+    return { scan: right.scan, objection: doubt ? { doubt } : undefined };
   }
   const distance = ({ scan, wrong }: (typeof tried)[number]): number =>
-    wrong.reduce((sum, at) => sum + 1 + Math.abs(massOf(cells[at]) - prefixOf(scan, at + skipped, total).length), 0);
+    wrong.reduce((sum, at) => {
+      const [taken, due] = [new Set(cells[at].places), prefixOf(scan, at + skipped, total)];
+      return sum + 1 + taken.size + due.length - 2 * due.filter((place) => taken.has(place)).length;
+    }, 0);
   const [best] = tried.filter(({ scan }) => growsLike(scan, cells, use)).sort((a, b) => distance(a) - distance(b));
   if (!best) return undefined;
   const at = best.wrong.find((each) => cells[each].member.parts.length > 1) ?? best.wrong[0];

@@ -10,8 +10,8 @@ export interface Statistic {
   readonly name: string;
   /** Gives one number for a row, or one for each of its cells. */
   of(row: readonly number[]): number | number[];
-  /** Large inputs make light of an epsilon, and would overflow an exponential. */
-  readonly isExponential?: true;
+  /** Only `large` inputs make light of an epsilon, and only `small` ones suit an exponential. */
+  readonly inputs?: 'small' | 'large';
 }
 
 const total = (row: readonly number[]): number => row.reduce((a, b) => a + b, 0);
@@ -42,24 +42,28 @@ const STATISTICS: readonly Statistic[] = [
   { name: 'sample variance', of: (row) => variance(row, 1) },
   { name: 'standard deviation', of: (row) => Math.sqrt(variance(row)) },
   { name: 'sample standard deviation', of: (row) => Math.sqrt(variance(row, 1)) },
-  { name: 'inverse standard deviation', of: (row) => variance(row) ** -0.5 },
-  { name: 'log-sum-exp', of: logSumExp, isExponential: true },
-  { name: 'softmax denominator', of: (row) => Math.exp(logSumExp(row) - most(row)), isExponential: true },
-  { name: 'softmax', of: (row) => shifted(row, logSumExp(row)).map(Math.exp), isExponential: true },
-  { name: 'log-softmax', of: (row) => shifted(row, logSumExp(row)), isExponential: true },
+  { name: 'inverse standard deviation', inputs: 'large', of: (row) => variance(row) ** -0.5 },
+  { name: 'log-sum-exp', of: logSumExp, inputs: 'small' },
+  { name: 'softmax denominator', of: (row) => Math.exp(logSumExp(row) - most(row)), inputs: 'small' },
+  { name: 'softmax', of: (row) => shifted(row, logSumExp(row)).map(Math.exp), inputs: 'small' },
+  { name: 'log-softmax', of: (row) => shifted(row, logSumExp(row)), inputs: 'small' },
   { name: 'difference from the mean', of: (row) => shifted(row, mean(row)) },
   { name: 'difference from the max', of: (row) => shifted(row, most(row)) },
-  { name: 'layer norm', of: (row) => divided(shifted(row, mean(row)), Math.sqrt(variance(row))) },
-  { name: 'RMS norm', of: (row) => divided(row, Math.sqrt(squares(row) / row.length)) },
-  { name: 'unit vector', of: (row) => divided(row, Math.sqrt(squares(row))) },
-  { name: 'share of the sum', of: (row) => divided(row, total(row)) },
-  { name: 'share of the max', of: (row) => divided(row, most(row)) },
-  { name: 'share of the largest magnitude', of: (row) => divided(row, largest(row)) },
-  { name: 'share of the range', of: (row) => divided(shifted(row, least(row)), most(row) - least(row)) },
+  { name: 'layer norm', inputs: 'large', of: (row) => divided(shifted(row, mean(row)), Math.sqrt(variance(row))) },
+  { name: 'RMS norm', inputs: 'large', of: (row) => divided(row, Math.sqrt(squares(row) / row.length)) },
+  { name: 'unit vector', inputs: 'large', of: (row) => divided(row, Math.sqrt(squares(row))) },
+  { name: 'share of the sum', inputs: 'large', of: (row) => divided(row, total(row)) },
+  { name: 'share of the max', inputs: 'large', of: (row) => divided(row, most(row)) },
+  { name: 'share of the largest magnitude', inputs: 'large', of: (row) => divided(row, largest(row)) },
+  {
+    name: 'share of the range',
+    inputs: 'large',
+    of: (row) => divided(shifted(row, least(row)), most(row) - least(row)),
+  },
 ];
 
 export const INPUTS_TRIED = 4;
-const TOLERANCE = 1e-3;
+const TOLERANCE = 5e-5;
 /** Other buffers, such as a norm's gain and bias, are tried at 1 and at 0. */
 const MOST_OTHERS = 3;
 
@@ -106,7 +110,7 @@ export function recognise(all: readonly Result[]): Recognised | undefined {
       ),
     );
     const fits = (statistic: Statistic, position?: number): boolean =>
-      runs[Number(statistic.isExponential ?? false)].every((run) =>
+      (statistic.inputs ? runs[Number(statistic.inputs === 'small')] : runs.flat()).every((run) =>
         cohorts.every(({ inputs, results: own }) => {
           const row = inputs.map((input) => Number(run(input)));
           const wanted = statistic.of(row);

@@ -118,7 +118,9 @@ export function repetition(family: Family, { loads }: Tracing): Objection {
       return { doubt: 'its terms overlap' };
     const repeated = members.filter(counts).flatMap(({ parts }) => parts.filter((part) => Math.abs(part.times) > 1));
     const [first] = repeated;
-    const isLoadedAgain = (loads.get(anchorOf(family, first))?.count ?? 0) > first.formula.anchors.length;
+    const loadsOf = (part?: FoldPart): number => (part && loads.get(anchorOf(family, part))?.count) ?? 0;
+    const isLoadedAgain =
+      loadsOf(first) > Math.max(1, loadsOf(member.parts.find((part) => Math.abs(part.times) === 1)));
     const indices = [...new Set(indicesOf(family, { parts: repeated }))].sort((a, b) => a - b);
     const at = isLoadedAgain ? anchorOf(family, first) : member.fold.node;
     return { kind: 'doubled', output, result: member.results[0], family, indices, at };
@@ -142,7 +144,8 @@ export function scaling(family: Family, siblings: readonly Family[]): Objection 
     [member.parts.length, covered.size].some((count) => [count, count - 1].some((n) => isClose(divisorOf(member), n)));
   if (operation !== 'sum')
     return folds.some((member) => scaleOf(member) !== 1) ? { doubt: 'its terms are raised to a power' } : undefined;
-  if (template.startsWith('$') && folds.some((member) => isWhole(member) && (scaleOf(member) ?? 1) < 0))
+  // An entropy is negated on purpose.
+  if (!template.includes('log') && folds.some((member) => isWhole(member) && (scaleOf(member) ?? 1) < 0))
     return { doubt: 'its sum is negated' };
   const isAmiss = (member: FoldMember): boolean => {
     const divisor = Math.round(divisorOf(member));
@@ -177,8 +180,9 @@ export function pairing(family: Family): Objection {
     if (own.every((index, i) => index === theirs[i])) return true;
     const taken = new Set(theirs);
     const isRegular = ({ parts }: FoldMember): boolean => {
-      const axes = latticeOf(indicesAt(parts, other).map((index) => [index]))?.axes;
-      return axes?.every(({ steps: [step] }) => step >= 0) ?? false;
+      const pairs = latticeOf(parts.map((part) => [slot, other].map((each) => indicesAt([part], each)[0])));
+      const [{ steps: [along, across] = [1, 0] } = {}] = pairs?.axes ?? [];
+      return pairs?.axes.every(({ steps: [a, b] }) => b >= 0 && b * along === a * across) ?? parts.length === 0;
     };
     return taken.size > 1 && theirs.every((index) => index < taken.size) && members.every(isRegular);
   };

@@ -79,6 +79,7 @@ function atomic(group: TracedGroup, statement: StatementOf<'atomic'>, walkers: r
     graph.lane = walker.lane;
     const old = group.read(address, walker, landing.offset);
     if (result) group.declare(result, walker.lane, old);
+    if (statement.only === 'load') return;
     if (expected !== undefined && [old, expected].some(isNode)) group.tracing.steering.add('retry');
     // Two values that are made differently are taken to differ, as they do on most inputs.
     if (expected !== undefined && !isSame(old, expected)) return;

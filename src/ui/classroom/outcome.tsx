@@ -5,7 +5,7 @@ import { Prose } from '../widgets/prose';
 import './outcome.css';
 
 /** A run in one line: its first error, its first finding, or its answer. */
-export function Outcome({ report: { errors, findings, verdict } }: { report: Summary }): JSX.Element {
+export function Outcome({ report: { errors, findings, check, verdict } }: { report: Summary }): JSX.Element {
   const fault = errors.at(0)?.message ?? findings.at(0)?.title;
   const others = errors.length + findings.length - 1;
   if (fault) {
@@ -15,7 +15,11 @@ export function Outcome({ report: { errors, findings, verdict } }: { report: Sum
       </p>
     );
   }
-  return <p class="outcome">{verdict ? describe(verdict) : 'No findings.'}</p>;
+  return (
+    <p class="outcome">
+      {check ? describe(check) : verdict === 'right' ? 'Right.' : 'No findings, and the result is unchecked.'}
+    </p>
+  );
 }
 
 function describe({ operation, got, exact, outcome }: CheckResult): string {

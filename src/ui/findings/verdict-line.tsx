@@ -1,26 +1,47 @@
 import type { JSX } from 'preact';
 import type { CheckResult } from '../../meaning/check';
+import type { KernelVerdict } from '../../verdict/verdict';
+import { openReference } from '../reference/open-reference';
 import type { Run } from '../run/runner';
+import { Prose } from '../widgets/prose';
 
-/** The kernel's answer beside the exact one. */
-export function VerdictLine({ run: { simulated, report, gpu } }: { run: Run }): JSX.Element | null {
-  const [{ verdict }, { findings, reference }] = [simulated, report];
+const HEADINGS = { right: 'Right.', wrong: 'Wrong.', unchecked: 'Unchecked.' } as const;
+
+/** The verdict on the kernels in the picture: on what grounds, what they compute, and this run's answer. */
+export function VerdictLine({ run: { simulated, report, gpu } }: { run: Run }): JSX.Element {
+  const { check } = simulated;
   const onGpu = gpu?.ran ? gpu : undefined;
-  const isClean = findings.length === 0 && !reference?.errors.length;
-  if (!verdict && findings.length === 1) return null;
+  const drawn = (report.kernels ?? []).filter(({ name }) =>
+    report.host?.launches.some(({ kernel }) => kernel === name),
+  );
+  const chief: KernelVerdict | undefined = drawn.find(({ verdict }) => verdict === 'wrong') ?? drawn.at(-1);
+  const { length: findings } = report.findings;
   return (
-    <p class={isClean ? 'verdict clean' : 'verdict'}>
-      {isClean && <strong>No findings in this run.</strong>}
-      {findings.length > 1 && <strong>{findings.length} findings.</strong>}
-      {verdict && <Answer verdict={verdict} />}
-      {onGpu?.verdict && onGpu.verdict.got !== verdict?.got && <Figure name="on your GPU" value={onGpu.verdict.got} />}
-      {onGpu?.lucky && <strong class="luck">Your GPU got it right, but that was luck.</strong>}
-      {onGpu?.caveat && <span class="hint">{onGpu.caveat}</span>}
-    </p>
+    <div class={`verdict ${chief?.verdict ?? 'pending'}`}>
+      <p>
+        <strong>{chief ? HEADINGS[chief.verdict] : 'Judging…'}</strong>{' '}
+        {chief?.verdict === 'wrong' && findings > 1 && `${findings} findings. `}
+        {chief?.reason && <Prose text={`${chief.reason} `} />}
+        {chief?.verdict === 'unchecked' && !report.reference && (
+          <button type="button" class="line-link" onClick={openReference}>
+            Check it against a reference
+          </button>
+        )}
+      </p>
+      {chief?.computes && <code class="computes">{chief.computes}</code>}
+      {check && (
+        <p class="figures">
+          <Answer check={check} />
+          {onGpu?.check && onGpu.check.got !== check.got && <Figure name="on your GPU" value={onGpu.check.got} />}
+          {onGpu?.lucky && <strong class="luck">Your GPU got it right, but that was luck.</strong>}
+        </p>
+      )}
+      {onGpu?.caveat && <p class="hint">{onGpu.caveat}</p>}
+    </div>
   );
 }
 
-function Answer({ verdict: { operation, got, exact, error, outcome } }: { verdict: CheckResult }): JSX.Element {
+function Answer({ check: { operation, got, exact, error, outcome } }: { check: CheckResult }): JSX.Element {
   return (
     <>
       <Figure name={operation.startsWith('arg') ? 'the index points at' : operation} value={got} />

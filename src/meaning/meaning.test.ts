@@ -1,0 +1,140 @@
+import { describe, expect, test } from 'vitest';
+import { prepare } from '../experiment/prepare';
+import { examine } from '../findings/examine';
+import { reduction, short } from '../testing/shorthand';
+import { meaningOf } from './meaning';
+
+function workloadOf(source, settings = {}) {
+  const { prepared, diagnostics } = prepare({ source, groupSize: [16], ...settings });
+  if (!prepared) throw new Error(diagnostics.map(({ message }) => message).join('\n'));
+  return prepared.workload;
+}
+
+/** `proved`, `tested`, the kind of a flaw, or `unchecked`, and then what it computes. */
+function said(source, settings) {
+  const { grounds, flaw, computes } = meaningOf(workloadOf(source, settings));
+  return [grounds?.kind ?? flaw?.kind ?? 'unchecked', computes('k')];
+}
+
+function told(source, settings) {
+  const [{ span, title, explanation }] = examine(workloadOf(source, settings), source).findings;
+  return `${source.slice(span.start, span.end)} | ${title} ${explanation}`;
+}
+
+const whole = (body, type = 'float') => reduction(body, '', type);
+const MAX = 'FOLD(t[LID] = fmax(t[LID], t[LID + s]))';
+
+/** One group for each row `x`, with `row(v)` for a sum over the group. */
+const byRows = (body) =>
+  short(`float row(local float *t, float v) { SYNC; t[LID] = v; TREE return t[0]; }
+float top(local float *t, float v) { SYNC; t[LID] = v; ${MAX} return t[0]; }
+#define EACH for (int c = LID; c < cols; c += SIZE)
+kernel void k(global const float *in, global float *out, local float *t, int cols) {
+  global const float *x = in + GROUP * cols; float a = 0, b = 0; ${body} }`);
+const SOFTMAX = `a = -INFINITY; EACH a = fmax(a, x[c]); a = top(t, a); EACH b += exp(x[c] - a); b = row(t, b);
+  EACH out[GROUP * cols + c] = exp(x[c] - a) / b;`;
+const NORM = `EACH a += x[c]; a = row(t, a) / cols; EACH b += (x[c] - a) * (x[c] - a); b = row(t, b) / cols;
+  EACH out[GROUP * cols + c] = (x[c] - a) * rsqrt(b + 1e-5f);`;
+const SCAN = `t[LID] = in[GID]; for (int d = 1; d < SIZE; d *= 2) { SYNC; float v = LID >= d ? t[LID - d] : 0; SYNC; t[LID] += v; }
+  out[GID] = t[LID];`;
+const argmax = (step) =>
+  short(`kernel void k(global const float *in, global int *out) { local float t[16]; local int at[16];
+  t[LID] = in[GID]; at[LID] = GID; FOLD(${step}) if (LID == 0) out[GROUP] = at[0]; }`);
+const TAKE = '{ t[LID] = t[LID + s]; at[LID] = at[LID + s]; }';
+
+describe('what a kernel computes', () => {
+  test.each([
+    ['a sum', whole('t[LID] = in[GID]; TREE STORE')],
+    ['a product', whole('t[LID] = in[GID]; FOLD(t[LID] *= t[LID + s]) STORE')],
+    ['a minimum by a branch', whole('t[LID] = in[GID]; FOLD(if (!(t[LID] <= t[LID + s])) t[LID] = t[LID + s]) STORE')],
+    [
+      'a maximum by early returns',
+      `int big(int a, int b) { if (a > b) return a; return b; }${whole('t[LID] = in[GID]; FOLD(t[LID] = big(t[LID], t[LID + s])) STORE', 'int')}`,
+    ],
+    ['a bitwise fold', whole('t[LID] = in[GID]; FOLD(t[LID] ^= t[LID + s]) STORE', 'uint')],
+    ['a count', whole('t[LID] = 0; if (in[GID] > 4) t[LID]++; TREE STORE', 'int')],
+    ['a dot product', reduction('t[LID] = in[GID] * w[GID]; TREE STORE', ', global const float *w')],
+    ['a norm', whole('t[LID] = in[GID] * in[GID]; TREE if (LID == 0) out[GROUP] = sqrt(t[0]);')],
+    ['a sum with weights', whole('t[LID] = in[GID] * (LID + 1); TREE STORE')],
+    [
+      'a compensated sum',
+      reduction(
+        'float s = 0, c = 0; for (int i = GID; i < n; i += RANGE) { float y = in[i] - c, u = s + y; c = (u - s) - y; s = u; } t[LID] = s; TREE STORE',
+      ),
+    ],
+    [
+      'the largest magnitude of each row',
+      byRows('EACH a = fmax(a, fabs(x[c])); a = top(t, a); if (LID == 0) out[GROUP] = a;'),
+    ],
+    ['a mean', byRows('EACH a += x[c]; a = row(t, a); if (LID == 0) out[GROUP] = a / cols;')],
+    ['a softmax', byRows(SOFTMAX)],
+    ['a layer norm', byRows(NORM)],
+    ['an inclusive scan', whole(SCAN)],
+    ['an exclusive scan by a collective', whole('out[GID] = work_group_scan_exclusive_add(in[GID]);')],
+    ['an argmax', argmax(`if (t[LID + s] > t[LID]) ${TAKE}`)],
+    [
+      'an argmax that breaks ties',
+      argmax(`if (t[LID + s] == t[LID] && at[LID + s] < at[LID] || t[LID + s] > t[LID]) ${TAKE}`),
+    ],
+    ['an argmin that keeps only the index', argmax('if (in[at[LID + s]] < in[at[LID]]) at[LID] = at[LID + s]')],
+    [
+      'a histogram',
+      short('kernel void k(global const uchar *in, global int *out) { atomic_inc(out + in[GID] / 64); }'),
+    ],
+    ['a total by atomics', whole('atomic_add(out, in[GID]);', 'int')],
+    ['a stencil', whole('out[GID] = in[GID] + in[GID + 1] + in[GID + 2];')],
+    ['a map', whole('out[GID] = 2 * in[GID] + 1;')],
+  ])('%s', (_, source) => expect(said(source).join(': ')).toMatchSnapshot());
+});
+
+describe('a flaw', () => {
+  test.each([
+    ['a tree that assigns', whole('t[LID] = in[GID]; FOLD(t[LID] = t[LID + s]) STORE')],
+    ['a tree that subtracts', whole('t[LID] = in[GID] * in[GID]; FOLD(t[LID] -= t[LID + s]) STORE')],
+    ['a maximum that loses a half', whole(`t[LID] = fabs(in[GID]); ${MAX.replace('+ s]', '+ s / 2 * 2]')} STORE`)],
+    ['squares counted twice', whole('t[LID] = in[GID] * in[GID]; TREE if (LID == 0) out[GROUP] = t[0] + t[1];')],
+    [
+      'a tail that is not squared',
+      reduction('t[LID] = GID < n - 1 ? in[GID] * in[GID] : GID < n ? in[GID] : 0; TREE STORE'),
+    ],
+    ['padding that is mapped', reduction('t[LID] = exp(GID < n ? in[GID] : 0); TREE STORE')],
+    ['a scan that stops a round early', whole(SCAN.replace('d < SIZE', 'd < SIZE / 2'))],
+    ['a scan that drops its first input', whole(SCAN.replace('>= d', '> d'))],
+    ['an index that stays behind', argmax('if (t[LID + s] > t[LID]) { t[LID] = t[LID + s]; at[LID] = GID + s; }')],
+    [
+      'a bin that is never flushed',
+      short(
+        'kernel void k(global const uchar *in, global int *out) { local int t[4]; if (LID < 4) t[LID] = 0; SYNC; atomic_inc(t + in[GID] / 64); SYNC; if (LID < 3) atomic_add(out + LID, t[LID]); }',
+      ),
+    ],
+    ['a softmax whose sum skips an input', byRows(SOFTMAX.replace('EACH b +=', 'EACH if (c != 5) b +='))],
+    [
+      'a softmax that is all NaN',
+      byRows(SOFTMAX.replace('a = -INFINITY', 'a = INFINITY').replace('EACH a = fmax(a, x[c]); ', '')),
+    ],
+    ['a variance with the wrong divisor', byRows(NORM.replace('b) / cols', 'b) / SIZE'))],
+  ])('%s', (_, source) => expect(told(source)).toMatchSnapshot());
+});
+
+test.each([
+  ['a moving sum', whole('float x = 0; for (int i = max(0, (int)GID - 11); i <= GID; i++) x += in[i]; out[GID] = x;')],
+  ['pooling with overlap', whole('t[LID] = in[GROUP * 8 + LID]; TREE STORE')],
+  ['the trapezium rule', whole('t[LID] = in[GID] + in[GID + 1]; TREE if (LID == 0) out[GROUP] = t[0] / 2;')],
+  ['a scan of every other cell', whole(SCAN.replace('d = 1', 'd = 2'))],
+  ['every third cell', whole('t[LID] = in[3 * GID]; TREE STORE')],
+  [
+    'a compaction',
+    short(
+      'kernel void k(global const int *in, global int *out, global int *count) { if (in[GID] > 4) out[atomic_inc(count)] = in[GID]; }',
+    ),
+  ],
+  ['a softmax of the wrong sign', byRows(SOFTMAX.replace('= exp(x[c] - a) /', '= exp(a - x[c]) /'))],
+  ['a mean over one too many', byRows('EACH a += x[c]; a = row(t, a); if (LID == 0) out[GROUP] = a / (cols + 1);')],
+  ['results that start late', whole('t[LID] = in[GID]; TREE if (LID == 0) out[GROUP + 1] = t[0];')],
+  ['a maximum of sums', whole('t[LID] = in[2 * GID] + in[2 * GID + 1]; FOLD(t[LID] = fmax(t[LID], t[LID + s])) STORE')],
+])('%s is neither right nor wrong', (_, source) => expect(said(source)[0]).toBe('unchecked'));
+
+test('a maximum padded with zero is right, and needs an input that is not negative', () => {
+  const { grounds, need } = meaningOf(workloadOf(reduction(`t[LID] = GID < n ? in[GID] : 0; ${MAX} STORE`)));
+  expect([grounds.kind, need.message, need.breaker]).toEqual(['proved', expect.stringContaining('at least 0'), -1]);
+});

@@ -1,0 +1,91 @@
+/** Right, wrong or unchecked, for each kernel and for the whole file. */
+
+import type { Span } from '../base/diagnostic';
+import type { Examination } from '../findings/examine';
+import type { Finding } from '../findings/finding';
+import { counted, listed } from '../findings/words';
+import type { Workload } from '../launch/workload';
+import { judge } from '../meaning/check';
+import type { ReferenceOutcome } from './reference/compare';
+
+/** `unchecked` means that no fault was seen, and that the result was not judged. */
+export type Verdict = 'right' | 'wrong' | 'unchecked';
+
+export interface KernelVerdict {
+  readonly name: string;
+  readonly span?: Span;
+  readonly verdict: Verdict;
+  /** Such as `partial[g] = in[64g] + … + in[64g + 63]`. */
+  readonly computes?: string;
+  /** Set when it is right. */
+  readonly grounds?: 'proved' | 'tested';
+  /** One sentence: why it is believed, or why it was not judged. None when it is wrong, as the findings say why. */
+  readonly reason?: string;
+}
+
+/** What is known of one run. Its findings may be more than the examination's own. */
+export interface Judged {
+  readonly workload: Workload;
+  readonly examination: Examination;
+  readonly findings: readonly Finding[];
+  readonly reference?: ReferenceOutcome;
+}
+
+export function overallVerdict(kernels: readonly KernelVerdict[]): Verdict {
+  if (kernels.some(({ verdict }) => verdict === 'wrong')) return 'wrong';
+  return kernels.length > 0 && kernels.every(({ verdict }) => verdict === 'right') ? 'right' : 'unchecked';
+}
+
+/** One for each kernel that the workload launches. A chain is right or unchecked as a whole. */
+export function verdictsOf(judged: Judged): KernelVerdict[] {
+  const { workload, examination, findings } = judged;
+  const kernels = [...new Set(workload.launches.map(({ kernel }) => kernel))];
+  const blamed = new Set(
+    findings.map(({ place }) => workload.launches[place?.launch ?? workload.launches.length - 1].kernel),
+  );
+  const belief = findings.length > 0 ? BESIDE_A_FAULT : beliefIn(judged);
+  // What a kernel that races computes depends on the order, and a flawed shape is told by its finding.
+  const isDefinite = findings.every(({ kind }) => kind === 'wrong-result');
+  return kernels.map((kernel) => ({
+    name: kernel.name,
+    span: kernel.span,
+    computes: isDefinite ? examination.meaning.computes(kernel.name) : undefined,
+    ...(blamed.has(kernel) ? { verdict: 'wrong' } : belief),
+  }));
+}
+
+type Belief = Pick<KernelVerdict, 'verdict' | 'grounds' | 'reason'>;
+
+const BESIDE_A_FAULT: Belief = { verdict: 'unchecked', reason: 'Another kernel of its chain has a fault.' };
+
+function beliefIn({ workload, examination, reference }: Judged): Belief {
+  const tested = (inputs: number, against: string): Belief => ({
+    verdict: 'right',
+    grounds: 'tested',
+    reason: `Tested on ${counted(inputs, 'input')}${against}.`,
+  });
+  const unchecked = (why: string): Belief => ({ verdict: 'unchecked', reason: `No fault was seen, but ${why}.` });
+  if (reference?.errors.length) return unchecked('the reference has an error');
+  if (reference?.inputsTried && reference.unjudged.length === 0)
+    return tested(reference.inputsTried, ', against what you expect');
+  const { grounds, doubt, flaw, check: stated } = examination.meaning;
+  const own =
+    stated && judge({ ...workload, host: { ...workload.host, check: stated } }, examination.simulation.buffers);
+  if (grounds && own?.outcome === 'wrong')
+    return unchecked(
+      `on this input it gives ${own.got} for ${own.exact}, through rounding, overflow or the value that it starts from`,
+    );
+  if (grounds?.kind === 'proved')
+    return {
+      verdict: 'right',
+      grounds: 'proved',
+      reason: 'Proved for all inputs at this launch, rounding and overflow aside.',
+    };
+  if (grounds) return tested(grounds.inputs, '');
+  if (reference?.inputsTried)
+    return unchecked(`your reference does not cover ${listed(reference.unjudged.map((name) => `\`${name}\``))}`);
+  const { check } = workload.host;
+  const others = examination.meaning.outputs.filter((name) => name !== check?.output);
+  if (examination.check && others.length === 0) return tested(1, ", against the launch's check");
+  return unchecked(doubt ?? (flaw ? 'its result has no shape that we know' : 'its result was not judged'));
+}
