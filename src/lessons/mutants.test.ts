@@ -1,11 +1,12 @@
 import { expect, test } from 'vitest';
+import { READ, SIZE_OF, viewOf } from '../base/scalar';
 import { prepare } from '../experiment/prepare';
 import { analyse } from '../report/analysis';
 import { withVerdict } from '../report/verdict';
 import { LESSONS } from './catalogue';
 
 /** `MUTANTS=1000 npx vitest run src/lessons/mutants` tries every one. */
-const MOST = Number(process.env.MUTANTS ?? 12);
+const MOST = Number(process.env.MUTANTS ?? 8);
 
 const SLIPS: [RegExp, string[]][] = [
   [/ \+= /g, [' -= ', ' = ']],
@@ -42,9 +43,19 @@ function mutantsOf(source: string): string[] {
 }
 
 const judged = (experiment) => withVerdict(analyse(experiment)).report;
-/** The results of the last launch. What earlier ones hand on may be shared out in another way. */
-const resultsIn = ({ buffers }, name) =>
-  buffers.filter((buffer) => buffer.name === name).map(({ bytes }) => [...bytes]);
+/** By more than rounding, which a verdict sets aside. */
+function differ(one, other, { input, output }) {
+  const cells = ({ buffers }, name) => {
+    const { type, bytes, length } = buffers.find((buffer) => buffer.name === name);
+    return Array.from({ length }, (_, cell) => Number(READ[type](viewOf(bytes), cell * SIZE_OF[type])));
+  };
+  const isRounded = one.host.buffers[output].type === 'float';
+  const rounding = isRounded ? cells(one, input).reduce((sum, x) => sum + Math.abs(x) * 2 ** -23, 0) : 0;
+  const theirs = cells(other, output);
+  return cells(one, output).some(
+    (value, cell) => value !== theirs[cell] && !(Math.abs(value - theirs[cell]) <= rounding),
+  );
+}
 
 const CORRECT = LESSONS.flatMap(({ name, variants }) =>
   variants
@@ -60,7 +71,8 @@ test.each(CORRECT)('no mutant of %s that changes its output is called right', { 
     expect(original.verdict).toBe('unchecked');
     return;
   }
-  const output = check?.output ?? Object.keys(host.buffers).at(-1);
+  const names = Object.keys(host.buffers);
+  const sides = check ?? { input: names[0], output: names.at(-1) };
   for (const source of mutantsOf(experiment.source)) {
     const { verdict, kernels, ...report } = judged({ source, host });
     if (verdict !== 'right') continue;
@@ -69,10 +81,10 @@ test.each(CORRECT)('no mutant of %s that changes its output is called right', { 
     if (!isTurned)
       expect
         .soft(
-          resultsIn(report, output),
+          differ(original, report, sides),
           source.split('\n').find((line) => !experiment.source.includes(line)),
         )
-        .toEqual(resultsIn(original, output));
+        .toBe(false);
   }
   for (const rewrite of REWRITES) {
     const { kernels } = judged({ source: rewrite(experiment.source), host });

@@ -1,6 +1,8 @@
 /** What a workload computes, and whether that has the shape of a right answer. docs/meaning.md has the method. */
+
 import type { Span } from '../base/diagnostic';
 import { SIZE_OF } from '../base/scalar';
+import { outlineOf } from '../ir/analysis/outline';
 import { OPERATIONS, type Operation } from '../ir/operations';
 import type { Check } from '../launch/host';
 import type { Workload } from '../launch/workload';
@@ -109,9 +111,17 @@ function withTests(tracing: Tracing, judged: JudgedOutput): Tested {
 }
 
 /** A result that ignores the input is in order as a ticket, or as a count of the inputs. */
-function constancy({ results, written, name }: Output, judged: readonly Tested[], { loads }: Tracing): Objection {
+function constancy(
+  { results, name, buffer, launch }: Output,
+  judged: readonly Tested[],
+  { loads, workload }: Tracing,
+): Objection {
   const total = results.reduce((sum, { stored }) => sum + Number(sampleOf(stored.value)), 0);
-  const isTicket = written.length === 1 && (total === 0 || written[0].stored.occasion.statement.kind === 'atomic');
+  const { kernel, memories } = workload.launches[launch];
+  const isTicket = outlineOf(kernel).sites.some(
+    ({ statement, address }) =>
+      statement.kind === 'atomic' && statement.result && memories[address.memory.id].buffer === buffer,
+  );
   const counts = [
     loads.size,
     ...judged.flatMap(({ families = [], recognised }) => [

@@ -30,7 +30,7 @@ export class TracedMemory {
   constructor(
     private readonly graph: ValueGraph,
     readonly size: number,
-    contents?: Uint8Array,
+    private readonly contents?: Uint8Array,
     private readonly input?: BoundBuffer & { readonly id: number },
   ) {
     this.view = viewOf(contents?.slice() ?? new Uint8Array(size));
@@ -68,7 +68,7 @@ export class TracedMemory {
 
   /** Whether anybody, the host included, has given the cell a value. */
   isSet(offset: number): boolean {
-    return this.input !== undefined || this.stored.has(offset);
+    return this.contents !== undefined || this.stored.has(offset);
   }
 
   write(offset: number, type: ScalarType, memory: Memory, value: Traced): void {
