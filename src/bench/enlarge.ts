@@ -3,6 +3,7 @@ import { UserError } from '../base/diagnostic';
 import { SIZE_OF } from '../base/scalar';
 import type { Prepared } from '../experiment/prepare';
 import type { Memory } from '../ir/ir';
+import { argumentAt } from '../launch/arguments';
 import { extentsOf } from '../launch/guess/extents';
 import { givenPlan } from '../launch/guess/given';
 import { givenGroups, mainNameOf, type PlanStep, sizeFor, writes } from '../launch/guess/plan';
@@ -90,7 +91,7 @@ function extentsFor(step: PlanStep): Extents {
 
 function givenArgument({ stage: { flow, given } }: PlanStep, memory: Memory): HostArgument {
   const index = flow.kernel.parameters.findIndex((each) => each.kind === 'memory' && each.memory === memory);
-  return (given as HostLaunch).args[index];
+  return argumentAt(given as HostLaunch, index);
 }
 
 function checkAfter({ check, launches: small }: Host, launches: readonly HostLaunch[]): Check | undefined {

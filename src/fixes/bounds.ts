@@ -3,6 +3,7 @@ import { spanInKernel } from '../findings/sighting';
 import { argumentOf } from '../findings/words';
 import { indicesOf } from '../ir/walk';
 import type { Repair, StrayAccess } from '../languages/repair';
+import { isImplicit } from '../launch/arguments';
 import { type Candidate, propose, type Scene } from './candidate';
 import { usesId } from './ids';
 import { enlargeOutputs, passTrueLength, withArgument, withLaunch } from './launch';
@@ -44,7 +45,13 @@ function* enlarge(scene: Scene, { address: { memory }, kernel, launch, highest }
   const localBytes = cells * memory.element.size;
   yield {
     title: `Give \`${memory.name}\` ${localBytes} bytes`,
-    host: withLaunch(host, launch, { args: host.launches[launch].args.with(position, { localBytes }) }),
+    host: withLaunch(
+      host,
+      launch,
+      isImplicit(kernel.parameters[position])
+        ? { sharedBytes: localBytes }
+        : { args: host.launches[launch].args.with(position, { localBytes }) },
+    ),
     leaves,
   };
 }

@@ -6,6 +6,7 @@
  */
 
 import type { Diagnostic, Span } from '../base/diagnostic';
+import type { NarrowFloat } from '../base/narrow-float';
 import type { NumberType, Scalar, ScalarType } from '../base/scalar';
 import type { Terms } from '../base/terms';
 import type {
@@ -54,6 +55,8 @@ export type Parameter =
       readonly memory: Memory;
       /** A `uint` that the launch sets to the buffer's index, if the kernel asks whether two arguments are one. */
       readonly buffer?: Variable;
+      /** The source has no such parameter. It comes last: the local memory that a launch's `sharedBytes` sizes. */
+      readonly isImplicit?: true;
     }
   /** One variable, or one for each scalar of a vector or struct. The launch sets them and nothing assigns to them. */
   | { readonly kind: 'value'; readonly name: string; readonly span: Span; readonly variables: readonly Variable[] };
@@ -82,6 +85,11 @@ export interface Memory {
   readonly element: Layout;
   /** The array's dimensions, outermost first, and none for a single element. Undefined for a kernel argument. */
   readonly shape?: readonly number[];
+  /**
+   * Set for a global or constant variable that outlives a launch, and that the host can reach by its name. It has a
+   * shape and is bound to a buffer, which begins as these bytes.
+   */
+  readonly symbol?: { readonly initial: Uint8Array };
   /** The bytes of `__constant` data and string literals. */
   readonly contents?: Uint8Array;
 }
@@ -94,7 +102,13 @@ export interface Layout {
   readonly name: string;
   readonly size: number;
   /** Its scalars. `path` follows the element's name (`.value`, `.x`, `.digits[1]`), and is empty for a plain scalar. */
-  readonly fields: readonly { readonly path: string; readonly offset: number; readonly type: ScalarType }[];
+  readonly fields: readonly {
+    readonly path: string;
+    readonly offset: number;
+    readonly type: ScalarType;
+    /** The `ushort` holds the bits of such a float. */
+    readonly narrow?: NarrowFloat;
+  }[];
 }
 
 /** The byte `offset` + Σ `index` × `stride` of `memory`. An index is an `int` or `uint`; a stride may be negative. */

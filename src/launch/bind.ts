@@ -4,12 +4,15 @@ import { type NumberType, type Scalar, type ScalarType, SIZE_OF, viewOf, WRITE }
 import type { Terms } from '../base/terms';
 import { conversion } from '../ir/builtins/operators';
 import type { Kernel, Memory, Parameter, Program, Variable } from '../ir/ir';
+import { argumentAt, isImplicit } from './arguments';
 import type { Check, Host, HostArgument, HostBuffer, HostLaunch, HostNumber } from './host';
 import { toScalar } from './numbers';
+import { bufferOfSymbol, withSymbols } from './symbols';
 import { type BoundBuffer, type Launch, type Triple, volume, type Workload } from './workload';
 
 /** Does the checks of an OpenCL runtime's `clSetKernelArg` and `clEnqueueNDRangeKernel`. */
-export function bind(program: Program, host: Host): Workload {
+export function bind(program: Program, given: Host): Workload {
+  const host = withSymbols(program, given);
   const entries = Object.entries(host.buffers);
   enforceLimit('bufferBytes', sum(entries.map(([, { type, length }]) => length * SIZE_OF[type])));
   enforceLimit('launches', host.launches.length);
@@ -85,15 +88,19 @@ export function bindLaunch(
     throw fieldError(`${field}.kernel`, `there is no kernel named \`${launch.kernel}\`. The source has ${known}.`);
   }
   const range = bindRange(kernel, launch, field);
-  if (launch.args.length !== kernel.parameters.length) {
-    const problem = `\`${kernel.name}\` takes ${kernel.parameters.length} arguments, not ${launch.args.length}.`;
+  const written = kernel.parameters.filter((parameter) => !isImplicit(parameter)).length;
+  if (launch.args.length !== written) {
+    const problem = `\`${kernel.name}\` takes ${written} arguments, not ${launch.args.length}.`;
     throw fieldError(`${field}.args`, problem, kernel.span);
   }
 
-  const memories = kernel.memories.map((memory) => ({ bytes: declaredBytes(memory) }));
+  const memories = kernel.memories.map((memory) => ({
+    bytes: declaredBytes(memory),
+    ...(memory.symbol && { buffer: bufferOfSymbol(memory, buffers) }),
+  }));
   const values = new Map<Variable, Scalar>();
   kernel.parameters.forEach((parameter, index) => {
-    const [argument, at] = [launch.args[index], `${field}.args[${index}]`];
+    const [argument, at] = [argumentAt(launch, index), `${field}.args[${index}]`];
     if (parameter.kind === 'memory') {
       const bound = bindMemory(kernel.terms, parameter.memory, argument, buffers, at);
       memories[parameter.memory.id] = bound;

@@ -1,5 +1,6 @@
 /** What a built-in function can do. Each language gives these its own names and signatures. */
 
+import type { NarrowFloat } from '../../base/narrow-float';
 import type { NumberType, Scalar, ScalarType } from '../../base/scalar';
 import type { MemoryOrder } from '../ordering';
 
@@ -45,9 +46,17 @@ export type BuiltinEffect =
   /** Picks lanes from `sources` vectors, by a mask that follows them. */
   | { readonly kind: 'shuffle'; readonly sources: number }
   | { readonly kind: 'waitForCopies' | 'printf' | 'prefetch' }
+  /** What its pointer points at, as `*` gives it. */
+  | { readonly kind: 'read' }
   /** `compose` is given the argument's scalar type. */
-  | { readonly kind: 'convert'; readonly to: NumberType; readonly width: number; readonly compose: Composition }
-  | { readonly kind: 'reinterpret'; readonly to: NumberType; readonly width: number };
+  | {
+      readonly kind: 'convert';
+      readonly to: NumberType;
+      readonly width: number;
+      readonly narrow?: NarrowFloat;
+      readonly compose: Composition;
+    }
+  | { readonly kind: 'reinterpret'; readonly to: NumberType; readonly width: number; readonly narrow?: NarrowFloat };
 
 /** A pure function of scalars. `type` is the scalar of `T` in the chosen overload. */
 export interface LaneFunction {

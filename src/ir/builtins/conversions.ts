@@ -8,7 +8,12 @@ import { CEIL, FLOOR, NEXTAFTER, RINT } from './maths';
 const TO_WHOLE: Partial<Record<Rounding, LaneFunction>> = { rte: RINT, rtp: CEIL, rtn: FLOOR };
 
 /** Only an integer can saturate. */
-export function converting(to: NumberType, width: number, rounding: Rounding, saturates: boolean): BuiltinEffect {
+export function converting(
+  to: NumberType,
+  width: number,
+  rounding: Rounding,
+  saturates: boolean,
+): BuiltinEffect & { readonly kind: 'convert' } {
   const compose = acrossLanes(isFloat(to) ? toFloat(to, rounding) : toInteger(to, rounding, saturates));
   return { kind: 'convert', to, width, compose };
 }

@@ -22,6 +22,8 @@ export interface Builtin {
   readonly types: readonly NumberType[];
   readonly widths: readonly number[];
   readonly meaning: BuiltinEffect;
+  /** The `T` of a call whose arguments are all integers, where that is not the nearest type. */
+  readonly forIntegers?: NumberType;
   /** It is written without parentheses. Its name may hold a member, as `threadIdx.x` does. */
   readonly isVariable?: boolean;
 }

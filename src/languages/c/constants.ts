@@ -1,6 +1,8 @@
+import { fromNarrowBits, toNarrowBits } from '../../base/narrow-float';
 import type { Scalar } from '../../base/scalar';
 import { binaryOperation, conversion, unaryOperation } from '../../ir/builtins/operators';
 import type { CExpression, CExpressionOf } from './tree';
+import type { TypeOf } from './types';
 import { operandsOf } from './walk';
 
 /** The value of a scalar expression that is known without running the kernel, `const` variables included. */
@@ -15,14 +17,16 @@ export function constantValue(expression: CExpression): Scalar | undefined {
     case 'convert': {
       const from = expression.operand.type;
       const value = constantValue(expression.operand);
-      return value === undefined || from.kind !== 'scalar' ? undefined : conversion(from.scalar, type.scalar)(value);
+      return value === undefined || from.kind !== 'scalar'
+        ? undefined
+        : inFormat(type, conversion(from.scalar, type.scalar)(value));
     }
     case 'unary': {
       const value = constantValue(expression.operand);
       return value === undefined ? undefined : unaryOperation(expression.operator, type.scalar)(value);
     }
     case 'binary':
-      return binaryValue(expression);
+      return inFormat(type, binaryValue(expression));
     case 'logical': {
       const left = constantValue(expression.left);
       return left === undefined || Boolean(left) === (expression.operator === '||')
@@ -38,6 +42,10 @@ export function constantValue(expression: CExpression): Scalar | undefined {
     default:
       return undefined;
   }
+}
+
+function inFormat({ narrow }: TypeOf<'scalar'>, value: Scalar | undefined): Scalar | undefined {
+  return narrow && value !== undefined ? fromNarrowBits(narrow, toNarrowBits(narrow, Number(value))) : value;
 }
 
 function binaryValue({ operator, left, right }: CExpressionOf<'binary'>): Scalar | undefined {

@@ -60,6 +60,8 @@ export interface DialectRules {
   hasGenericPointers(tokens: readonly Token[]): boolean;
   /** Where a variable that is declared here lives. Throws if it cannot be declared here. */
   spaceOf(parser: Parser, name: Token, qualified: Qualified, base: Specifiers): CVariable['space'];
+  /** Whether the launch sizes an `extern` local array, and the host may fill constant and global variables. */
+  readonly leavesVariablesToHost?: boolean;
   /** Why a kernel cannot take this parameter, which is written as `tokens`. It may also warn. */
   kernelParameterFault(parser: Parser, parameter: CVariable, tokens: readonly Token[]): CompileError | undefined;
   /** Why a compiler cannot choose among a built-in's overloads for these scalars, if it cannot. */

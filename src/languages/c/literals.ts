@@ -1,4 +1,5 @@
 import { unquote } from '../../base/escapes';
+import { fromNarrowBits, type NarrowFloat, toNarrowBits } from '../../base/narrow-float';
 import { quote } from '../../base/quote';
 import {
   type FloatType,
@@ -15,6 +16,7 @@ import { CompileError, replacement } from './log';
 export interface TypedScalar {
   readonly scalar: ScalarType;
   readonly value: Scalar;
+  readonly narrow?: NarrowFloat;
 }
 
 const INTEGER = /^(0x[\da-f]+|0b[01]+|0[0-7]*|[1-9]\d*)(u?l{0,2}|l{1,2}u)$/;
@@ -27,14 +29,14 @@ export function numberValue(token: Token, bare: FloatType): TypedScalar {
   const integer = INTEGER.exec(text);
   if (integer) return integerValue(integer[1], integer[2], token);
   const decimal = DECIMAL_FLOAT.exec(text);
-  if (decimal) return floatValue(Number(decimal[1]), decimal[2], bare, token);
+  if (decimal) return floatValue(Number(decimal[1]), decimal[2], bare);
   const hex = HEX_FLOAT.exec(text);
   if (hex) {
     const [, whole, fraction = '', exponent, suffix] = hex;
     const power = Number(exponent) - 4 * fraction.length;
     // Two factors, since one power of two can underflow where the product does not.
     const half = Math.trunc(power / 2);
-    return floatValue(Number(`0x${whole}${fraction}`) * 2 ** half * 2 ** (power - half) || 0, suffix, bare, token);
+    return floatValue(Number(`0x${whole}${fraction}`) * 2 ** half * 2 ** (power - half) || 0, suffix, bare);
   }
   if (/^\d+f$/.test(text)) {
     const meant = `${text.slice(0, -1)}.0f`;
@@ -57,8 +59,9 @@ function integerValue(digits: string, suffix: string, token: Token): TypedScalar
   return { scalar, value: isBigInt(scalar) ? value : Number(value) };
 }
 
-function floatValue(value: number, suffix: string, bare: FloatType, token: Token): TypedScalar {
-  if (suffix === 'h') throw new CompileError('`half` is not supported. Use `float`.', token.span);
+function floatValue(value: number, suffix: string, bare: FloatType): TypedScalar {
+  if (suffix === 'h')
+    return { scalar: 'float', narrow: 'half', value: fromNarrowBits('half', toNarrowBits('half', value)) };
   const scalar = suffix === 'f' ? 'float' : bare;
   return { scalar, value: scalar === 'float' ? Math.fround(value) : value };
 }

@@ -14,7 +14,7 @@ export interface TranslationUnit {
   readonly dialect: Dialect;
   /** Those with a body, in order. Every function that is called is among them, and none is recursive. */
   readonly functions: readonly FunctionDefinition[];
-  /** Program-scope data, which is all `__constant` and has initialisers. */
+  /** The variables that are declared outside any function. */
   readonly globals: readonly Declarator[];
 }
 
@@ -37,10 +37,12 @@ export interface FunctionDefinition {
 
 export interface CVariable {
   readonly name: string;
-  /** An array with no length takes it from its initialiser. */
+  /** An array with no length takes it from its initialiser or, in local memory, from the launch. */
   type: Type;
   /** Where the variable itself lives. A parameter is private, whatever it points at. */
-  readonly space: Exclude<AddressSpace, 'generic' | 'global'>;
+  readonly space: Exclude<AddressSpace, 'generic'>;
+  /** It lasts from launch to launch, and the host can reach it. Without an initialiser it begins as zeros. */
+  readonly isSymbol?: boolean;
   readonly readOnly: boolean;
   readonly isVolatile?: boolean;
   /** It is another name for the object that initialises it, or that is passed for it. */

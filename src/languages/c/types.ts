@@ -1,6 +1,7 @@
 /** C's types, with OpenCL's layout. They carry no qualifiers: those belong to variables and to pointers' targets. */
 
 import type { Span } from '../../base/diagnostic';
+import type { NarrowFloat } from '../../base/narrow-float';
 import { type NumberType, type ScalarType, SIZE_OF } from '../../base/scalar';
 import type { Dialect } from './dialect';
 import type { CExpression } from './tree';
@@ -10,9 +11,9 @@ export type AddressSpace = 'global' | 'constant' | 'local' | 'private' | 'generi
 
 export type Type =
   | { readonly kind: 'void' }
-  /** Enums are `int`; `size_t`, `event_t` and `cl_mem_fence_flags` are `uint`. */
-  | { readonly kind: 'scalar'; readonly scalar: ScalarType }
-  | { readonly kind: 'vector'; readonly scalar: NumberType; readonly width: number }
+  /** Enums are `int`; `size_t`, `event_t` and `cl_mem_fence_flags` are `uint`. With `narrow`, a `float` has 16 bits. */
+  | { readonly kind: 'scalar'; readonly scalar: ScalarType; readonly narrow?: NarrowFloat }
+  | { readonly kind: 'vector'; readonly scalar: NumberType; readonly width: number; readonly narrow?: NarrowFloat }
   | {
       readonly kind: 'pointer';
       readonly target: Type;
@@ -64,8 +65,17 @@ export function scalarType(scalar: ScalarType): TypeOf<'scalar'> {
 }
 
 /** A scalar at width 1, otherwise a vector. */
-export function numberType(scalar: NumberType, width: number): TypeOf<'scalar' | 'vector'> {
-  return width === 1 ? scalarType(scalar) : { kind: 'vector', scalar, width };
+export function numberType(scalar: NumberType, width: number, narrow?: NarrowFloat): TypeOf<'scalar' | 'vector'> {
+  const type = width === 1 ? scalarType(scalar) : ({ kind: 'vector', scalar, width } as const);
+  return narrow ? { ...type, narrow } : type;
+}
+
+export function laneOf({ scalar, narrow }: TypeOf<'vector'>): Type {
+  return numberType(scalar, 1, narrow);
+}
+
+export function narrowOf(type: Type): NarrowFloat | undefined {
+  return isArithmetic(type) ? type.narrow : undefined;
 }
 
 export function isArithmetic(type: Type): type is TypeOf<'scalar' | 'vector'> {
@@ -81,9 +91,9 @@ export function sizeOf(type: Type): number {
     case 'void':
       return 1;
     case 'scalar':
-      return SIZE_OF[type.scalar];
+      return type.narrow ? 2 : SIZE_OF[type.scalar];
     case 'vector':
-      return SIZE_OF[type.scalar] * (type.width === 3 ? 4 : type.width);
+      return sizeOf(laneOf(type)) * (type.width === 3 ? 4 : type.width);
     case 'pointer':
       return type.isWide ? 2 * POINTER_SIZE : POINTER_SIZE;
     case 'array':
@@ -104,7 +114,7 @@ export function sameType(a: Type, b: Type): boolean {
       return b.kind === 'void';
     case 'scalar':
     case 'vector':
-      return isArithmetic(b) && a.scalar === b.scalar && widthOf(a) === widthOf(b);
+      return isArithmetic(b) && a.scalar === b.scalar && a.narrow === b.narrow && widthOf(a) === widthOf(b);
     case 'pointer':
       return b.kind === 'pointer' && a.space === b.space && sameType(a.target, b.target);
     case 'array':
@@ -120,9 +130,9 @@ export function typeName(dialect: Dialect, type: Type): string {
     case 'void':
       return 'void';
     case 'scalar':
-      return type.scalar;
+      return type.narrow ?? type.scalar;
     case 'vector':
-      return `${type.scalar}${type.width}`;
+      return `${type.narrow ?? type.scalar}${type.width}`;
     case 'pointer': {
       const space = type.space === 'generic' ? '' : `${dialect.vocabulary.spaceWord(type.space)} `;
       const readOnly = type.readOnly && type.space !== 'constant' ? 'const ' : '';

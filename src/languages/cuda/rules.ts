@@ -6,11 +6,16 @@ import { CompileError } from '../c/log';
 export const CUDA_RULES: DialectRules = {
   bareFloat: () => 'double',
   hasGenericPointers: () => true,
-  spaceOf({ enclosing }, name, { space, readOnly }, { isStatic }) {
+  leavesVariablesToHost: true,
+  spaceOf({ enclosing }, name, { space, readOnly }, { isStatic, words = [] }) {
     if (space === 'local' || space === 'constant') return space;
     if (enclosing && !isStatic) return 'private';
     if (readOnly) return 'constant';
-    throw new CompileError(`${quote(name.text)} is outside any function, so it must be \`const\`.`, name.span);
+    if (enclosing || words.includes('__device__') || words.includes('__managed__')) return 'global';
+    throw new CompileError(
+      `${quote(name.text)} belongs to the host, so a kernel cannot use it. Mark it \`__device__\` or \`const\`.`,
+      name.span,
+    );
   },
   kernelParameterFault: (_, { type, span }) =>
     type.kind === 'pointer' && type.target.kind === 'pointer'

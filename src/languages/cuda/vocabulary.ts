@@ -1,5 +1,5 @@
 /** The words that CUDA knows without a declaration, other than its built-in functions. */
-import { INTEGER_TYPES, isSigned, NUMBER_TYPES, SIZE_OF, SUB_GROUP_SIZE } from '../../base/scalar';
+import { INTEGER_TYPES, isBigInt, isSigned, NUMBER_TYPES, rangeOf, SIZE_OF, SUB_GROUP_SIZE } from '../../base/scalar';
 import type { Vocabulary } from '../c/dialect';
 import {
   BASIC_TYPE_WORDS,
@@ -10,9 +10,9 @@ import {
   TAG_WORDS,
   words,
 } from '../c/keywords';
-import { typed, withStandardConstants } from '../c/standard-constants';
-import { type AddressSpace, scalarType, type Type, UINT } from '../c/types';
-import { VECTOR_TYPES, vectorOf } from './vector-types';
+import { type ConstantEntry, typed, withStandardConstants } from '../c/standard-constants';
+import { type AddressSpace, numberType, scalarType, type Type, UINT } from '../c/types';
+import { NARROW_TYPES, VECTOR_TYPES, vectorOf } from './vector-types';
 
 const ADDRESS_SPACES: ReadonlyMap<string, AddressSpace> = new Map([
   ['__shared__', 'local'],
@@ -39,8 +39,21 @@ const TYPES: ReadonlyMap<string, Type> = new Map<string, Type>([
   ...words('size_t uintptr_t').map((name) => [name, scalarType('ulong')] as const),
   ...words('ptrdiff_t intptr_t ssize_t').map((name) => [name, scalarType('long')] as const),
   ...VECTOR_TYPES.map(({ type }) => [type.name, type] as const),
+  ...NARROW_TYPES.flatMap(({ names, narrow, pair }) =>
+    names.flatMap((name) => [[name, numberType('float', 1, narrow)] as const, [`${name}2`, pair] as const]),
+  ),
   ['dim3', vectorOf('dim3', UINT, 3)],
 ]);
+
+const SIZED_LIMITS = INTEGER_TYPES.flatMap((type): ConstantEntry[] => {
+  const { min, max } = rangeOf(type);
+  const scalar = SIZE_OF[type] < 4 ? 'int' : type;
+  const limit = (end: string, value: bigint): ConstantEntry => [
+    `${isSigned(type) ? '' : 'U'}INT${8 * SIZE_OF[type]}_${end}`,
+    { scalar, value: isBigInt(type) ? value : Number(value) },
+  ];
+  return isSigned(type) ? [limit('MIN', min), limit('MAX', max)] : [limit('MAX', max)];
+});
 
 export const CUDA_VOCABULARY: Vocabulary = {
   keywords: [
@@ -64,9 +77,17 @@ export const CUDA_VOCABULARY: Vocabulary = {
   ...withStandardConstants([
     ...typed('int', { warpSize: SUB_GROUP_SIZE, __CUDACC__: 1, __NVCC__: 1, __CUDA_ARCH__: 900 }),
     ...typed('int', { __CUDACC_VER_MAJOR__: 13, CUDART_VERSION: 13_000, CUDA_VERSION: 13_000 }),
+    ...typed('float', { CUDART_INF_F: Infinity, CUDART_NAN_F: NaN, CUDART_PI_F: Math.PI }),
+    ...typed('double', { CUDART_INF: Infinity, CUDART_NAN: NaN, CUDART_PI: Math.PI }),
+    ...SIZED_LIMITS,
     ['LLONG_MIN', { scalar: 'long', value: -(2n ** 63n) }],
     ['LLONG_MAX', { scalar: 'long', value: 2n ** 63n - 1n }],
     ['ULLONG_MAX', { scalar: 'ulong', value: 2n ** 64n - 1n }],
   ]),
-  macros: { '__launch_bounds__(...)': '', '__align__(bytes)': '__attribute__((aligned(bytes)))' },
+  macros: {
+    'assert(...)':
+      '((__VA_ARGS__) ? (void)0 : (void)printf("Assertion `%s` failed on line %d.\\n", #__VA_ARGS__, __LINE__))',
+    '__launch_bounds__(...)': '',
+    '__align__(bytes)': '__attribute__((aligned(bytes)))',
+  },
 };

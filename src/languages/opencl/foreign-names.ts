@@ -16,8 +16,8 @@ const REFUSALS: readonly (readonly [RegExp, string])[] = [
     'pipes are not supported. Pass the data in a `__global` buffer.',
   ],
   [
-    /^(?:(?:convert_|as_)?half\d*(?:_rt[ezpn])?|v(?:load|store)a?_half\w*)$/,
-    '16-bit floats are not supported. Use `float`.',
+    /^(?:(?:convert|vstorea?)_half\d*_rt[zpn]|v(?:load|store)a_half3\w*)$/,
+    'a `half` is only rounded to the nearest here, and stored without padding.',
   ],
   [
     /^(?:enqueue_(?:kernel|marker)|queue_t|ndrange_(?:t|[123]D)|clk_event_t|get_default_queue)$/,

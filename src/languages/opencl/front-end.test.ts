@@ -162,8 +162,10 @@ describe('errors', () => {
       '`k` is `void`, so it cannot return a value. A kernel gives its results through a `__global` buffer.',
     ],
     ['again: i++; goto again;', '`goto` is not supported. Use `break`, `continue` or `return`.'],
-    ['half h = f;', '`half` cannot be used: 16-bit floats are not supported. Use `float`.'],
-    ['f = vload_half(0, in);', '`vload_half` cannot be used: 16-bit floats are not supported. Use `float`.'],
+    [
+      'f = convert_half_rtz(f);',
+      '`convert_half_rtz` cannot be used: a `half` is only rounded to the nearest here, and stored without padding.',
+    ],
     [
       'enqueue_kernel(0);',
       '`enqueue_kernel` cannot be used: device-side enqueue is not supported. Add a second launch to the host.',

@@ -58,6 +58,9 @@ const STANDARD_TYPES: ReadonlyMap<string, Type> = new Map([
   ...(['int', 'uint', 'long', 'ulong', 'float', 'double'] as const).map(
     (scalar) => [`atomic_${scalar}`, scalarType(scalar)] as const,
   ),
+  ...[1, ...VECTOR_WIDTHS].map(
+    (width) => [`half${width > 1 ? width : ''}`, numberType('float', width, 'half')] as const,
+  ),
   ['_Bool', BOOL],
   ...words('ptrdiff_t intptr_t').map((name) => [name, INT] as const),
 ]);
@@ -65,7 +68,7 @@ const STANDARD_TYPES: ReadonlyMap<string, Type> = new Map([
 export const TYPE_NAMES: readonly string[] = [...new Set([...BASIC_TYPE_WORDS, ...STANDARD_TYPES.keys()])];
 
 const EXTENSIONS = words(`
-  cl_khr_fp64 cl_khr_byte_addressable_store cl_khr_subgroups cl_khr_subgroup_shuffle cl_khr_subgroup_shuffle_relative
+  cl_khr_fp16 cl_khr_fp64 cl_khr_byte_addressable_store cl_khr_subgroups cl_khr_subgroup_shuffle cl_khr_subgroup_shuffle_relative
   cl_khr_global_int32_base_atomics cl_khr_global_int32_extended_atomics
   cl_khr_local_int32_base_atomics cl_khr_local_int32_extended_atomics
   __opencl_c_fp64 __opencl_c_int64 __opencl_c_subgroups __opencl_c_work_group_collective_functions`);
@@ -78,6 +81,7 @@ const CONSTANTS = withStandardConstants([
   ...typed('uint', { CLK_LOCAL_MEM_FENCE: 1, CLK_GLOBAL_MEM_FENCE: 2, CLK_IMAGE_MEM_FENCE: 4 }),
   ...counted('memory_scope_', SCOPE_NAMES),
   ...counted('memory_order_', ORDER_NAMES),
+  ...typed('float', { HALF_MAX: 65_504, HALF_MIN: 2 ** -14, HALF_EPSILON: 2 ** -10 }),
   ...typed('float', MATHS_CONSTANTS).map(([name, constant]): ConstantEntry => [`${name}_F`, constant]),
   ...typed('int', { __OPENCL_VERSION__: 120, __OPENCL_C_VERSION__: 120, __ENDIAN_LITTLE__: 1 }),
   ...typed('int', { CL_VERSION_1_0: 100, CL_VERSION_1_1: 110, CL_VERSION_1_2: 120 }),

@@ -2,6 +2,7 @@ import { enforceLimit } from '../../base/limits';
 import { SIZE_OF } from '../../base/scalar';
 import { has, isGroupId } from '../../ir/analysis/flow';
 import type { Memory } from '../../ir/ir';
+import { argumentAt } from '../arguments';
 import type { Check, Host, HostArgument, HostBuffer, HostLaunch } from '../host';
 import { isIndexedByData, picksByData, typeOf } from './buffers';
 import type { Recognition } from './check';
@@ -64,7 +65,12 @@ function argumentFor({ stage, names }: PlanStep, memory: Memory, extents: Readon
   const buffer = names.get(memory);
   if (buffer !== undefined) return { buffer };
   const { given, flow, group } = stage;
-  const own = given?.args[flow.kernel.parameters.findIndex((p) => p.kind === 'memory' && p.memory === memory)];
+  const own =
+    given &&
+    argumentAt(
+      given,
+      flow.kernel.parameters.findIndex((p) => p.kind === 'memory' && p.memory === memory),
+    );
   if (!given || !own || !('localBytes' in own)) return { localBytes: extents.get(memory) ?? 0 };
   const elements = Math.ceil(((own.localBytes / memory.element.size) * product(group)) / product(given.local));
   return { localBytes: elements * memory.element.size };

@@ -1,3 +1,4 @@
+import { type NarrowFloat, toNarrowBits } from '../../base/narrow-float';
 import { isFloat, type NumberType, SIZE_OF } from '../../base/scalar';
 import { type Flow, has, isBuffer, type StaticTouch } from '../../ir/analysis/flow';
 import type { Memory } from '../../ir/ir';
@@ -20,6 +21,11 @@ export function typeOf(flow: Flow, memory: Memory): NumberType {
   if (size <= 1 && accessed.size === 1) return hostTypeOf([...accessed][0]);
   const types = fields.map(({ type }) => hostTypeOf(type));
   return types.find(isFloat) ?? types.toSorted((a, b) => SIZE_OF[a] - SIZE_OF[b])[0] ?? 'uchar';
+}
+
+/** Set if all its numbers are 16-bit floats, which a host gives as their bits. */
+export function narrowIn({ element: { fields } }: Memory): NarrowFloat | undefined {
+  return fields.every(({ narrow }) => narrow === fields[0].narrow) ? fields[0]?.narrow : undefined;
 }
 
 /** Whether data decides which of its cells are touched, as in a histogram. */
@@ -79,6 +85,9 @@ export function startingValues(
   operation?: CheckOperation,
 ): HostNumber[] {
   const type = typeOf(flow, memory);
+  const narrow = narrowIn(memory);
+  if (narrow)
+    return variedValues({ type: 'float', length }, position, operation).map((x) => toNarrowBits(narrow, Number(x)));
   const ascent = ascentOf(flow, memory);
   if (ascent && flow.touchesOf(memory).every(({ writes }) => !writes)) return ascending(length, ascent, type);
   if (type === 'float' && memory.element.size > 1 && memory.element.fields.some((field) => !isFloat(field.type)))

@@ -1,3 +1,4 @@
+import { toNarrowBits } from '../../base/narrow-float';
 import { type NumberType, SIZE_OF } from '../../base/scalar';
 import { lastFoldIn } from '../../ir/analysis/folding';
 import type { Memory } from '../../ir/ir';
@@ -6,7 +7,8 @@ import type { CheckOperation, HostBuffer, HostNumber } from '../host';
 import type { Input } from '../inputs';
 import { inputValues } from '../inputs';
 import { neutralFor } from '../neutral';
-import { startingValues, typeOf } from './buffers';
+import { toScalar } from '../numbers';
+import { narrowIn, startingValues, typeOf } from './buffers';
 
 import { type Plan, type PlanStep, writes } from './plan';
 
@@ -35,7 +37,12 @@ export function bufferFor(plan: Plan, step: PlanStep, memory: Memory, length: nu
   const given = plan.given?.buffers[name];
   const buffer = { ...(given ?? { type: typeOf(step.stage.flow, memory) }), length };
   const position = inputsOf(plan).indexOf(name);
-  if (position >= 0 && filling.input) return filled(name, buffer, position, filling);
+  if (position >= 0 && filling.input) {
+    const narrow = buffer.type === 'ushort' && narrowIn(memory);
+    if (!narrow) return filled(name, buffer, position, filling);
+    const { values } = filled(name, { ...buffer, type: 'float' }, position, filling);
+    return { ...buffer, values: values?.map((value) => toNarrowBits(narrow, Number(toScalar(value, 'float')))) };
+  }
   const values = given ? given.values : inferredValues(step, memory, buffer, position, filling.operation);
   return values ? { ...buffer, values: values.slice(0, Math.max(1, length)) } : buffer;
 }

@@ -1,6 +1,7 @@
 import { isFloat, type NumberType, rangeOf, type ScalarType } from '../../base/scalar';
 import { type Flow, flowOf, has, isBuffer, isGroupId, type StaticTouch } from '../../ir/analysis/flow';
 import type { Expression, Kernel, Memory, Parameter, Variable } from '../../ir/ir';
+import { passed } from '../arguments';
 import type { HostArgument, HostLaunch } from '../host';
 import { type ArgumentRole, rolesOf } from './roles';
 
@@ -99,7 +100,7 @@ export function launchOf(stage: Stage, size: StageSize, argumentFor: (memory: Me
     if (parameter.kind === 'memory') return argumentFor(parameter.memory);
     return keptArgument(stage, parameter, index) ?? valueArgument(parameter, (v) => numberFor(v, stage, size, global));
   });
-  return { kernel: stage.flow.kernel.name, global, local: stage.group, args };
+  return { kernel: stage.flow.kernel.name, global, local: stage.group, ...passed(stage.flow.kernel, args) };
 }
 
 export function givenNumber({ flow, given }: Stage, argument: Variable): number {

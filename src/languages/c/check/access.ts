@@ -8,7 +8,7 @@ import type { Token } from '../lexer';
 import { CompileError, type DiagnosticLog, replacement } from '../log';
 import { didYouMean } from '../spelling';
 import type { CExpression } from '../tree';
-import { type Field, numberType, type RecordType, scalarType, type Type, type TypeOf, VECTOR_WIDTHS } from '../types';
+import { type Field, laneOf, numberType, type RecordType, type Type, type TypeOf, VECTOR_WIDTHS } from '../types';
 import { asInteger, named } from './conversions';
 import { decayed } from './objects';
 
@@ -40,7 +40,7 @@ function lane(
   index: CExpression,
   span: Span,
 ): CExpression {
-  const type = scalarType(from.scalar);
+  const type = laneOf(from);
   const known = constantValue(index);
   if (known === undefined) return { kind: 'lane', vector, index, type, span };
   if (known < 0 || known >= from.width)
@@ -80,7 +80,13 @@ export function member(
   const whole = operator.text === '->' ? dereference(operand, operand.span, log) : operand;
   if (whole.type.kind === 'vector') {
     const lanes = lanesNamed(log.dialect, name, whole.type);
-    return { kind: 'swizzle', vector: whole, lanes, type: numberType(whole.type.scalar, lanes.length), span };
+    return {
+      kind: 'swizzle',
+      vector: whole,
+      lanes,
+      type: numberType(whole.type.scalar, lanes.length, whole.type.narrow),
+      span,
+    };
   }
   const path = whole.type.kind === 'record' && pathToField(whole.type, name.text);
   if (!path) throw noSuchField(log.dialect, whole.type, name);

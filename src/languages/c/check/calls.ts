@@ -6,6 +6,7 @@ import type { Dialect } from '../dialect';
 import { CompileError, type DiagnosticLog, replacement } from '../log';
 import type { CExpression, FunctionDefinition } from '../tree';
 import { INT, isArithmetic, numberType, sameType, sizeOf, type Type, typeName, widthOf } from '../types';
+import { dereference } from './access';
 import { requireUnambiguous } from './ambiguity';
 import { assignable, converted, named, nullPointer, promote } from './conversions';
 import { decayed } from './objects';
@@ -51,12 +52,16 @@ export function callBuiltin(builtin: Builtin, call: CallSite, log: DiagnosticLog
   });
   const { meaning } = builtin;
   if (meaning.kind === 'printf') return node(INT, 'int', printfArguments(call.args, call.span, log));
+  if (meaning.kind === 'read') {
+    requireCount(builtin.name, [1], call);
+    return dereference(call.args[0], call.span, log);
+  }
   if (meaning.kind === 'shuffle') {
     const result = shuffleResult(log.dialect, builtin, meaning.sources, call);
     return node(numberType(result.scalar, result.width), result.scalar, call.args);
   }
   if (meaning.kind === 'convert' || meaning.kind === 'reinterpret') {
-    const type = numberType(meaning.to, meaning.width);
+    const type = numberType(meaning.to, meaning.width, meaning.narrow);
     const operand = conversionOperand(log.dialect, builtin, type, call);
     return node(type, operand.scalar, [operand.value]);
   }
@@ -71,7 +76,16 @@ export function callBuiltin(builtin: Builtin, call: CallSite, log: DiagnosticLog
     if (type.kind !== 'pointer') return converted(given[at], type);
     return given[at].type.kind === 'pointer' ? given[at] : nullPointer(type, given[at].span);
   });
-  return node(overload.result, overload.scalar, args);
+  return node(resultOf(builtin, overload.result, given), overload.scalar, args);
+}
+
+/** A function of any float type works on 16-bit ones as `float`s, and gives one back. */
+function resultOf({ signatures }: Builtin, result: Type, args: readonly CExpression[]): Type {
+  const [narrow, ...others] = args.flatMap(({ type }) =>
+    isArithmetic(type) && isFloat(type.scalar) ? [type.narrow] : [],
+  );
+  const follows = narrow && others.every((other) => other === narrow) && /^[TS] /.test(signatures[0]);
+  return follows && isArithmetic(result) && result.scalar === 'float' ? { ...result, narrow } : result;
 }
 
 function conversionOperand(

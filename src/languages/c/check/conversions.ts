@@ -5,7 +5,7 @@ import { constantValue } from '../constants';
 import type { Dialect } from '../dialect';
 import { CompileError, type DiagnosticLog, insertion } from '../log';
 import type { CExpression } from '../tree';
-import { BOOL, isArithmetic, sameType, scalarType, type Type, type TypeOf, typeName, widthOf } from '../types';
+import { BOOL, isArithmetic, laneOf, sameType, scalarType, type Type, type TypeOf, typeName, widthOf } from '../types';
 import { decayed } from './objects';
 
 export function named(dialect: Dialect, type: Type): string {
@@ -28,7 +28,7 @@ export function isInteger(type: Type): type is TypeOf<'scalar'> {
 /** Makes the node for a conversion that is known to be allowed. */
 export function converted(operand: CExpression, type: Type): CExpression {
   if (sameType(operand.type, type)) return operand;
-  const lane = type.kind === 'vector' ? converted(operand, scalarType(type.scalar)) : operand;
+  const lane = type.kind === 'vector' && operand.type.kind !== 'vector' ? converted(operand, laneOf(type)) : operand;
   return { kind: 'convert', operand: lane, type, span: operand.span, explicit: false };
 }
 
@@ -41,7 +41,9 @@ function convertedByRecord(value: CExpression, to: Type, explicit: boolean): CEx
 }
 
 export function promote(operand: CExpression): CExpression {
-  return operand.type.kind === 'scalar' ? converted(operand, scalarType(promoted(operand.type.scalar))) : operand;
+  return operand.type.kind === 'scalar' && !operand.type.narrow
+    ? converted(operand, scalarType(promoted(operand.type.scalar)))
+    : operand;
 }
 
 /** `role` begins a sentence, as in "An index". */
@@ -123,7 +125,7 @@ export function cast(dialect: Dialect, expression: CExpression, type: Type, span
   const from = operand.type;
   if (type.kind === 'pointer' && isNull(operand)) return nullPointer(type, span);
   if (from.kind === 'scalar' && isArithmetic(type)) {
-    const lane = type.kind === 'vector' ? converted(operand, scalarType(type.scalar)) : operand;
+    const lane = type.kind === 'vector' ? converted(operand, laneOf(type)) : operand;
     return { kind: 'convert', operand: lane, type, span, explicit: true };
   }
   const problem = `${named(dialect, from)} cannot be cast to ${named(dialect, type)}.`;
@@ -148,8 +150,8 @@ export function vectorOf(
 ): CExpression {
   if (values.length === 1) return cast(dialect, values[0], type, span);
   const parts = values.map((value) => {
-    if (value.type.kind === 'scalar') return converted(value, scalarType(type.scalar));
-    if (value.type.kind === 'vector' && value.type.scalar === type.scalar) return value;
+    if (value.type.kind === 'scalar') return converted(value, laneOf(type));
+    if (value.type.kind === 'vector' && sameType(laneOf(value.type), laneOf(type))) return value;
     throw new CompileError(`${named(dialect, value.type)} cannot be part of ${named(dialect, type)}.`, value.span);
   });
   const lanes = parts.reduce((sum, part) => sum + widthOf(part.type), 0);

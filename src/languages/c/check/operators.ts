@@ -1,12 +1,24 @@
 import type { Span } from '../../../base/diagnostic';
-import { isFloat, SIZE_OF } from '../../../base/scalar';
+import { isFloat } from '../../../base/scalar';
 import type { ArithmeticOperator, BinaryOperator, UnaryOperator } from '../../../ir/builtins/builtin';
 import { integerOfSize } from '../../../ir/builtins/compose';
 import { isComparison } from '../../../ir/builtins/operators';
 import type { Dialect } from '../dialect';
 import { CompileError, type DiagnosticLog } from '../log';
 import type { CExpression } from '../tree';
-import { BOOL, INT, isArithmetic, numberType, sameType, scalarType, type Type, type TypeOf, widthOf } from '../types';
+import {
+  BOOL,
+  INT,
+  isArithmetic,
+  laneOf,
+  numberType,
+  sameType,
+  scalarType,
+  sizeOf,
+  type Type,
+  type TypeOf,
+  widthOf,
+} from '../types';
 import {
   asCondition,
   asInteger,
@@ -24,7 +36,7 @@ import { decayed, requireWritable } from './objects';
 const INTEGER_OPERATORS: readonly string[] = ['%', '&', '|', '^', '<<', '>>'];
 
 function truthType(operand: Type): Type {
-  return operand.kind === 'vector' ? numberType(integerOfSize(SIZE_OF[operand.scalar], true), operand.width) : BOOL;
+  return operand.kind === 'vector' ? numberType(integerOfSize(sizeOf(laneOf(operand)), true), operand.width) : BOOL;
 }
 
 function hasFloatLanes(type: Type): boolean {
@@ -42,7 +54,11 @@ function cannotCombine(dialect: Dialect, operator: string, a: Type, b: Type, spa
 
 /** The type in which two numbers meet. A scalar takes on the type of a vector. */
 function commonType(dialect: Dialect, operator: string, a: Type, b: Type, span: Span): Type {
-  if (a.kind === 'scalar' && b.kind === 'scalar') return scalarType(commonScalar(a.scalar, b.scalar));
+  if (a.kind === 'scalar' && b.kind === 'scalar') {
+    const floats = [a, b].filter(hasFloatLanes);
+    if (floats[0]?.narrow && floats.every((type) => sameType(type, floats[0]))) return floats[0];
+    return scalarType(commonScalar(a.scalar, b.scalar));
+  }
   const [vector, other] = a.kind === 'vector' ? [a, b] : [b, a];
   const fits = other.kind === 'scalar' ? hasFloatLanes(vector) || !isFloat(other.scalar) : sameType(vector, other);
   if (vector.kind === 'vector' && fits) return vector;

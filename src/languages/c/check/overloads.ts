@@ -6,7 +6,7 @@ import type { Builtin } from '../builtin';
 import type { Dialect } from '../dialect';
 import type { CExpression } from '../tree';
 import { BOOL, INT, isArithmetic, numberType, sameType, type Type, VOID } from '../types';
-import { isNull, spacesOverlap } from './conversions';
+import { isInteger, isNull, spacesOverlap } from './conversions';
 
 export interface Overload {
   /** The scalar of `T`. */
@@ -86,8 +86,10 @@ function scalarCost(from: ScalarType, to: ScalarType): number {
 function argumentCost(argument: CExpression, to: Type): number {
   const from = argument.type;
   if (from.kind === 'scalar' && isArithmetic(to)) {
-    return scalarCost(from.scalar, to.scalar) + (to.kind === 'vector' ? COST.splat : 0);
+    const reformat = from.narrow === to.narrow ? 0 : to.narrow ? COST.narrowing : COST.promotion;
+    return scalarCost(from.scalar, to.scalar) + reformat + (to.kind === 'vector' ? COST.splat : 0);
   }
+  if (from.kind === 'vector' && from.narrow && sameType(numberType('float', from.width), to)) return COST.promotion;
   if (to.kind !== 'pointer') return sameType(from, to) ? 0 : Infinity;
   if (from.kind !== 'pointer') return isNull(argument) ? COST.widening : Infinity;
   const fits = sameType(from.target, to.target) || to.target.kind === 'void';
@@ -119,7 +121,8 @@ export function chooseOverload(dialect: Dialect, builtin: Builtin, args: readonl
   // Floats alone cannot say which of several integer types is meant, as in `abs(1.5f)`.
   const onlyFloats = args.every(({ type }) => isArithmetic(type) && isFloat(type.scalar));
   const open = onlyFloats && builtin.types.length > 1;
+  const only = args.every(({ type }) => isInteger(type)) ? builtin.forIntegers : undefined;
   return cheapest(overloadsOf(dialect, builtin), ({ scalar, parameters }) =>
-    open && !isFloat(scalar) ? Infinity : callCost(args, parameters),
+    (open && !isFloat(scalar)) || (only && scalar !== only) ? Infinity : callCost(args, parameters),
   );
 }

@@ -4,7 +4,8 @@ import type { Address, Expression } from '../../../ir/ir';
 import { binaryWith, read } from './build';
 import type { Context } from './context';
 import type { Emitter } from './emitter';
-import type { Leaf } from './layout';
+import { type Leaf, storedType } from './layout';
+import { narrowBits, widened } from './narrow-floats';
 import { chooseByRoot, type Pointer, type PointerRoot, plusBytes } from './pointer';
 import { packPointer, unpackPointer } from './stored-pointers';
 import { asPointer, asScalar, type LoweredValue, type Part, sharePointer } from './value';
@@ -42,12 +43,12 @@ export function load(context: Context, given: Pointer, leaves: readonly Leaf[], 
   const { out } = context;
   const pointer = isUsedOnce(given, leaves) ? given : sharePointer(out, given);
   return leaves.map((leaf) => {
-    const { type } = leaf;
+    const type = storedType(leaf);
     const scalar = chooseByRoot(pointer, (root) => {
       const address = addressIn(out, root, plusBytes(pointer, leaf.offset), type, manner);
       return { kind: 'load', type, span: manner.span, address };
     });
-    return leaf.pointer ? unpackPointer(context, scalar, leaf.pointer) : scalar;
+    return leaf.pointer ? unpackPointer(context, scalar, leaf.pointer) : widened(scalar, leaf.narrow);
   });
 }
 
@@ -61,7 +62,8 @@ export function loadVector(
 ): LoweredValue {
   const { out } = context;
   const { span } = manner;
-  if (pointer.roots.length > 1) return load(context, pointer, lanes, manner).map((lane) => out.save(asScalar(lane)));
+  if (pointer.roots.length > 1 || lanes[0].narrow)
+    return load(context, pointer, lanes, manner).map((lane) => out.save(asScalar(lane)));
   const targets = lanes.map((lane) => out.variable(`loaded${lane.path}`, lane.type, span));
   const address = addressIn(out, pointer.roots[0], pointer, lanes[0].type, manner);
   out.emit({ kind: 'loadVector', targets, address, aligned });
@@ -69,7 +71,7 @@ export function loadVector(
 }
 
 export function storedForm(context: Context, part: Part, leaf: Leaf): Expression {
-  return leaf.pointer ? packPointer(context, asPointer(part), leaf.pointer) : asScalar(part);
+  return leaf.pointer ? packPointer(context, asPointer(part), leaf.pointer) : narrowBits(asScalar(part), leaf.narrow);
 }
 
 /** Reads all that it needs before it writes anything. */
@@ -88,7 +90,7 @@ export function store(
     return leaves.length > 1 ? out.loadNow(scalar, `value${leaf.path}`) : scalar;
   });
   for (const [at, leaf] of leaves.entries()) {
-    throughPointer(out, plusBytes(pointer, leaf.offset), leaf.type, manner, (address) =>
+    throughPointer(out, plusBytes(pointer, leaf.offset), storedType(leaf), manner, (address) =>
       out.emit({ kind: 'store', address, value: scalars[at] }),
     );
   }

@@ -1,8 +1,10 @@
 /** `=`, `op=`, `++` and `--`. The right side is evaluated first, as Clang has it. */
 import type * as tree from '../tree';
+import { narrowOf } from '../types';
 import { convert } from './build';
 import type { Context } from './context';
 import { lowerValue } from './expressions';
+import { rounded } from './narrow-floats';
 import { placeOf, targetSize } from './objects';
 import { combineLanes, scalarOf } from './operators';
 import { type ObjectPlace, readPlace, writePlace } from './place';
@@ -54,6 +56,6 @@ function updated(
   }
   return old.map((lane, at) => {
     const result = combineLanes(operator, convert(asScalar(lane), scalarOf(operationType)), asScalar(operand[at]));
-    return convert({ ...result, span }, scalarOf(target.type));
+    return rounded(convert({ ...result, span }, scalarOf(target.type)), narrowOf(target.type));
   });
 }

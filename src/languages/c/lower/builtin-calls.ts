@@ -1,7 +1,6 @@
-import { SIZE_OF } from '../../../base/scalar';
 import type { BuiltinEffect } from '../../../ir/builtins/builtin';
 import type * as tree from '../tree';
-import { numberType, widthOf } from '../types';
+import { narrowOf, numberType, sizeOf, widthOf } from '../types';
 import { loadVector, store } from './access';
 import { lowerAtomic, lowerInitialisation } from './atomics';
 import { apply, binaryWith, convert, pick } from './build';
@@ -10,6 +9,7 @@ import type { Context } from './context';
 import { lowerInOrder } from './expressions';
 import { leavesOf } from './layout';
 import { lowerAsyncCopy, lowerFencing, lowerWait } from './meetings';
+import { narrowBits, widened } from './narrow-floats';
 import { scalarOf } from './operators';
 import { alignmentAt, plusIndex } from './pointer';
 import { lowerPrintf } from './printing';
@@ -31,8 +31,11 @@ export function lowerBuiltinCall(context: Context, call: BuiltinCall, used: bool
     case 'composed':
     case 'convert':
       return lowerComposed(context, call, meaning.compose, args);
-    case 'reinterpret':
-      return reinterpret(out, args[0].map(asScalar), meaning.to, meaning.width);
+    case 'reinterpret': {
+      const bits = args[0].map((lane) => narrowBits(asScalar(lane), narrowOf(call.args[0].type)));
+      const lanes = reinterpret(out, bits, meaning.narrow ? 'ushort' : meaning.to, meaning.width);
+      return lanes.map((lane) => widened(lane, meaning.narrow));
+    }
     case 'shuffle':
       return lowerShuffle(context, args);
     case 'atomic':
@@ -52,6 +55,7 @@ export function lowerBuiltinCall(context: Context, call: BuiltinCall, used: bool
     case 'initialise':
       lowerInitialisation(context, call, args);
       return [];
+    case 'read':
     case 'prefetch':
       return [];
   }
@@ -92,9 +96,12 @@ function lowerVectorAccess(
 ): LoweredValue {
   const { overload, span } = call;
   const [[offset], [base]] = args.slice(-2);
-  const pointer = plusIndex(asPointer(base), asScalar(offset), width * SIZE_OF[overload]);
-  const lanes = leavesOf(numberType(overload, width), span);
-  const manner = { span, alignment: alignmentAt(pointer, SIZE_OF[overload], overload) };
+  const { type } = call.args[call.args.length - 1];
+  const narrow = type.kind === 'pointer' ? narrowOf(type.target) : undefined;
+  const size = sizeOf(numberType(overload, 1, narrow));
+  const pointer = plusIndex(asPointer(base), asScalar(offset), width * size);
+  const lanes = leavesOf(numberType(overload, width, narrow), span);
+  const manner = { span, alignment: alignmentAt(pointer, size, narrow ?? overload) };
   if (kind === 'vectorLoad') return loadVector(context, pointer, lanes, manner, false);
   store(context, pointer, lanes, args[0], manner);
   return [];

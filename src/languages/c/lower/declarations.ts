@@ -11,7 +11,7 @@ import { store, storedForm } from './access';
 import { constant } from './build';
 import type { Context } from './context';
 import { lowerInOrder } from './expressions';
-import { fitsVariables, type Leaf, layoutOf, leavesOf, shapeOf } from './layout';
+import { fitsVariables, type Leaf, layoutOf, leavesOf, shapeOf, storedType } from './layout';
 import { assignmentsTo, fixedPlace, type ObjectPlace, type Slot, variablesOf, writePlace } from './place';
 import { type Pointer, plusIndex, pointerTo } from './pointer';
 import { referredPlace, refersTo } from './references';
@@ -34,7 +34,7 @@ function describeMemory(
   space: Space,
 ): Omit<Memory, 'id'> {
   const { element, shape } = shapeOf(type);
-  if (space === 'constant') out.budget.holdConstant(sizeOf(type), span);
+  if (space === 'constant' || space === 'global') out.budget.holdConstant(sizeOf(type), span);
   const contents = space === 'constant' ? new Uint8Array(sizeOf(type)) : undefined;
   return { name, space, span, element: layoutOf(dialect, element, span), shape, ...(contents && { contents }) };
 }
@@ -113,12 +113,12 @@ export function initialiseMemory(
   for (const { leaf, part } of given) store(context, pointer, [leaf], [part], { span });
 }
 
-/** Lowers `__constant` data, which must fold. */
+/** Lowers constant data or a symbol, whose first value must fold. */
 function declareConstant(context: Context, { variable, initializer = [], span }: tree.Declarator): void {
   const { out, facts, usage, statics } = context;
   const refuse = (): never => {
     throw new UserError(
-      `\`${variable.name}\` is \`${context.dialect.vocabulary.spaceWord('constant')}\`, so its value must be known when the kernel is compiled.`,
+      `\`${variable.name}\` is \`${context.dialect.vocabulary.spaceWord(variable.space)}\`, so its value must be known when the kernel is compiled.`,
       span,
     );
   };
@@ -126,17 +126,22 @@ function declareConstant(context: Context, { variable, initializer = [], span }:
     const [effects, result] = out.capture(lower);
     return effects.length > 0 ? refuse() : result;
   };
-  if (fitsVariables(variable.type) && !usage.addressed.has(variable)) {
+  if (fitsVariables(variable.type) && !usage.addressed.has(variable) && !variable.isSymbol) {
     if (usage.selfReferring.has(variable)) refuse();
     statics.set(variable, fixedPlace(folded(() => initialValue(context, variable.type, initializer, span))));
     return;
   }
-  const root = facts.root(facts.kernel, variable, () => describeMemory(context.dialect, context, variable, 'constant'));
+  const root = facts.root(facts.kernel, variable, () => {
+    const { contents, ...memory } = describeMemory(context.dialect, context, variable, variable.space);
+    return variable.isSymbol
+      ? { ...memory, symbol: { initial: new Uint8Array(sizeOf(variable.type)) } }
+      : { ...memory, contents };
+  });
   statics.set(variable, { kind: 'memory', pointer: pointerTo(root, span) });
-  const view = viewOf(root.memory.contents ?? refuse());
+  const view = viewOf(root.memory.contents ?? root.memory.symbol?.initial ?? refuse());
   for (const { leaf, part } of folded(() => lowerInitializer(context, initializer))) {
     const scalar = storedForm(context, part, leaf);
-    WRITE[leaf.type](view, leaf.offset, scalar.kind === 'constant' ? scalar.value : refuse());
+    WRITE[storedType(leaf)](view, leaf.offset, scalar.kind === 'constant' ? scalar.value : refuse());
   }
 }
 
@@ -144,9 +149,14 @@ function declareStatic(context: Context, declarator: tree.Declarator): void {
   const { out, facts, statics } = context;
   const { variable } = declarator;
   if (statics.has(variable)) return;
-  if (variable.space === 'constant') declareConstant(context, declarator);
+  if (variable.space !== 'local') declareConstant(context, declarator);
   else {
-    const root = facts.root(facts.kernel, variable, () => describeMemory(context.dialect, context, variable, 'local'));
+    const describe = (): Omit<Memory, 'id'> => describeMemory(context.dialect, context, variable, 'local');
+    // All the arrays that the launch sizes are views of one memory.
+    const root =
+      variable.type.kind === 'array' && variable.type.length === 0
+        ? facts.root(facts.kernel, facts.kernel, () => ({ ...describe(), shape: undefined }))
+        : facts.root(facts.kernel, variable, describe);
     out.memory(root);
     statics.set(variable, { kind: 'memory', pointer: pointerTo(root, variable.span) });
   }

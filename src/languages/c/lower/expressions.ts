@@ -10,7 +10,8 @@ import { lowerBuiltinCall } from './builtin-calls';
 import { lowerCall } from './calls';
 import type { Context } from './context';
 import { initialValue } from './declarations';
-import { fitsVariables } from './layout';
+import { fitsVariables, leavesOf } from './layout';
+import { rounded } from './narrow-floats';
 import { addressOf, decayOf, lowerOffset, placeOf, targetSize } from './objects';
 import { lowerBinary, lowerConditional, lowerLogical, lowerPointerBinary, lowerUnary } from './operators';
 import { readPlace } from './place';
@@ -25,10 +26,19 @@ export function lowerValue(context: Context, node: tree.CExpression): LoweredVal
   const { out } = context;
   const { span } = node;
   const depth = out.budget.enter(span);
-  const value = lowerNode(context, node).map((part) => (part.kind === 'pointer' ? part : { ...part, span }));
+  const value = inFormat(node, lowerNode(context, node)).map((part) =>
+    part.kind === 'pointer' ? part : { ...part, span },
+  );
   out.budget.leave();
   if (value.length > 1) out.budget.spend(value.length * EXPRESSION_COST, span);
   return depth % DEEPEST_EXPRESSION === 0 ? mapValue(value, (scalar) => out.share(scalar)) : value;
+}
+
+/** What has just been computed is rounded, where its type has 16 bits. */
+function inFormat({ kind, type, span }: tree.CExpression, value: LoweredValue): LoweredValue {
+  if (kind !== 'convert' && kind !== 'binary' && kind !== 'builtinCall') return value;
+  const leaves = leavesOf(type, span);
+  return value.map((part, at) => (part.kind === 'pointer' ? part : rounded(part, leaves[at]?.narrow)));
 }
 
 export function lowerScalar(context: Context, node: tree.CExpression): Expression {

@@ -1,6 +1,8 @@
 import { UserError } from '../../../base/diagnostic';
-import type { Kernel, Parameter, Program, RefusedKernel } from '../../../ir/ir';
+import type { Kernel, Memory, Parameter, Program, RefusedKernel } from '../../../ir/ir';
+import { accessesOf, allStatements } from '../../../ir/walk';
 import type * as tree from '../tree';
+import { scalarType } from '../types';
 import { InliningBudget } from './budget';
 import { read } from './build';
 import type { Context } from './context';
@@ -44,6 +46,21 @@ function lowerParameter(context: Context, parameter: tree.CVariable): Parameter 
   return { kind: 'value', name, span, variables };
 }
 
+/** The local memory that the launch sizes. If it is only ever cast to another type, that is the type to show. */
+function implicitParameters({ out, dialect }: Context, written: readonly Parameter[]): Parameter[] {
+  const isWritten = (memory: Memory): boolean => written.some((each) => 'memory' in each && each.memory === memory);
+  const memory = out.memories.find((each) => each.space === 'local' && !each.shape && !isWritten(each));
+  if (!memory) return [];
+  const { name, span, element } = memory;
+  const addresses = allStatements(out.statements).flatMap((statement) =>
+    accessesOf(statement).map(({ address }) => address),
+  );
+  const [type, other] = new Set(addresses.filter((address) => address.memory === memory).map(({ type }) => type));
+  if (type && !other && !element.fields.some((field) => field.type === type))
+    Object.assign(memory, { element: layoutOf(dialect, scalarType(type), span) });
+  return [{ kind: 'memory', name, span, memory, isImplicit: true }];
+}
+
 function lowerKernel(
   definition: tree.FunctionDefinition,
   file: Pick<Context, 'dialect' | 'usage' | 'globals'>,
@@ -63,7 +80,16 @@ function lowerKernel(
     );
     const { memories, variables, statements: body } = out;
     if (!facts.learnt)
-      return { name, span, parameters, memories, variables, body, requiredGroupSize, terms: file.dialect.terms };
+      return {
+        name,
+        span,
+        parameters: [...parameters, ...implicitParameters(context, parameters)],
+        memories,
+        variables,
+        body,
+        requiredGroupSize,
+        terms: file.dialect.terms,
+      };
   }
 }
 

@@ -2,10 +2,11 @@
 
 import type { Span } from '../../../base/diagnostic';
 import { enforceLimit } from '../../../base/limits';
-import { type ScalarType, SIZE_OF } from '../../../base/scalar';
+import type { NarrowFloat } from '../../../base/narrow-float';
+import type { ScalarType } from '../../../base/scalar';
 import type { Layout } from '../../../ir/ir';
 import type { Dialect } from '../dialect';
-import { type RecordType, sizeOf, type Type, typeName } from '../types';
+import { laneOf, type RecordType, sizeOf, type Type, typeName } from '../types';
 import { remember } from './remember';
 
 export interface Leaf {
@@ -13,7 +14,13 @@ export interface Leaf {
   readonly offset: number;
   /** How it is stored, which for a pointer is a `uint`. */
   readonly type: ScalarType;
+  /** Then `type` is the `float` that it is held as, and it is stored as a `ushort`. */
+  readonly narrow?: NarrowFloat;
   readonly pointer?: Type & { readonly kind: 'pointer' };
+}
+
+export function storedType({ type, narrow }: Leaf): ScalarType {
+  return narrow ? 'ushort' : type;
 }
 
 export const UNSIGNED_OF_SIZE: Readonly<Record<number, ScalarType>> = {
@@ -52,7 +59,12 @@ export function layoutOf(dialect: Dialect, element: Type, span: Span): Layout {
 function describeElement(dialect: Dialect, element: Type, span: Span): Layout {
   const shown: Type = element.kind === 'void' ? { kind: 'scalar', scalar: 'uchar' } : element;
   const firstMember = (union: RecordType): Type => ({ ...union, isUnion: false, fields: union.fields.slice(0, 1) });
-  const fields = collectLeaves(shown, span, firstMember).map(({ path, offset, type }) => ({ path, offset, type }));
+  const fields = collectLeaves(shown, span, firstMember).map((leaf) => ({
+    path: leaf.path,
+    offset: leaf.offset,
+    type: storedType(leaf),
+    ...(leaf.narrow && { narrow: leaf.narrow }),
+  }));
   return { name: typeName(dialect, shown), size: sizeOf(shown), fields };
 }
 
@@ -67,12 +79,12 @@ function collectLeaves(whole: Type, span: Span, viewUnion: (union: RecordType) =
   let visited = 0;
   function visit(type: Type, path: string, offset: number): void {
     enforceLimit('structMembers', visited++, span);
-    if (type.kind === 'scalar') leaves.push({ path, offset, type: type.scalar });
+    if (type.kind === 'scalar') leaves.push({ path, offset, type: type.scalar, narrow: type.narrow });
     else if (type.kind === 'pointer') leaves.push({ path, offset, type: 'uint', pointer: type });
     else if (type.kind === 'vector') {
       for (let lane = 0; lane < type.width; lane++) {
         const name = type.width <= 4 ? 'xyzw'[lane] : `s${lane.toString(16)}`;
-        leaves.push({ path: `${path}.${name}`, offset: offset + lane * SIZE_OF[type.scalar], type: type.scalar });
+        visit(laneOf(type), `${path}.${name}`, offset + lane * sizeOf(laneOf(type)));
       }
     } else if (type.kind === 'array') {
       const stride = sizeOf(type.element);

@@ -1,6 +1,5 @@
 /** Finds the object that an expression names. */
 
-import { SIZE_OF } from '../../../base/scalar';
 import { homeOf, wholeOf } from '../check/objects';
 import type * as tree from '../tree';
 import { alignmentOf, sizeOf, type Type, typeName } from '../types';
@@ -138,7 +137,7 @@ function placeOfSwizzle(context: Context, { vector, lanes, type, span }: tree.CE
   }
   const absolute = lanes.map((at) => whole.lanes?.[at] ?? at);
   if (absolute.length > 1) return { ...whole, lanes: absolute };
-  return { ...whole, lanes: undefined, pointer: plusBytes(whole.pointer, absolute[0] * SIZE_OF[lane.type]) };
+  return { ...whole, lanes: undefined, pointer: plusBytes(whole.pointer, absolute[0] * sizeOf(type)) };
 }
 
 function placeOfLane(context: Context, { vector, index, type, span }: tree.CExpressionOf<'lane'>): ObjectPlace {

@@ -9,7 +9,7 @@ import { read } from './build';
 import type { Context } from './context';
 import type { Emitter } from './emitter';
 import type { ExpressionReach } from './facts';
-import { type Leaf, leavesOf } from './layout';
+import { type Leaf, leavesOf, storedType } from './layout';
 import { displacementOf, NULL_ROOT, type Pointer, plusBytes, plusIndex, pointerTo } from './pointer';
 import { asPointer, asScalar, type LoweredValue, type Part } from './value';
 
@@ -67,15 +67,24 @@ function leavesAt(place: ObjectPlace & { kind: 'memory' }, type: Type, span: Spa
   const { lanes } = place;
   const leaves = leavesOf(type, span);
   if (!lanes) return leaves;
-  const laneSize = SIZE_OF[leaves[0].type];
+  const laneSize = SIZE_OF[storedType(leaves[0])];
   return leaves.map((leaf, at) => ({ ...leaf, offset: lanes[at] * laneSize }));
+}
+
+/** A vector, or a struct of like words that is aligned as one, is read in one access. */
+function isWhole(type: Type, leaves: readonly Leaf[]): boolean {
+  if (type.kind !== 'record') return type.kind === 'vector';
+  const isAlike = leaves.every(
+    (leaf) => leaf.type === leaves[0].type && SIZE_OF[storedType(leaf)] === 4 && !leaf.pointer,
+  );
+  return !type.isUnion && isAlike && leaves.length > 1 && type.alignment === 4 * leaves.length;
 }
 
 export function readPlace(context: Context, place: ObjectPlace, type: Type, span: Span): LoweredValue {
   if (place.kind === 'slots') return place.slots.map((slot) => readSlot(slot, span));
   const leaves = leavesAt(place, type, span);
   const manner = { ...place.manner, span: place.readAt ?? span };
-  if (type.kind === 'vector' && !place.lanes) return loadVector(context, place.pointer, leaves, manner, true);
+  if (isWhole(type, leaves) && !place.lanes) return loadVector(context, place.pointer, leaves, manner, true);
   return load(context, place.pointer, leaves, manner);
 }
 

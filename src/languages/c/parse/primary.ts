@@ -8,7 +8,7 @@ import type { Token } from '../lexer';
 import { characterValue, numberValue, type TypedScalar } from '../literals';
 import { ALREADY_REPORTED, CompileError } from '../log';
 import type { CExpression, FunctionDefinition } from '../tree';
-import { scalarType, VOID } from '../types';
+import { numberType, scalarType, VOID } from '../types';
 import { assignment, expression } from './expressions';
 import type { Parser } from './parser';
 import type { NameBinding } from './scope';
@@ -44,8 +44,13 @@ function statementExpression(parser: Parser, open: Token): CExpression {
   return { kind: 'statements', body: body.slice(0, -1), value, type: value.type, span };
 }
 
-function constant(parser: Parser, { scalar, value }: TypedScalar): CExpression {
-  return { kind: 'constant', value, type: scalarType(scalar), span: parser.take().span };
+function constant(parser: Parser, { scalar, value, narrow }: TypedScalar): CExpression {
+  return {
+    kind: 'constant',
+    value,
+    type: narrow ? numberType('float', 1, narrow) : scalarType(scalar),
+    span: parser.take().span,
+  };
 }
 
 function string(parser: Parser): CExpression {

@@ -19,6 +19,8 @@ export interface Specifiers extends Qualified {
   readonly isTypedef: boolean;
   readonly isKernel: boolean;
   readonly isStatic: boolean;
+  /** The qualifiers as they are written, for a dialect's rules. */
+  readonly words?: readonly string[];
   readonly attributes: Attributes;
 }
 
@@ -103,6 +105,7 @@ export function specifiers(parser: Parser): Specifiers {
     isTypedef: has('typedef'),
     isKernel: parser.dialect.vocabulary.kernelWords.some(has),
     isStatic: has('static'),
+    words: qualifiers.map(({ text }) => text),
     attributes: found,
   };
 }

@@ -73,16 +73,19 @@ export function variable(
   const { rules, hints, terms, vocabulary } = parser.dialect;
   const space = rules.spaceOf(parser, name, qualified, base);
   const initialised = given !== undefined || parser.at('=');
+  const isSymbol = space === 'global' || (space === 'constant' && !initialised && rules.leavesVariablesToHost);
   if (!initialised && type.kind === 'array' && type.length === 0 && space === 'local') {
-    throw new CompileError(`${quote(text)} needs a length. ${hints.missingLength}`, span);
-  }
-  if (!initialised || type.kind !== 'array') requireStorable(parser.dialect, type, span);
-  if (!initialised && space === 'constant')
+    if (!rules.leavesVariablesToHost || !base.words?.includes('extern'))
+      throw new CompileError(`${quote(text)} needs a length. ${hints.missingLength}`, span);
+    requireStorable(parser.dialect, type.element, span);
+  } else if (!initialised || type.kind !== 'array') requireStorable(parser.dialect, type, span);
+  if (!initialised && space === 'constant' && !isSymbol)
     throw new CompileError(`${quote(text)} is \`${vocabulary.spaceWord(space)}\`, so it needs a value.`, span);
   const declared: CVariable = {
     name: text,
     type,
     space,
+    isSymbol,
     readOnly: readOnly || space === 'constant',
     isVolatile: qualified.isVolatile,
     span,

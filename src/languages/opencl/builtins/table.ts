@@ -6,6 +6,7 @@ import { COLLECTIVE_ROWS } from './collectives';
 import { COMMON_ROWS } from './common';
 import { findConversion } from './conversions';
 import { GEOMETRIC_ROWS } from './geometric';
+import { HALF_ROWS } from './half';
 import { INTEGER_ROWS } from './integer';
 import { MATHS_ROWS } from './maths';
 import { MEMORY_ROWS } from './memory';
@@ -20,6 +21,7 @@ function withoutSignatures(name: string, meaning: BuiltinEffect, summary: string
 export const BUILTINS: readonly Builtin[] = [
   ...WORK_ITEM_ROWS,
   ...MEMORY_ROWS,
+  ...HALF_ROWS,
   ...ATOMIC_ROWS,
   ...COLLECTIVE_ROWS,
   ...COMMON_ROWS,

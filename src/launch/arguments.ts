@@ -1,0 +1,20 @@
+/** A launch's `sharedBytes` is the argument of a last parameter that the source does not write. */
+import type { Kernel, Parameter } from '../ir/ir';
+import type { HostArgument, HostLaunch } from './host';
+
+export function isImplicit(parameter: Parameter | undefined): boolean {
+  return parameter?.kind === 'memory' && parameter.isImplicit === true;
+}
+
+export function argumentAt({ args, sharedBytes = 0 }: HostLaunch, position: number): HostArgument {
+  return position === args.length ? { localBytes: sharedBytes } : args[position];
+}
+
+/** `args` has one for each of the kernel's parameters. */
+export function passed(
+  { parameters }: Kernel,
+  args: readonly HostArgument[],
+): Pick<HostLaunch, 'sharedBytes' | 'args'> {
+  const last = isImplicit(parameters.at(-1)) ? args.at(-1) : undefined;
+  return last && 'localBytes' in last ? { sharedBytes: last.localBytes, args: args.slice(0, -1) } : { args };
+}
