@@ -92,3 +92,18 @@ fn anyone(yes: bool, item: u32) -> bool {
   }
   return workgroupUniformLoad(&$outcome) != 0u;
 }
+
+// Folds the lanes that a mask of 64 bits names, or with none named all of them.
+fn masked_reduce(value: $type, item: u32, mask: vec2u) -> $type {
+  let first = item - item % $width;
+  $scratch[item] = value;
+  workgroupBarrier();
+  var total: $type = $neutral;
+  for (var lane = 0u; lane < min($width, $size - first); lane++) {
+    if (((mask[lane / 32u] >> (lane % 32u)) & 1u) != 0u || all(mask == vec2u())) {
+      total = $combine(total, $scratch[first + lane]);
+    }
+  }
+  workgroupBarrier();
+  return total;
+}

@@ -41,16 +41,35 @@ fn compare_exchange(word_at: u32, expected_bits: $type, new_bits: $type) -> $typ
   return last_try.old_value;
 }
 
-// A signed minimum or maximum on an unsigned word.
-fn signed_extreme(word_at: u32, new_bits: u32) -> u32 {
-  var expected_bits = atomicLoad(&$memory[word_at]);
+// An atomic that WGSL lacks, by trying until nobody else has got in between.
+fn retried(word_at: u32, new_bits: u32) -> u32 {
+  var old_bits = atomicLoad(&$memory[word_at]);
   loop {
-    let best_bits = u32($extreme(i32(expected_bits), i32(new_bits)));
-    let last_try = atomicCompareExchangeWeak(&$memory[word_at], expected_bits, best_bits);
+    let last_try = atomicCompareExchangeWeak(&$memory[word_at], old_bits, $next);
     if (last_try.exchanged) {
       break;
     }
-    expected_bits = last_try.old_value;
+    old_bits = last_try.old_value;
   }
-  return expected_bits;
+  return old_bits;
+}
+
+// An atomic on two words. Whoever swaps a mark into the upper one owns both, and gives them back before any branch,
+// so that lanes in lockstep cannot wait for one another. The mark is a NaN, as a `double` and as a `float`.
+// A cell that really holds it is taken after a million tries.
+fn locked(word_at: u32, new_bits: vec2u, expected_bits: vec2u) -> vec2u {
+  var old_bits = vec2u();
+  for (var tries_made = 0u; ; tries_made++) {
+    old_bits.y = atomicExchange(&$memory[word_at + 1u], 0x7ff5a3c9u);
+    let is_owner = old_bits.y != 0x7ff5a3c9u || tries_made > 0x100000u;
+    old_bits.x = atomicOr(&$memory[word_at], 0u);
+    let bit_flips = select(vec2u(), ($next) ^ vec2u(old_bits.x, 0x7ff5a3c9u), is_owner);
+    // The upper word is given back only once the lower one's update has answered.
+    let low_seen = atomicXor(&$memory[word_at], bit_flips.x);
+    atomicXor(&$memory[word_at + 1u], select(0u, bit_flips.y ^ low_seen ^ old_bits.x, is_owner));
+    if (is_owner) {
+      break;
+    }
+  }
+  return old_bits;
 }

@@ -98,7 +98,7 @@ export interface UnwrittenUse extends Sighting {
   readonly span: Span;
   /** How many work-items of the group did so at that moment. */
   readonly count: number;
-  readonly source: UnwrittenVariable | UnwrittenCell;
+  readonly source: UnwrittenVariable | UnwrittenCell | UnwrittenLane;
   /** The `?:`, `&&` and `||` that tested the value on its way, and the built-in functions that took it. */
   readonly waypoints: readonly Waypoint[];
 }
@@ -129,6 +129,15 @@ export interface UnwrittenCell {
   readonly writtenBy?: number;
   /** The store that fills the memory's other cells. */
   readonly setter?: Setter;
+}
+
+/** The work-item `lane` shuffled from `from`, which took no part. */
+export interface UnwrittenLane {
+  readonly kind: 'lane';
+  readonly shuffle: StatementOf<'collective'>;
+  readonly lane: number;
+  readonly from: number;
+  readonly why: 'absent' | 'unnamed' | 'past-the-group';
 }
 
 export interface Setter {

@@ -1,11 +1,16 @@
 import type { Span } from '../base/diagnostic';
 import type { Divergence } from '../findings/cause';
+import { innermost, outlineOf } from '../ir/analysis/outline';
+import type { Kernel, Meeting } from '../ir/ir';
 import { type Candidate, propose, type Scene } from './candidate';
 import { usesId } from './ids';
 
 const MOVE_OUT = 'Move the barrier out of the `if`';
 
-export function* divergenceFixes(scene: Scene, { kernel, statement, split, guard }: Divergence): Generator<Candidate> {
+export function* divergenceFixes(
+  scene: Scene,
+  { kernel, statement, split, guard }: Pick<Divergence, 'kernel' | 'statement' | 'split' | 'guard'>,
+): Generator<Candidate> {
   if (split.kind === 'loop') {
     const title = `Keep the whole ${scene.terms.group} in the loop`;
     yield* propose(scene, { kind: 'test-inside-loop', loop: split.span }, title);
@@ -34,6 +39,16 @@ export function* divergenceFixes(scene: Scene, { kernel, statement, split, guard
     leaves: ['divergent-barrier', 'race', 'uninitialized'],
     routine: true,
   });
+}
+
+/** Lanes miss a shuffle by a branch around it or an early return, and are brought back as for a barrier. */
+export function* absentLaneFixes(scene: Scene, kernel: Kernel, statement: Meeting): Generator<Candidate> {
+  const { statements, around, positionOf } = outlineOf(kernel);
+  const returns = statements.slice(0, positionOf(statement)).filter(({ kind }) => kind === 'return');
+  for (const split of [...returns, ...around(statement).filter(({ kind }) => kind === 'if' || kind === 'loop')]) {
+    const guard = split.kind === 'return' ? innermost(kernel, split, 'if') : undefined;
+    yield* divergenceFixes(scene, { kernel, statement, split, guard });
+  }
 }
 
 /** For a jump that takes some work-items away before a barrier. */

@@ -107,6 +107,7 @@ function identify(cause: Cause): string {
   if (cause.kind === 'out-of-bounds') return `bounds ${cause.overruns[0].address.memory.name}`;
   if (cause.kind !== 'uninitialized') return cause.kind;
   const { source } = cause.uses[0];
+  if (source.kind === 'lane') return 'unwritten lane';
   return `unwritten ${source.kind === 'cell' ? source.memory.name : source.variable.name}`;
 }
 

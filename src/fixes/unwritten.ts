@@ -4,11 +4,16 @@ import { flowOf } from '../ir/analysis/flow';
 import { foldInto } from '../ir/analysis/folding';
 import type { Holder } from '../ir/ir';
 import { type Candidate, propose, type Scene } from './candidate';
+import { absentLaneFixes } from './divergence';
 import { operationOf, withFilledBuffer } from './neutral';
 
 export function* unwrittenFixes(scene: Scene, uses: readonly UnwrittenUse[]): Generator<Candidate> {
   const { workload } = scene;
   const [{ source, launch, kernel }] = uses;
+  if (source.kind === 'lane') {
+    yield* absentLaneFixes(scene, kernel, source.shuffle);
+    return;
+  }
   if (source.kind === 'variable') {
     if (source.setter?.guard?.kind === 'if') yield* makeShared(scene, uses.map(holderOf));
     yield* initialise(scene, uses[0]);
@@ -33,6 +38,7 @@ export function* unwrittenFixes(scene: Scene, uses: readonly UnwrittenUse[]): Ge
 }
 
 function holderOf({ source }: UnwrittenUse): Holder {
+  if (source.kind === 'lane') return source.shuffle.result;
   return source.kind === 'variable' ? source.variable : source.memory;
 }
 
@@ -44,6 +50,7 @@ export function makeShared(scene: Scene, holders: readonly Holder[]): Candidate[
 
 function initialise(scene: Scene, use: UnwrittenUse): Candidate[] {
   const { source, kernel } = use;
+  if (source.kind === 'lane') return [];
   const { type } = source.kind === 'variable' ? source.variable : source.read.address;
   const own = source.kind === 'variable' ? foldInto(flowOf(kernel), source.variable) : undefined;
   const repair = {

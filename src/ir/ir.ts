@@ -43,6 +43,11 @@ export interface Kernel {
   readonly variables: readonly Variable[];
   readonly body: readonly Statement[];
   readonly requiredGroupSize?: readonly [number, number, number];
+  /**
+   * A work-item that has returned holds up no meeting, and a sub-group's meeting waits only for those that have another
+   * still to come. Without it, all must reach every one.
+   */
+  readonly hasIndependentLanes?: boolean;
   /** The words of the language that it is written in. */
   readonly terms: Terms;
 }
@@ -211,7 +216,7 @@ export type Statement = { readonly span: Span } /**
       readonly address: Address;
       readonly aligned: boolean;
     }
-  /** Declares `result`, the old value. The address's type is an integer of 32 or 64 bits, or `float` for an exchange. */
+  /** Declares `result`, the old value. The address's type is an integer of 32 or 64 bits, or a float for an addition or an exchange. */
   | {
       readonly kind: 'atomic';
       readonly callee?: string;
@@ -235,6 +240,13 @@ export type Statement = { readonly span: Span } /**
       readonly from?: Expression;
       /** Every work-item that takes part must give the same `from`. */
       readonly broadcasts?: boolean;
+      /**
+       * A `uint`, or a `ulong` at a `width` of 64, with a bit for each lane that must take part; 0 stands for whoever is
+       * here. A fold covers those that give the same mask. A shuffle from any other lane gives an unwritten value.
+       */
+      readonly mask?: Expression;
+      /** The sub-groups' width, if it is not 32. */
+      readonly width?: number;
       readonly result: Variable;
     }
   /** Orders what the work-items that meet did before it against what they do after it. */

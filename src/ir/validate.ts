@@ -56,7 +56,11 @@ function agreesWithOperands(statement: Statement): boolean {
     case 'atomic': {
       const { address, value, expected, result, operation } = statement;
       const sameType = [value, expected, result].every((each) => !each || each.type === address.type);
-      return sameType && SIZE_OF[address.type] >= 4 && (!isFloat(address.type) || operation === 'exchange');
+      return (
+        sameType &&
+        SIZE_OF[address.type] >= 4 &&
+        (!isFloat(address.type) || operation === 'exchange' || operation === 'add')
+      );
     }
     case 'collective':
       return statement.result.type === statement.value.type && (statement.from?.type ?? 'uint') === 'uint';

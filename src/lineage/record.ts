@@ -1,5 +1,6 @@
 import { READ, type ScalarType, SIZE_OF } from '../base/scalar';
 import type { Address, Expression, Statement, StatementOf, Variable } from '../ir/ir';
+import { teamWidthOf } from '../ir/teams';
 import { ancestry, operandsOf } from '../ir/walk';
 import { teamsOf } from '../simulator/collectives';
 import type { Access, Lanes, Machine, Moment, Observer, Storage, Watcher } from '../simulator/observer';
@@ -168,11 +169,12 @@ class Recorder implements Observer {
 
   private collective(statement: StatementOf<'collective'>, lanes: Lanes): void {
     const { operation, from, result } = statement;
-    for (const team of teamsOf(statement, lanes)) {
+    for (const team of teamsOf(statement, lanes, statement.mask && this.machine.valuesOf(statement.mask))) {
+      const start = team[0] - (team[0] % teamWidthOf(statement, this.machine.groupSize));
       const given = team.map((lane) => this.pending[lane].operands);
       const all = given.flat();
       team.forEach((lane, rank) => {
-        const source = from ? Number(this.machine.valuesOf(from)[lane]) : rank;
+        const source = from ? team.indexOf(start + Number(this.machine.valuesOf(from)[lane])) : rank;
         const [first, last] =
           operation === 'shuffle' ? [source, source] : [0, operation === 'scanInclusive' ? rank : rank - 1];
         const operands = operation === 'reduce' ? all : given.slice(first, last + 1).flat();

@@ -1,39 +1,42 @@
-import { type Scalar, type ScalarType, SIZE_OF, SUB_GROUP_SIZE } from '../base/scalar';
-import type { Combiner } from '../ir/builtins/builtin';
+import { type Scalar, type ScalarType, SIZE_OF } from '../base/scalar';
+import type { BinaryOperator, Combiner } from '../ir/builtins/builtin';
 import { binaryOperation, conversion } from '../ir/builtins/operators';
 import type { StatementOf } from '../ir/ir';
-import { neutralOf, operationOf } from '../ir/operations';
+import { neutralOf, OPERATIONS, operationOf } from '../ir/operations';
+import { maySplit, teamWidthOf } from '../ir/teams';
 import type { Column, Lanes } from './observer';
 import type { Pass } from './passes';
 
 type Combine = (a: Scalar, b: Scalar) => Scalar;
 
-/** The lanes that take part in one collective together: all of them, or each sub-group's. */
-export function teamsOf({ scope }: StatementOf<'collective'>, { ids, count }: Lanes): number[][] {
-  const teams: number[][] = [];
+/** The lanes that take part in one collective together: all of them, or those of each sub-group that fold under one mask. */
+export function teamsOf(statement: StatementOf<'collective'>, { ids, count }: Lanes, masks?: Column): number[][] {
+  const width = teamWidthOf(statement, Infinity);
+  const splits = masks && statement.operation !== 'shuffle' && maySplit(statement.mask);
+  const teams = new Map<number | string, number[]>();
   for (const lane of ids.subarray(0, count)) {
-    const team = scope === 'group' ? 0 : Math.floor(lane / SUB_GROUP_SIZE);
-    teams[team] ??= [];
-    teams[team].push(lane);
+    const key = splits ? `${Math.floor(lane / width)} ${masks[lane]}` : Math.floor(lane / width);
+    const team = teams.get(key);
+    if (team) team.push(lane);
+    else teams.set(key, [lane]);
   }
-  return teams.filter(Boolean);
+  return [...teams.values()];
 }
 
 /** Floats are combined in the order that the shaders use, so that the engines agree bit for bit. */
 export function collect(
   statement: StatementOf<'collective'>,
   groupSize: number,
-  values: Column,
-  from: Column | undefined,
+  { values, from, masks }: { values: Column; from?: Column; masks?: Column },
   result: Column,
 ): Pass {
-  const { operation, scope, combiner = 'add' } = statement;
+  const { operation, combiner = 'add' } = statement;
   const { type } = statement.result;
-  const width = scope === 'group' ? groupSize : SUB_GROUP_SIZE;
+  const width = teamWidthOf(statement, groupSize);
   const combine = combinerOf(combiner, type);
   const neutral = neutralOf(operationOf(combiner), type);
   return (lanes) => {
-    for (const team of teamsOf(statement, lanes)) {
+    for (const team of teamsOf(statement, lanes, masks)) {
       const first = team[0] - (team[0] % width);
       const cells = new Array<Scalar>(Math.min(width, groupSize - first)).fill(neutral);
       for (const lane of team) cells[lane - first] = values[lane];
@@ -61,6 +64,7 @@ function scan(cells: Scalar[], combine: Combine): void {
 function combinerOf(combiner: Combiner, type: ScalarType): Combine {
   if (combiner === 'min') return (a, b) => (b < a || Number.isNaN(a) ? b : a);
   if (combiner === 'max') return (a, b) => (b > a || Number.isNaN(a) ? b : a);
+  if (combiner !== 'add') return binaryOperation(OPERATIONS[combiner].sign as BinaryOperator, type);
   if (SIZE_OF[type] >= 4) return binaryOperation('+', type);
   const [add, narrow] = [binaryOperation('+', 'int'), conversion('int', type)];
   return (a, b) => narrow(add(a, b));

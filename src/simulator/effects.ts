@@ -50,7 +50,8 @@ export function effectOf(state: GroupState, statement: EffectStatement, reads: P
     case 'collective': {
       const values = evaluate(state, statement.value, reads);
       const from = statement.from && evaluate(state, statement.from, reads);
-      return [collect(statement, state.groupSize, values, from, state.variable(statement.result))];
+      const masks = statement.mask && evaluate(state, statement.mask, reads);
+      return [collect(statement, state.groupSize, { values, from, masks }, state.variable(statement.result))];
     }
     case 'printf': {
       const pieces = parseFormat(statement.format);
@@ -130,6 +131,10 @@ function atomicOperation(
   expected?: Column,
 ): (old: Scalar, value: Scalar, lane: number) => Scalar {
   switch (operation) {
+    case 'countUp':
+      return (old, limit) => (old >= limit ? 0 : Number(old) + 1);
+    case 'countDown':
+      return (old, limit) => (old === 0 || old > limit ? limit : Number(old) - 1);
     case 'min':
     case 'max':
       return combinerFunction(operation, type as NumberType).evaluate(type as NumberType);

@@ -9,7 +9,7 @@ import { ACCESSOR_LOCALS } from './templates';
 /** Longer `__constant` data goes in a buffer, as shader compilers are slow over long arrays. */
 const MOST_LISTED = 256;
 
-const ATOMICS: Readonly<Record<Exclude<AtomicOperation, 'compareExchange'>, string>> = {
+const ATOMICS: Readonly<Partial<Record<AtomicOperation, string>>> = {
   add: 'atomicAdd',
   sub: 'atomicSub',
   min: 'atomicMin',
@@ -19,6 +19,10 @@ const ATOMICS: Readonly<Record<Exclude<AtomicOperation, 'compareExchange'>, stri
   xor: 'atomicXor',
   exchange: 'atomicExchange',
 };
+
+export function isNativeAtomic(operation: AtomicOperation, type: ScalarType): boolean {
+  return (type === 'int' || type === 'uint') && (operation in ATOMICS || operation === 'compareExchange');
+}
 
 /** A root as an array of one scalar type. A narrow scalar takes a whole word. */
 export class Cells implements AtomicStore {
@@ -64,9 +68,10 @@ export class Cells implements AtomicStore {
     expected = value,
   ): { call: WgslCode; type: ScalarType } {
     const { type, name } = this;
-    if (operation !== 'compareExchange') {
+    const native = ATOMICS[operation];
+    if (native) {
       const pointer = primary(`&${this.cell(indexOf(place, this.size, true))}`);
-      return { call: call(ATOMICS[operation], pointer, value), type };
+      return { call: call(native, pointer, value), type };
     }
     const holes = { cell: this.cell(primary('word_at')), type: wgslType(type) };
     const exchange = this.module.instantiate('compare_exchange', `compare_exchange_${name}`, holes);

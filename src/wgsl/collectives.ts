@@ -1,8 +1,10 @@
+import { capitalised } from '../base/capitalised';
 import { isFloat, type NumberType, SIZE_OF, SUB_GROUP_SIZE } from '../base/scalar';
-import type { Combiner } from '../ir/builtins/builtin';
+import type { BinaryOperator, Combiner } from '../ir/builtins/builtin';
 import { combinerFunction } from '../ir/builtins/common';
 import type { Statement, StatementOf } from '../ir/ir';
-import { neutralOf, operationOf } from '../ir/operations';
+import { neutralOf, OPERATIONS, operationOf } from '../ir/operations';
+import { maySplit, teamWidthOf } from '../ir/teams';
 import { type Launch, volume } from '../launch/workload';
 import { applied, binary, call, convert, literal, primary, type WgslCode, wgslType } from './arithmetic';
 import type { Module } from './module';
@@ -14,6 +16,10 @@ type Collective = StatementOf<'collective'>;
 /** Either call makes the group wait, and each orders one kind of memory. */
 export function barriers(local: boolean, global: boolean): string[] {
   return [...(global ? ['storageBarrier();'] : []), ...(local || !global ? ['workgroupBarrier();'] : [])];
+}
+
+function isSplit({ operation, mask }: Collective): boolean {
+  return operation === 'reduce' && maySplit(mask);
 }
 
 /** Work-group and sub-group functions, and votes. */
@@ -37,22 +43,26 @@ export class Collectives {
     return statement.kind === 'barrier' || (statement.kind === 'collective' && !this.isNative(statement));
   }
 
-  write(collective: Collective, value: WgslCode, from?: WgslCode): WgslCode {
-    const rest = from ? [from] : [];
+  /** `lanes` is a shuffle's source, or the mask that splits a fold. */
+  write(collective: Collective, value: WgslCode, lanes?: WgslCode): WgslCode {
+    const isNarrowMask = isSplit(collective) && collective.mask?.type === 'uint';
+    const rest = lanes ? [isNarrowMask ? call('vec2u', lanes, unsigned(0)) : lanes] : [];
     if (this.isNative(collective)) {
-      const lanes = rest.map((lane) => binary('%', 'uint', lane, unsigned(SUB_GROUP_SIZE)));
-      return call(this.useNative(collective), value, ...lanes);
+      const sources = rest.map((lane) => binary('%', 'uint', lane, unsigned(SUB_GROUP_SIZE)));
+      return call(this.useNative(collective), value, ...sources);
     }
     const name = collective.value.type === 'bool' ? this.vote() : this.emulation(collective);
     return call(name, value, this.workItems.query('localLinearId', 0), ...rest);
   }
 
   private isNative(collective: Collective): boolean {
-    return collective.scope === 'subGroup' && this.nativeName(collective) !== undefined;
+    return (
+      teamWidthOf(collective, 0) === SUB_GROUP_SIZE && !isSplit(collective) && this.nativeName(collective) !== undefined
+    );
   }
 
   /** The native `min` and `max` of floats need not ignore NaN, and only sums have native scans. */
-  private nativeName({ operation, combiner, value: { type } }: Collective): string | undefined {
+  private nativeName({ operation, combiner = 'add', value: { type } }: Collective): string | undefined {
     if (!this.hasNative || SIZE_OF[type] !== 4) return undefined;
     if (operation === 'shuffle') return 'subgroupShuffle';
     if (combiner === 'add') {
@@ -61,7 +71,7 @@ export class Collectives {
       ];
     }
     if (operation !== 'reduce' || isFloat(type)) return undefined;
-    return combiner === 'min' ? 'subgroupMin' : 'subgroupMax';
+    return `subgroup${capitalised(combiner)}`;
   }
 
   private useNative(collective: Collective): string {
@@ -73,22 +83,33 @@ export class Collectives {
     const { scope, operation, combiner = 'add' } = collective;
     const type = collective.value.type as NumberType;
     const verb = operation === 'shuffle' ? operation : `${operation.replace(/[IE]/, '_$&').toLowerCase()}_${combiner}`;
-    const width = scope === 'group' ? this.groupSize : SUB_GROUP_SIZE;
+    const width = teamWidthOf(collective, this.groupSize);
     const [template, holes] = this.templateFor(collective, combiner, type);
-    return this.module.instantiate(template, `${scope === 'group' ? 'work' : 'sub'}_group_${verb}_${type}`, {
-      type: wgslType(type),
-      size: `${this.groupSize}u`,
-      width: `${width}u`,
-      half: `${(2 ** Math.ceil(Math.log2(width))) >> 1}u`,
-      neutral: literal(neutralOf(operationOf(combiner), type), type).text,
-      ...holes,
-    });
+    return this.module.instantiate(
+      template,
+      `${scope === 'group' ? 'work' : 'sub'}_group_${isSplit(collective) ? 'masked_' : ''}${verb}_${type}`,
+      {
+        type: wgslType(type),
+        size: `${this.groupSize}u`,
+        width: `${width}u`,
+        half: `${(2 ** Math.ceil(Math.log2(width))) >> 1}u`,
+        neutral: literal(neutralOf(operationOf(combiner), type), type).text,
+        ...holes,
+      },
+    );
   }
 
   private templateFor(collective: Collective, combiner: Combiner, type: NumberType): [string, Record<string, string>] {
     const { scope, operation } = collective;
     if (operation === 'shuffle' && scope === 'group') return ['group_broadcast', { scratch: this.scratch(type, 1) }];
-    if (operation === 'reduce' && this.groupSize <= SUB_GROUP_SIZE ** 2 && this.nativeName(collective)) {
+    if (isSplit(collective))
+      return ['masked_reduce', { scratch: this.scratch(type, this.groupSize), combine: this.combine(combiner, type) }];
+    if (
+      operation === 'reduce' &&
+      scope === 'group' &&
+      this.groupSize <= SUB_GROUP_SIZE ** 2 &&
+      this.nativeName(collective)
+    ) {
       return [
         'group_reduce_native',
         { scratch: this.scratch(type, SUB_GROUP_SIZE + 1), native: this.useNative(collective) },
@@ -117,8 +138,17 @@ export class Collectives {
     const [a, b] = [primary('a'), primary('b')];
     const promoted = SIZE_OF[type] < 4 ? 'int' : type;
     const result =
-      combiner === 'add'
-        ? convert(promoted, type, binary('+', promoted, convert(type, promoted, a), convert(type, promoted, b)))
+      combiner !== 'min' && combiner !== 'max'
+        ? convert(
+            promoted,
+            type,
+            binary(
+              OPERATIONS[operationOf(combiner)].sign as BinaryOperator,
+              promoted,
+              convert(type, promoted, a),
+              convert(type, promoted, b),
+            ),
+          )
         : (applied(combinerFunction(combiner, type), type, type, [a, b]) as WgslCode);
     const held = wgslType(type);
     return this.module.define(

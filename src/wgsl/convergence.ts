@@ -20,6 +20,7 @@ import {
   jumpsTo,
   newLabel,
   not,
+  orNeutral,
   read,
   replaceJumps,
   temporary,
@@ -247,13 +248,19 @@ class Convergence {
   }
 
   private collective(statement: StatementOf<'collective'>, into: Statement[]): void {
-    const [value, from] = [statement.value, statement.from].map((operand) => {
+    const [value = statement.value, from, mask] = [statement.value, statement.from, statement.mask].map((operand) => {
       if (!operand || this.isHarmless(operand)) return operand;
       const variable = temporary('operand', operand.type, operand.span);
       this.statement({ kind: 'declare', variable, value: operand, span: statement.span }, into);
       return read(variable);
     });
-    into.push({ ...statement, value: value ?? statement.value, from });
+    const isPartial = mask && !from && this.mask.length > 0;
+    into.push({
+      ...statement,
+      value: isPartial ? orNeutral(this.running, value, statement.combiner) : value,
+      from,
+      mask,
+    });
     const isShared = statement.scope === 'group' && ['reduce', 'shuffle'].includes(statement.operation);
     this.uniformity.varying[isShared ? 'delete' : 'add'](statement.result);
   }

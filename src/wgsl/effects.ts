@@ -1,5 +1,6 @@
 import { SIZE_OF } from '../base/scalar';
 import type { Expression, Statement, StatementOf } from '../ir/ir';
+import { maySplit } from '../ir/teams';
 import { bitcast, primary } from './arithmetic';
 import { barriers, type Collectives } from './collectives';
 import type { Expressions } from './expressions';
@@ -38,9 +39,13 @@ export function writeEffect(
     case 'atomic':
       return [atomic(statement, writers)];
     case 'collective': {
-      const { value, from, result } = statement;
+      const { value, from, mask, result } = statement;
+      const chosen = from ?? (maySplit(mask) ? mask : undefined);
       return [
-        scopes.define(result, collectives.write(statement, expressions.write(value), from && expressions.write(from))),
+        scopes.define(
+          result,
+          collectives.write(statement, expressions.write(value), chosen && expressions.write(chosen)),
+        ),
       ];
     }
     case 'barrier':

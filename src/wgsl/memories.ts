@@ -1,12 +1,11 @@
 import { type ScalarType, SIZE_OF } from '../base/scalar';
 import type { Address, Memory, StatementOf } from '../ir/ir';
 import { wgslType } from './arithmetic';
-import { Cells, canList } from './cells';
+import { Cells, canList, isNativeAtomic } from './cells';
 import type { Constants } from './constants';
 import type { Module } from './module';
 import type { AtomicStore, StoreWriter } from './place';
 import { holdsRecords, Records } from './records';
-import { GpuRefusal } from './refusal';
 import { isReadOnly, type Root, type RootUse } from './roots';
 import { Words } from './words';
 
@@ -88,11 +87,16 @@ export class Memories {
     if (holdsRecords(root)) return new Records(this.module, root);
     const { uses, memory } = root;
     const type = uses[0]?.address.type ?? 'uint';
-    const wide = uses.find(({ kind, address }) => kind === 'atomic' && SIZE_OF[address.type] === 8);
-    if (wide) throw new GpuRefusal(`WebGPU has no 64-bit atomics, which line ${wide.address.span.line} uses.`);
     const hasAtomics = uses.some(({ kind }) => kind === 'atomic');
     const agree = uses.every(({ address }) => address.type === type && this.isAligned(address));
-    if (agree && canHold(root, type) && !(hasAtomics && type === 'float')) {
+    if (
+      agree &&
+      canHold(root, type) &&
+      !uses.some(
+        ({ kind, statement }) =>
+          kind === 'atomic' && statement.kind === 'atomic' && !isNativeAtomic(statement.operation, type),
+      )
+    ) {
       return new Cells(this.module, root, type, hasAtomics);
     }
     const splitsWords = uses.some(({ kind, address }) => kind === 'write' && !this.fillsWords(address));

@@ -1,7 +1,10 @@
 /** Makes and takes apart the IR that the passes before the writer rearrange. Their nodes may stand in several places. */
+
 import type { Span } from '../base/diagnostic';
 import type { ScalarType } from '../base/scalar';
+import type { Combiner } from '../ir/builtins/builtin';
 import type { Expression, Label, Statement, StatementOf, Variable } from '../ir/ir';
+import { neutralOf, operationOf } from '../ir/operations';
 import { allExpressions, allStatements, expressionsOf, targetsOf } from '../ir/walk';
 
 export type Jump = StatementOf<'exit' | 'continue' | 'return'>;
@@ -109,4 +112,11 @@ export function readsIn(statements: readonly Statement[]): Map<Variable, number>
     if (expression.kind === 'variable') reads.set(expression.variable, (reads.get(expression.variable) ?? 0) + 1);
   }
   return reads;
+}
+
+/** What a work-item gives to a fold, so that one which is not running leaves it alone. */
+export function orNeutral(running: Expression, value: Expression, combiner: Combiner = 'add'): Expression {
+  const { type, span } = value;
+  const neutral: Expression = { kind: 'constant', type, span, value: neutralOf(operationOf(combiner), type) };
+  return { kind: 'choose', type, span, condition: running, whenTrue: value, whenFalse: neutral };
 }

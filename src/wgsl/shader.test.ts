@@ -182,12 +182,6 @@ test('what only the simulator has is refused by name', () => {
   );
 });
 
-test('so is a 64-bit atomic, even in a branch that this group size never takes', () => {
-  expect(() => planRun(around('if (get_local_size(0) > 99) atom_inc((__global long *)out);'))).toThrow(
-    new GpuRefusal('WebGPU has no 64-bit atomics, which line 3 uses.'),
-  );
-});
-
 test('adding a negative number does not undo the rounding of a sum', () =>
   expectAgreement(around('out[at] = ((in[at] / 8.0f + 12582912.0f) + -12582912.0f) * 8;')));
 

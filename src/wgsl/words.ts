@@ -1,10 +1,13 @@
-import { isSigned, type ScalarType, SIZE_OF } from '../base/scalar';
+import { isSigned, type NumberType, type ScalarType, SIZE_OF } from '../base/scalar';
 import type { AtomicOperation } from '../ir/builtins/builtin';
-import { binary, bitcast, call, convert, primary, type WgslCode } from './arithmetic';
-import { Cells } from './cells';
+import { combinerFunction } from '../ir/builtins/common';
+import { applied, binary, bitcast, call, convert, primary, type WgslCode } from './arithmetic';
+import { Cells, isNativeAtomic } from './cells';
 import type { Module } from './module';
 import { type AtomicStore, indexOf, type ShaderPlace, shifted, unsigned } from './place';
 import type { Root } from './roots';
+
+const OPERATORS = { add: '+', sub: '-', and: '&', or: '|', xor: '^' } as const;
 
 /** A root as plain 32-bit words in OpenCL's layout, which any type can be read from and written to. */
 export class Words implements AtomicStore {
@@ -54,16 +57,20 @@ export class Words implements AtomicStore {
     value: WgslCode,
     expected = value,
   ): { call: WgslCode; type: ScalarType } {
-    const [operand, comparand] = [value, expected].map((code) => bitcast(place.type, 'uint', code));
-    if (place.type !== 'int' || (operation !== 'min' && operation !== 'max')) {
-      return this.cells.atomic(place, operation, operand, comparand);
-    }
+    const { type } = place;
     const memory = this.cells.name;
-    const name = this.module.instantiate('signed_extreme', `signed_${operation}_${memory}`, {
-      memory,
-      extreme: operation,
-    });
-    return { call: call(name, indexOf(place, 4), operand), type: 'uint' };
+    const emulated = (template: string): string =>
+      this.module.instantiate(template, `atomic_${operation}_${type}_${memory}`, {
+        memory,
+        next: nextBits(operation, type).text,
+      });
+    if (SIZE_OF[type] === 8) return { call: call(emulated('locked'), indexOf(place, 4), value, expected), type };
+    const [operand, comparand] = [value, expected].map((code) => bitcast(type, 'uint', code));
+    const differsByType =
+      type === 'int' ? operation === 'min' || operation === 'max' : type === 'float' && operation === 'add';
+    if (!differsByType && isNativeAtomic(operation, 'uint'))
+      return this.cells.atomic(place, operation, operand, comparand);
+    return { call: call(emulated('retried'), indexOf(place, 4), operand), type: 'uint' };
   }
 
   word(index: WgslCode): WgslCode {
@@ -92,5 +99,32 @@ export class Words implements AtomicStore {
       memory,
     });
     return [`${call(write, indexOf(place, 1), unsigned(count), bits).text};`];
+  }
+}
+
+/** What an emulated atomic leaves in its cell, in the names that the templates have. */
+function nextBits(operation: AtomicOperation, type: ScalarType): WgslCode {
+  const held = SIZE_OF[type] === 8 ? type : 'uint';
+  const [old, operand] = ['old_bits', 'new_bits'].map((name) => bitcast(held, type, primary(name)));
+  switch (operation) {
+    case 'exchange':
+      return primary('new_bits');
+    case 'compareExchange':
+      return primary('select(old_bits, new_bits, all(old_bits == expected_bits))');
+    case 'countUp':
+      return primary('select(old_bits + 1u, 0u, old_bits >= new_bits)');
+    case 'countDown':
+      return primary('select(old_bits - 1u, new_bits, old_bits == 0u || old_bits > new_bits)');
+    case 'min':
+    case 'max': {
+      const number = type as NumberType;
+      return bitcast(
+        type,
+        held,
+        applied(combinerFunction(operation, number), number, type, [old, operand]) as WgslCode,
+      );
+    }
+    default:
+      return bitcast(type, held, binary(OPERATORS[operation], type, old, operand));
   }
 }

@@ -44,7 +44,7 @@ export function tellDivergence(subject: Subject, cause: DivergenceCause): Caused
     title: `Only ${who}${whereabouts(subject, first)} ${present.length === 1 ? 'reaches' : 'reach'} the ${call} ${stride?.kind === 'stride' ? onLine(first) : `on line ${statement.span.line}`}.`,
     explanation: sentences(
       howSplit(subject, first),
-      `Every ${terms.workItem} of a ${scope} must reach the same ${call}, or the kernel may hang or give any result.`,
+      `Every ${terms.workItem} ${'mask' in statement && statement.mask ? 'that the mask names' : `of a ${scope}`} must reach the same ${call}, or the kernel may hang or give any result.`,
       remedy(first),
     ),
     place: placeOf(first, [], present),

@@ -1,6 +1,6 @@
-import { SUB_GROUP_SIZE } from '../../base/scalar';
 import { innermost, outlineOf, perKernel } from '../../ir/analysis/outline';
 import type { Kernel, Meeting, Statement, StatementOf } from '../../ir/ir';
+import { isNamed, teamWidthOf } from '../../ir/teams';
 import { isMeeting } from '../../ir/walk';
 import type { Lanes, Machine, Watcher } from '../../simulator/observer';
 import type { Divergence } from '../cause';
@@ -15,19 +15,37 @@ export function watchDivergence(onDivergence: (divergence: Divergence) => void):
     // A work-item that misses a barrier has run nothing since the fork that turned it away.
     const lastFork = new Int32Array(machine.groupSize);
     const reported = new Set<Statement>();
+    // A sub-group's meeting that lacks independent lanes is at fault only once one of them turns up at another.
+    const awaiting = new Map<Statement, { absent: Set<number>; divergence: Divergence }>();
+    const hasReturned = (lane: number): boolean =>
+      kernel.hasIndependentLanes === true && statements[lastFork[lane]].kind === 'return';
+    const report = (divergence: Divergence): void => {
+      reported.add(divergence.statement);
+      awaiting.delete(divergence.statement);
+      onDivergence(divergence);
+    };
     return {
       statement(statement, { ids, count }) {
         const position = forks.get(statement);
         if (position !== undefined) for (let i = 0; i < count; i++) lastFork[ids[i]] = position;
       },
       meet(statement, lanes) {
+        for (const { absent, divergence } of awaiting.values()) {
+          if (divergence.group !== machine.group) awaiting.delete(divergence.statement);
+          else if (lanes.ids.subarray(0, lanes.count).some((lane) => absent.has(lane))) report(divergence);
+        }
         if (lanes.count === machine.groupSize || reported.has(statement)) return;
-        const team = splitTeam(machine, statement, lanes);
+        const team = splitTeam(machine, statement, lanes, hasReturned);
         if (!team) return;
-        reported.add(statement);
         const split = splitOf(kernel, statement, statements[lastFork[team.absent[0]]]);
         const guard = isJump(split) ? innermost(kernel, split, 'if') : undefined;
-        onDivergence({ ...sight(machine, team.present[0]), statement, ...team, split, guard });
+        const divergence = { ...sight(machine, team.present[0]), statement, ...team, split, guard };
+        if (!kernel.hasIndependentLanes || teamWidthOf(statement, 0) === 0) report(divergence);
+        else {
+          const waiting = awaiting.get(statement) ?? { absent: new Set(), divergence };
+          for (const lane of team.absent) waiting.absent.add(lane);
+          awaiting.set(statement, waiting);
+        }
       },
     };
   };
@@ -60,8 +78,9 @@ function splitTeam(
   machine: Machine,
   meeting: Meeting,
   { ids, count }: Lanes,
+  hasReturned: (lane: number) => boolean,
 ): Pick<Divergence, 'present' | 'absent'> | undefined {
-  const width = 'scope' in meeting && meeting.scope === 'subGroup' ? SUB_GROUP_SIZE : machine.groupSize;
+  const width = teamWidthOf(meeting, machine.groupSize);
   for (let i = 0; i < count; ) {
     const first = ids[i] - (ids[i] % width);
     const size = Math.min(width, machine.groupSize - first);
@@ -71,11 +90,14 @@ function splitTeam(
     const present = new Set(ids.subarray(start, i));
     // A sub-group's shuffle needs only the work-items that it takes values from.
     const sources = meeting.kind === 'collective' && meeting.scope === 'subGroup' && meeting.from;
-    const absent = Array.from({ length: size }, (_, rank) => first + rank).filter((lane) => !present.has(lane));
-    if (meeting.kind === 'barrier' && meeting.mask) {
+    const absent = Array.from({ length: size }, (_, rank) => first + rank).filter(
+      (lane) => !present.has(lane) && !hasReturned(lane),
+    );
+    if (absent.length === 0) continue;
+    if (meeting.kind !== 'copy' && meeting.mask) {
       const masks = machine.valuesOf(meeting.mask);
-      const named = [...present].reduce((all, lane) => all | Number(masks[lane]), 0);
-      const missed = absent.filter((lane) => (named >>> (lane - first)) & 1);
+      const given = [...new Set([...present].map((lane) => masks[lane]))];
+      const missed = absent.filter((lane) => given.some((mask) => isNamed(mask, lane - first)));
       if (missed.length > 0) return { present: [...present], absent: missed };
       continue;
     }

@@ -5,7 +5,7 @@ import { outlineOf } from '../../ir/analysis/outline';
 import type { Address, Kernel, Memory, Statement, StatementOf, Variable } from '../../ir/ir';
 import { accessesOf, allStatements, childrenOf, expressionsOf, targetsOf } from '../../ir/walk';
 import type { Access, Machine, Storage } from '../../simulator/observer';
-import type { Setter, Touch, UnwrittenCell, UnwrittenVariable, Waypoint } from '../cause';
+import type { Setter, Touch, UnwrittenCell, UnwrittenLane, UnwrittenVariable, Waypoint } from '../cause';
 import { touch } from '../sighting';
 
 /** A declaration without a value, or an address that reads unwritten memory. */
@@ -22,6 +22,7 @@ export interface UnwrittenSource {
 /** One running of a source. A read keeps each lane's offset. */
 type Note = { readonly source: UnwrittenSource } & (
   | { readonly declaration: StatementOf<'declare'> }
+  | { readonly absence: UnwrittenLane }
   | { readonly read: Touch; readonly offsets: Int32Array }
 );
 
@@ -45,6 +46,14 @@ export class UnwrittenSources {
     return this.taintOf(source.notes[0]);
   }
 
+  /** Likewise for a shuffle from a lane that takes no part. */
+  shuffled(absence: UnwrittenLane): number {
+    const source = this.sourceFor(absence.shuffle);
+    source.notes[absence.lane] ??= this.notes.length;
+    this.notes[source.notes[absence.lane]] = { source, absence };
+    return this.taintOf(source.notes[absence.lane]);
+  }
+
   /** Likewise for a read, whose caller fills in the offsets. */
   read(access: Access, lane: number): { taint: number; offsets: Int32Array } {
     const { group, groupSize } = this.machine;
@@ -63,11 +72,12 @@ export class UnwrittenSources {
     return this.noteOf(taint).source;
   }
 
-  describe(taint: number): UnwrittenVariable | UnwrittenCell {
+  describe(taint: number): UnwrittenVariable | UnwrittenCell | UnwrittenLane {
     const { machine } = this;
     const { kernel } = machine.launch;
     const note = this.noteOf(taint);
     const lane = (taint - 1) % machine.groupSize;
+    if ('absence' in note) return note.absence;
     if ('declaration' in note) {
       const { declaration } = note;
       const { variable } = declaration;

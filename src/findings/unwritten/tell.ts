@@ -25,12 +25,14 @@ import {
   spellingOf,
   workItemName,
 } from '../words';
+import { ofAbsentLane } from './absent-lane';
 
 type UnwrittenTelling = Pick<CausedFinding, 'span' | 'title' | 'explanation' | 'lesson' | 'place'>;
 
 /** Variables declared together have one cause, and so have arrays that are left unwritten in the same way. */
 export function unwrittenCauses(uses: readonly UnwrittenUse[]): UnwrittenCause[] {
   return cluster(uses, ({ source, kernel, launch }) => {
+    if (source.kind === 'lane') return [`lanes ${kernel.name}`];
     const guard = source.setter?.guard && `guard ${source.setter.guard.span.start}`;
     if (source.kind === 'variable') return [`line ${spellingOf(source.variable.span).line}`, guard ?? false];
     const { memory, writtenBy, from, to, setter } = source;
@@ -46,7 +48,12 @@ export function unwrittenCauses(uses: readonly UnwrittenUse[]): UnwrittenCause[]
 export function tellUnwritten(subject: Subject, cause: UnwrittenCause): CausedFinding {
   const [use] = cause.uses;
   const { source } = use;
-  const telling = source.kind === 'variable' ? ofVariable(subject, use, source) : ofCell(subject, use, source);
+  const telling =
+    source.kind === 'variable'
+      ? ofVariable(subject, use, source)
+      : source.kind === 'cell'
+        ? ofCell(subject, use, source)
+        : ofAbsentLane(subject, use, source, outcome(subject, use));
   const note = (span: Span, message: string): Related => ({ span, message });
   const related = [
     ...cause.uses.map((each) => note(each.span, capitalised(`the unwritten value ${fate(subject, each)} here.`))),

@@ -1,6 +1,7 @@
 import type { Span } from '../../base/diagnostic';
-import { SIZE_OF, SUB_GROUP_SIZE } from '../../base/scalar';
+import { SIZE_OF } from '../../base/scalar';
 import type { Expression, Meeting, Statement, StatementOf } from '../../ir/ir';
+import { isNamed, maySplit, teamWidthOf } from '../../ir/teams';
 import { teamsOf } from '../../simulator/collectives';
 import type { Access, Lanes, Machine, Observer, Storage, Watcher } from '../../simulator/observer';
 import type { UnwrittenUse } from '../cause';
@@ -73,12 +74,34 @@ class UnwrittenDetector implements Observer {
   }
 
   meet(statement: Meeting, lanes: Lanes): void {
-    if (statement.kind !== 'collective' || !this.flow.of(statement.result).touches(lanes)) return;
-    const { operation, from, scope } = statement;
+    if (statement.kind !== 'collective') return;
+    if (this.flow.of(statement.result).touches(lanes)) this.spread(statement, lanes);
+    if (statement.from && statement.mask) this.findAbsent(statement, statement.from, statement.mask, lanes);
+  }
+
+  private findAbsent(shuffle: StatementOf<'collective'>, sources: Expression, mask: Expression, lanes: Lanes): void {
+    const { machine, flow } = this;
+    const { groupSize } = machine;
+    const width = teamWidthOf(shuffle, groupSize);
+    if (lanes.count === groupSize && groupSize % width === 0 && !maySplit(mask)) return;
+    const present = new Set(lanes.ids.subarray(0, lanes.count));
+    const [ranks, masks] = [machine.valuesOf(sources), machine.valuesOf(mask)];
+    for (const lane of present) {
+      const rank = Number(ranks[lane]);
+      const from = lane - (lane % width) + rank;
+      if (present.has(from) && (Number(masks[lane]) === 0 || isNamed(masks[lane], rank))) continue;
+      const why = from >= groupSize ? 'past-the-group' : present.has(from) ? 'unnamed' : 'absent';
+      flow.active = true;
+      flow.of(shuffle.result).set(lane, this.sources.shuffled({ kind: 'lane', shuffle, lane, from, why }));
+    }
+  }
+
+  private spread(statement: StatementOf<'collective'>, lanes: Lanes): void {
+    const { operation, from, mask } = statement;
     const result = this.flow.of(statement.result);
     const given = result.lanes.slice();
-    for (const team of teamsOf(statement, lanes)) {
-      const first = scope === 'group' ? 0 : team[0] - (team[0] % SUB_GROUP_SIZE);
+    for (const team of teamsOf(statement, lanes, mask && this.machine.valuesOf(mask))) {
+      const first = team[0] - (team[0] % teamWidthOf(statement, this.machine.groupSize));
       const culprit = team.find((lane) => given[lane] !== 0) ?? Infinity;
       for (const lane of team) {
         const reached = operation === 'reduce' || lane > culprit || (lane === culprit && operation === 'scanInclusive');

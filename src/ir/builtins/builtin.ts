@@ -7,10 +7,12 @@ import type { MemoryOrder } from '../ordering';
 export type WorkItemQuery =
   'localId' | 'groupId' | 'globalId' | 'localSize' | 'groupCount' | 'globalSize' | 'dimensions' | 'localLinearId';
 
-export type AtomicOperation = 'add' | 'sub' | 'min' | 'max' | 'and' | 'or' | 'xor' | 'exchange' | 'compareExchange';
+/** `countUp` and `countDown` step by one, and wrap around between 0 and the operand. */
+export type AtomicOperation =
+  'countUp' | 'countDown' | 'add' | 'sub' | 'min' | 'max' | 'and' | 'or' | 'xor' | 'exchange' | 'compareExchange';
 export type Scope = 'group' | 'subGroup';
 export type CollectiveOperation = 'reduce' | 'scanInclusive' | 'scanExclusive' | 'shuffle';
-export type Combiner = 'add' | 'min' | 'max';
+export type Combiner = 'add' | 'min' | 'max' | 'and' | 'or' | 'xor';
 export type Rounding = 'rte' | 'rtz' | 'rtp' | 'rtn';
 
 /** Is given the value of each of a call's arguments that is a constant. */
@@ -37,6 +39,8 @@ export type BuiltinEffect =
       readonly scope: Scope;
       readonly flagsAt?: number;
       readonly maskAt?: number;
+      /** The call's result, which is worked out once all have met. */
+      readonly gives?: Composition;
       readonly order?: OrderRule;
     }
   | { readonly kind: 'fence'; readonly flagsAt?: number; readonly order: OrderRule }
@@ -92,7 +96,7 @@ export interface Composer<V> {
     scope: Scope,
     operation: CollectiveOperation,
     value: V,
-    detail: { combiner?: Combiner; from?: V; broadcasts?: boolean },
+    detail: { combiner?: Combiner; from?: V; broadcasts?: boolean; mask?: V; width?: number },
   ): V;
   /** Stores through the pointer argument at `position`, for `sincos`, `modf` and their kind. */
   storeThrough(position: number, lanes: readonly V[]): void;

@@ -25,6 +25,8 @@ export interface Dialect {
   readonly hints: DialectHints;
   /** Whether pointers and `sizeof` have 64 bits, and not 32. */
   readonly isWide?: boolean;
+  /** As a kernel in the IR has it. */
+  readonly hasIndependentLanes?: boolean;
 }
 
 /** The words that need no declaration. */

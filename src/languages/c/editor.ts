@@ -21,7 +21,8 @@ export function editorSupport(
   };
 }
 
-function describe({ signatures, summary, types, widths }: Builtin, { id }: Grammar): string {
+function describe({ signatures: written, isVariable, summary, types, widths }: Builtin, { id }: Grammar): string {
+  const signatures = isVariable ? written.map((signature) => signature.replace('()', '')) : written;
   const code = signatures.length > 0 ? `\`\`\`${id}\n${signatures.join('\n')}\n\`\`\`\n` : '';
   const isGeneric = signatures.some((signature) => /\bT\b/.test(signature));
   const vectors = widths.some((width) => width > 1) ? ', or a vector of one' : '';

@@ -61,7 +61,6 @@ const POWERS: readonly Builtin[] = [
   row('T erfc(T x)', '`1 - erf(x)`, accurate for a large `x`.', MATHS.erfc),
   row('T tgamma(T x)', 'The gamma function: `tgamma(n + 1)` is n factorial.', MATHS.tgamma),
   row('T lgamma(T x)', 'The logarithm of the gamma function’s size.', MATHS.lgamma),
-  row('T lgamma_r(T x, N *sign)', 'Like `lgamma`, and stores the gamma function’s sign.', MATHS.lgammaR),
 ];
 
 const TRIGONOMETRY: readonly Builtin[] = [

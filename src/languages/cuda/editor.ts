@@ -1,10 +1,7 @@
 import { editorSupport } from '../c/editor';
-import { CUDA_BUILTINS, findCudaBuiltin } from './builtins/table';
+import { builtinsOf } from './builtins/table';
+import { NVIDIA } from './device';
 import { CUDA_GRAMMAR } from './grammar';
-import { CUDA_VOCABULARY } from './vocabulary';
+import { vocabularyOf } from './vocabulary';
 
-export const CUDA_EDITOR = editorSupport(CUDA_GRAMMAR, {
-  vocabulary: CUDA_VOCABULARY,
-  builtins: CUDA_BUILTINS,
-  findBuiltin: findCudaBuiltin,
-});
+export const CUDA_EDITOR = editorSupport(CUDA_GRAMMAR, { vocabulary: vocabularyOf(NVIDIA), ...builtinsOf(NVIDIA) });

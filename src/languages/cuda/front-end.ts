@@ -1,9 +1,9 @@
 import { compileSource } from '../c/compile';
 import type { FrontEnd } from '../language';
-import { CUDA_CPP } from './dialect';
+import { CUDA_CPP, dialectOf } from './dialect';
 
 export const CUDA_FRONT_END: FrontEnd = {
   id: 'cuda',
   terms: CUDA_CPP.terms,
-  compile: (source, defines, headers) => compileSource(CUDA_CPP, source, defines, headers),
+  compile: (source, defines, headers) => compileSource(dialectOf(source, defines), source, defines, headers),
 };

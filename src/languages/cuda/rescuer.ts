@@ -2,7 +2,7 @@ import { nameThePlaceholder } from '../c/rescue/placeholders';
 import { readInC } from '../c/rescue/read';
 import type { RescueWords } from '../c/rescue/words';
 import type { Rescuer } from '../rescuer';
-import { CUDA_CPP } from './dialect';
+import { CUDA_CPP, dialectOf } from './dialect';
 import { CUDA_PHRASES } from './phrasebook';
 
 const WORDS: RescueWords = {
@@ -26,6 +26,7 @@ const WORDS: RescueWords = {
 export const CUDA_RESCUER: Rescuer = {
   signs: { hostCall: /\b(?:cuda|hip|nvrtc)[A-Z]\w+\(|\bSourceModule\(|\bRawKernel\(/, kernelHeading: /__global__\s/ },
   portingTitle: "Change OpenCL's names to CUDA's",
-  read: (source, defines, headers) => readInC(WORDS, source, defines, headers),
+  read: (source, defines, headers) =>
+    readInC({ ...WORDS, dialect: dialectOf(source, defines) }, source, defines, headers),
   namePlaceholder: (source, span) => nameThePlaceholder(CUDA_CPP, source, span),
 };

@@ -1,5 +1,5 @@
 /** The words that CUDA knows without a declaration, other than its built-in functions. */
-import { INTEGER_TYPES, isBigInt, isSigned, NUMBER_TYPES, rangeOf, SIZE_OF, SUB_GROUP_SIZE } from '../../base/scalar';
+import { INTEGER_TYPES, isBigInt, isSigned, NUMBER_TYPES, rangeOf, SIZE_OF } from '../../base/scalar';
 import type { Vocabulary } from '../c/dialect';
 import {
   BASIC_TYPE_WORDS,
@@ -12,6 +12,7 @@ import {
 } from '../c/keywords';
 import { type ConstantEntry, typed, withStandardConstants } from '../c/standard-constants';
 import { type AddressSpace, numberType, scalarType, type Type, UINT } from '../c/types';
+import type { Device } from './device';
 import { NARROW_TYPES, VECTOR_TYPES, vectorOf } from './vector-types';
 
 const ADDRESS_SPACES: ReadonlyMap<string, AddressSpace> = new Map([
@@ -55,7 +56,27 @@ const SIZED_LIMITS = INTEGER_TYPES.flatMap((type): ConstantEntry[] => {
   return isSigned(type) ? [limit('MIN', min), limit('MAX', max)] : [limit('MAX', max)];
 });
 
-export const CUDA_VOCABULARY: Vocabulary = {
+function constantsOf({ isHip, warpSize }: Device): ConstantEntry[] {
+  const ofHip = {
+    __HIPCC__: 1,
+    __HIP__: 1,
+    __HIP_DEVICE_COMPILE__: 1,
+    __HIP_PLATFORM_AMD__: 1,
+    __AMDGCN_WAVEFRONT_SIZE: warpSize,
+    __AMDGCN_WAVEFRONT_SIZE__: warpSize,
+  };
+  const ofCuda = {
+    __CUDACC__: 1,
+    __NVCC__: 1,
+    __CUDA_ARCH__: 900,
+    __CUDACC_VER_MAJOR__: 13,
+    CUDART_VERSION: 13_000,
+    CUDA_VERSION: 13_000,
+  };
+  return typed('int', { warpSize, ...(isHip ? ofHip : ofCuda) });
+}
+
+export const vocabularyOf = (device: Device): Vocabulary => ({
   keywords: [
     ...STATEMENT_WORDS,
     ...words('sizeof __global__'),
@@ -75,8 +96,7 @@ export const CUDA_VOCABULARY: Vocabulary = {
   types: TYPES,
   typeNames: [...new Set([...BASIC_TYPE_WORDS, ...TYPES.keys()])],
   ...withStandardConstants([
-    ...typed('int', { warpSize: SUB_GROUP_SIZE, __CUDACC__: 1, __NVCC__: 1, __CUDA_ARCH__: 900 }),
-    ...typed('int', { __CUDACC_VER_MAJOR__: 13, CUDART_VERSION: 13_000, CUDA_VERSION: 13_000 }),
+    ...constantsOf(device),
     ...typed('float', { CUDART_INF_F: Infinity, CUDART_NAN_F: NaN, CUDART_PI_F: Math.PI }),
     ...typed('double', { CUDART_INF: Infinity, CUDART_NAN: NaN, CUDART_PI: Math.PI }),
     ...SIZED_LIMITS,
@@ -87,7 +107,10 @@ export const CUDA_VOCABULARY: Vocabulary = {
   macros: {
     'assert(...)':
       '((__VA_ARGS__) ? (void)0 : (void)printf("Assertion `%s` failed on line %d.\\n", #__VA_ARGS__, __LINE__))',
+    'HIP_DYNAMIC_SHARED(type, name)': 'extern __shared__ type name[];',
+    '__builtin_expect(value, likely)': '(value)',
+    '__builtin_assume(fact)': '((void)0)',
     '__launch_bounds__(...)': '',
     '__align__(bytes)': '__attribute__((aligned(bytes)))',
   },
-};
+});

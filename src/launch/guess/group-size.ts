@@ -1,6 +1,7 @@
-import { SUB_GROUP_SIZE } from '../../base/scalar';
 import { type Flow, flowOf, has, isBuffer, isGroupId, isItemId } from '../../ir/analysis/flow';
 import type { Kernel, Memory } from '../../ir/ir';
+import { teamWidthOf } from '../../ir/teams';
+import { isMeeting } from '../../ir/walk';
 import { isUpdate } from './buffers';
 import { misfitOf, WEIGHT } from './misfit';
 import { dimensionsOf } from './roles';
@@ -134,8 +135,8 @@ function candidatesFor(flow: Flow, definedNumbers: readonly number[]): Group[] {
 
 /** The width of the warps or sub-groups that the kernel divides its group into, or 0. It needs a whole one. */
 function warpOf(flow: Flow): number {
-  if (flow.statements.some((statement) => 'scope' in statement && statement.scope === 'subGroup'))
-    return SUB_GROUP_SIZE;
+  const ofLanes = flow.statements.filter(isMeeting).find((meeting) => teamWidthOf(meeting, 0) > 0);
+  if (ofLanes) return teamWidthOf(ofLanes, 0);
   const widths = flow.expressions.map((e) =>
     e.kind === 'binary' && has(flow.sourcesOf(e.left), isItemId)
       ? WARP_SPLITS.get(e.operator + flow.constantOf(e.right))

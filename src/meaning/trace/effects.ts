@@ -1,9 +1,10 @@
 /** What statements do to the running group's variables and memory. */
-import { type NumberType, type ScalarType, SIZE_OF, SUB_GROUP_SIZE } from '../../base/scalar';
+import { type NumberType, type ScalarType, SIZE_OF } from '../../base/scalar';
 import { combinerFunction } from '../../ir/builtins/common';
 import { binaryOperation } from '../../ir/builtins/operators';
 import type { Address, Statement, StatementOf } from '../../ir/ir';
 import { neutralOf, OPERATIONS, type Operation, operationNamed } from '../../ir/operations';
+import { maySplit, teamWidthOf } from '../../ir/teams';
 import type { ValueGraph } from './graph';
 import type { Landing, TracedGroup, Walker } from './group';
 import { isNode, isSame, sampleOf, type Traced } from './node';
@@ -83,6 +84,10 @@ function atomic(group: TracedGroup, statement: StatementOf<'atomic'>, walkers: r
     if (expected !== undefined && [old, expected].some(isNode)) group.tracing.steering.add('retry');
     // Two values that are made differently are taken to differ, as they do on most inputs.
     if (expected !== undefined && !isSame(old, expected)) return;
+    if (operation === 'countUp' || operation === 'countDown') {
+      store(group, address, walker, landing, counted(group, operation, old, value));
+      return;
+    }
     const folding = operationNamed(operation);
     const next = folding
       ? combined(graph, folding, type, old, value)
@@ -93,21 +98,37 @@ function atomic(group: TracedGroup, statement: StatementOf<'atomic'>, walkers: r
   });
 }
 
+/** Short of its limit, a count is a sum. */
+function counted(
+  { graph, tracing }: TracedGroup,
+  operation: 'countUp' | 'countDown',
+  old: Traced,
+  limit: Traced,
+): Traced {
+  const [now, end] = [sampleOf(old), sampleOf(limit)];
+  if (isNode(limit)) tracing.steering.add('branch');
+  if (operation === 'countUp') return now >= end ? 0 : combined(graph, 'sum', 'uint', old, 1);
+  return now === 0 || now > end ? limit : graph.apply('-', 'uint', [old, 1], binaryOperation('-', 'uint'));
+}
+
 function collective(group: TracedGroup, statement: StatementOf<'collective'>, walkers: readonly Walker[]): void {
   const { graph, tracing } = group;
-  const { scope, operation, combiner = 'add', from, result } = statement;
-  const width = scope === 'group' ? group.size : SUB_GROUP_SIZE;
+  const { operation, combiner = 'add', from, mask, result } = statement;
+  const width = teamWidthOf(statement, group.size);
   const folding = operationNamed(combiner) as Operation;
   const values = new Map(walkers.map((walker) => [walker.lane, group.valueOf(statement.value, walker)]));
   for (const value of values.values()) if (isNode(value)) tracing.shared.add(value);
-  const totals = new Map<number, Traced>();
-  const teamOf = ({ lane }: Walker): number => lane - (lane % width);
+  const totals = new Map<string, Traced>();
+  const startOf = ({ lane }: Walker): number => lane - (lane % width);
+  const masks = new Map(maySplit(mask) && !from ? walkers.map((walker) => [walker, group.valueOf(mask, walker)]) : []);
+  if ([...masks.values()].some(isNode)) tracing.steering.add('branch');
+  const teamOf = (walker: Walker): string => `${startOf(walker)} ${sampleOf(masks.get(walker) ?? 0)}`;
   for (const walker of walkers) {
     graph.lane = walker.lane;
     const source = from && group.valueOf(from, walker);
     if (source !== undefined) {
       if (isNode(source)) tracing.steering.add('branch');
-      group.declare(result, walker.lane, values.get(teamOf(walker) + Number(sampleOf(source))));
+      group.declare(result, walker.lane, values.get(startOf(walker) + Number(sampleOf(source))));
       continue;
     }
     const before = totals.get(teamOf(walker)) ?? neutralOf(folding, result.type);

@@ -9,7 +9,7 @@ import type { Type } from '../types';
 import type { SourceCode } from './code';
 import type { Lines, Typist } from './typist';
 
-export type FoldingAtomic = Exclude<AtomicOperation, 'exchange' | 'compareExchange'>;
+export type FoldingAtomic = Exclude<AtomicOperation, 'exchange' | 'compareExchange' | 'countUp' | 'countDown'>;
 
 /** How a dialect writes what repairs add. Those that take the `source` follow its author's style. */
 export interface Phrasebook {

@@ -21,8 +21,8 @@ export function lowerAtomic(
 ): LoweredValue {
   const { out } = context;
   const { overload, span } = call;
-  // Only an exchange of floats is an operation of its own; the others work on the bits.
-  const onBits = isFloat(overload) && (operation !== 'exchange' || overload === 'double');
+  // Only an addition, and an exchange of `float`s, are operations of their own; the others work on the bits.
+  const onBits = isFloat(overload) && operation !== 'add' && (operation !== 'exchange' || overload === 'double');
   const type = onBits ? UNSIGNED_OF_SIZE[SIZE_OF[overload]] : overload;
   const [[cell], first, second] = args;
   const bitsOf = ([part]: LoweredValue): Expression => bitcast(asScalar(part), type);

@@ -1,4 +1,4 @@
-import type { BuiltinEffect } from '../../../ir/builtins/builtin';
+import type { BuiltinEffect, Composition } from '../../../ir/builtins/builtin';
 import type * as tree from '../tree';
 import { narrowOf, numberType, sizeOf, widthOf } from '../types';
 import { loadVector, store } from './access';
@@ -15,7 +15,7 @@ import { alignmentAt, plusIndex } from './pointer';
 import { lowerPrintf } from './printing';
 import { reinterpret } from './reinterpret';
 import { evaluatedArguments } from './usage';
-import { asPointer, asScalar, type LoweredValue } from './value';
+import { asPointer, asScalar, type LoweredValue, mapValue } from './value';
 
 type BuiltinCall = tree.CExpressionOf<'builtinCall'>;
 type MeaningOf<Kind extends BuiltinEffect['kind']> = BuiltinEffect & { readonly kind: Kind };
@@ -46,6 +46,9 @@ export function lowerBuiltinCall(context: Context, call: BuiltinCall, used: bool
     case 'asyncCopy':
       return lowerAsyncCopy(context, call, args);
     case 'barrier':
+      if (meaning.gives) return lowerCountingBarrier(context, call, meaning, meaning.gives, args);
+      lowerFencing(context, call, meaning, args);
+      return [];
     case 'fence':
       lowerFencing(context, call, meaning, args);
       return [];
@@ -59,6 +62,19 @@ export function lowerBuiltinCall(context: Context, call: BuiltinCall, used: bool
     case 'prefetch':
       return [];
   }
+}
+
+/** Its arguments are read before the barrier. */
+function lowerCountingBarrier(
+  context: Context,
+  call: BuiltinCall,
+  meaning: MeaningOf<'barrier'>,
+  gives: Composition,
+  args: readonly LoweredValue[],
+): LoweredValue {
+  const read = args.map((value) => mapValue(value, (scalar) => context.out.loadNow(scalar)));
+  lowerFencing(context, call, meaning, []);
+  return lowerComposed(context, call, gives, read);
 }
 
 function lowerLanewise(

@@ -55,7 +55,11 @@ function composerFor(
     apply,
     workItem: (query, dimension) => queryWorkItem(query, dimension, span),
     collective(scope, operation, operand, detail) {
-      const [value, from] = withoutRepeats(out, detail.from ? [operand, detail.from] : [operand]);
+      const [value, ...rest] = withoutRepeats(
+        out,
+        [operand, detail.from, detail.mask].filter((each) => each !== undefined),
+      );
+      const [from, mask] = [detail.from && rest[0], detail.mask && rest.at(-1)];
       const result = out.variable(operation === 'reduce' ? 'reduced' : 'gathered', value.type, span);
       out.emit({
         kind: 'collective',
@@ -66,6 +70,8 @@ function composerFor(
         value,
         from,
         broadcasts: detail.broadcasts,
+        mask,
+        width: detail.width,
         result,
       });
       return read(result, span);

@@ -89,6 +89,7 @@ function lowerKernel(
         body,
         requiredGroupSize,
         terms: file.dialect.terms,
+        hasIndependentLanes: file.dialect.hasIndependentLanes,
       };
   }
 }

@@ -1,8 +1,9 @@
 /** Where a thread stands in its grid. */
+import { capitalised } from '../../../base/capitalised';
 import type { WorkItemQuery } from '../../../ir/builtins/builtin';
 import { composed } from '../../../ir/builtins/compose';
 import { inEachDimension } from '../../../ir/builtins/work-item';
-import { type Builtin, plainRow } from '../../c/builtin';
+import { type Builtin, plainRow, renamed } from '../../c/builtin';
 import { LANE_NAMES } from '../vector-types';
 
 function coordinates(type: string, name: string, query: WorkItemQuery, summary: string): Builtin[] {
@@ -23,3 +24,8 @@ export const INDEX_ROWS: readonly Builtin[] = [
   ...coordinates('dim3', 'blockDim', 'localSize', 'How many threads a block has.'),
   ...coordinates('dim3', 'gridDim', 'groupCount', 'How many blocks the grid has.'),
 ];
+
+/** `hipThreadIdx_x` is `threadIdx.x`. */
+export const HIP_INDEX_ROWS: readonly Builtin[] = INDEX_ROWS.filter(({ name }) => name.includes('.')).map((row) =>
+  renamed(row, `hip${capitalised(row.name).replace('.', '_')}`),
+);

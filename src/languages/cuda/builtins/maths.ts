@@ -13,9 +13,7 @@ const row = family(FLOAT_TYPES, [1]);
 const floatRow = family(['float'], [1]);
 const anyNumber = family(['int', 'uint', 'long', 'ulong', 'float', 'double'], [1]);
 
-const NOT_IN_CUDA = words(
-  `fract minmag maxmag mad nan pown powr rootn lgamma_r sincos tanpi asinpi acospi atanpi atan2pi`,
-);
+const NOT_IN_CUDA = words(`fract minmag maxmag mad nan pown powr rootn sincos tanpi asinpi acospi atanpi atan2pi`);
 
 /** Another effect's lanes, inside a composition. */
 export function lanesOf<V>(c: Composer<V>, effect: BuiltinEffect, type: NumberType, ...args: V[]): V {

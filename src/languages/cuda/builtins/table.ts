@@ -1,24 +1,25 @@
-import { type Builtin, plainRow } from '../../c/builtin';
+import type { Dialect } from '../../c/dialect';
+import type { Device } from '../device';
 import { DATA_ROWS } from './data';
-import { INDEX_ROWS } from './indices';
+import { HIP_INDEX_ROWS, INDEX_ROWS } from './indices';
 import { INTRINSIC_ROWS } from './intrinsics';
 import { CUDA_MATHS_ROWS } from './maths';
+import { CUDA_MEMORY_ROWS } from './memory';
 import { NARROW_ROWS } from './narrow-floats';
+import { warpRows } from './warp';
 
-export const CUDA_BUILTINS: readonly Builtin[] = [
-  ...INDEX_ROWS,
-  ...CUDA_MATHS_ROWS,
-  ...INTRINSIC_ROWS,
-  ...NARROW_ROWS,
-  ...DATA_ROWS,
-  plainRow('void __syncthreads()', 'Waits until every thread of the block is here; other blocks do not wait.', {
-    kind: 'barrier',
-    scope: 'group',
-  }),
-];
-
-const BY_NAME = new Map(CUDA_BUILTINS.map((builtin) => [builtin.name, builtin]));
-
-export function findCudaBuiltin(name: string): Builtin | undefined {
-  return BY_NAME.get(name);
+export function builtinsOf(device: Device): Pick<Dialect, 'builtins' | 'findBuiltin'> {
+  const builtins = [
+    ...INDEX_ROWS,
+    ...(device.isHip ? HIP_INDEX_ROWS : []),
+    // The memory model orders at most 32 lanes by a mask.
+    ...CUDA_MEMORY_ROWS.filter(({ name }) => device.warpSize === 32 || name !== '__syncwarp'),
+    ...warpRows(device),
+    ...CUDA_MATHS_ROWS,
+    ...INTRINSIC_ROWS,
+    ...NARROW_ROWS,
+    ...DATA_ROWS,
+  ];
+  const byName = new Map(builtins.map((builtin) => [builtin.name, builtin]));
+  return { builtins, findBuiltin: (name) => byName.get(name) };
 }

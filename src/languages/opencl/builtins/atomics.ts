@@ -1,4 +1,4 @@
-/** Atomics, under the names of OpenCL 1.0, 1.1 and 2.0. Only the simulator has those of 64 bits. */
+/** Atomics, under the names of OpenCL 1.0, 1.1 and 2.0. */
 
 import type { AtomicOperation, OrderRule } from '../../../ir/builtins/builtin';
 import type { Builtin } from '../../c/builtin';

@@ -14,7 +14,7 @@ const TYPES = ['int', 'uint', 'long', 'ulong', 'float', 'double'] as const;
 const scalarRow = family(TYPES, [1]);
 const vectorRow = family(TYPES);
 
-const RESULTS: Record<Combiner, string> = { add: 'sum', min: 'smallest', max: 'largest' };
+const RESULTS = { add: 'sum', min: 'smallest', max: 'largest' };
 
 function combining(scope: Scope, prefix: string, group: string): Builtin[] {
   const together = `Every work-item of the ${group} must call it.`;

@@ -18,4 +18,8 @@ const HASTY: readonly Builtin[] = [
   })),
 );
 
-export const MATHS_ROWS: readonly Builtin[] = [...PLAIN_MATHS, ...HASTY];
+export const MATHS_ROWS: readonly Builtin[] = [
+  ...PLAIN_MATHS,
+  ...HASTY,
+  row('T lgamma_r(T x, N *sign)', 'Like `lgamma`, and stores the gamma function’s sign.', MATHS.lgammaR),
+];
