@@ -30,9 +30,9 @@ function importFault(from, to) {
 
 /** Words of a dialect's that a folder has for reasons of its own: they are C's, or WGSL's, or name our WGSL functions. */
 const HOMONYMS = {
-  'languages/c/': /^(?:NULL|__(?:const|volatile|restrict|inline|attribute|typeof)(?:__)?)$/,
+  'languages/c/': /^(?:NULL|INT64_M(?:AX|IN)|__(?:const|volatile|restrict|inline|attribute|typeof)(?:__)?)$/,
   'ir/builtins/': /^(?:mul_hi|mad_sat|lgamma_r)$/,
-  'wgsl/': /^(?:NULL|read_write|sub_group_shuffle)$/,
+  'wgsl/': /^(?:NULL|read_write|sub_group_shuffle|atomic(?:Add|Sub|Min|Max|And|Or|Xor))$/,
 };
 
 function maySpell(path, word) {

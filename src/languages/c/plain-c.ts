@@ -22,8 +22,8 @@ const HEADERS: Defines = {
   'llabs(x)': 'labs(x)',
   'memset(to, byte, count)': eachByte('(byte)'),
   'memcpy(to, from, count)': eachByte('((const unsigned char *)(from))[at_]'),
-  LLONG_MAX: 'LONG_MAX',
-  LLONG_MIN: 'LONG_MIN',
+  LLONG_MAX: 'INT64_MAX',
+  LLONG_MIN: 'INT64_MIN',
   ...Object.fromEntries(
     SIZED_INTEGERS.flatMap(({ type, name }) => {
       const highest = `${rangeOf(type).max}${isSigned(type) || SIZE_OF[type] < 4 ? '' : 'u'}`;

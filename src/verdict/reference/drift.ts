@@ -3,9 +3,11 @@
  * is the same computation done in doubles. A drift of NaN marks an overflow, and one of ∞ a value that rounding may
  * have sent either way, as when 2.9999999 is cut to a whole number.
  */
+
 import { type IntegerType, isFloat, isSigned, rangeOf, type ScalarType } from '../../base/scalar';
 import { binaryOperation, isComparison } from '../../ir/builtins/operators';
 import type { Address, Expression, ExpressionOf, Statement, StatementOf } from '../../ir/ir';
+import { teamWidthOf } from '../../ir/teams';
 import { indicesOf, operandsOf } from '../../ir/walk';
 import { teamsOf } from '../../simulator/collectives';
 import type { Lanes, Machine, Observer, Watcher } from '../../simulator/observer';
@@ -113,17 +115,20 @@ class DriftTracker implements Observer {
   private collective(statement: StatementOf<'collective'>, lanes: Lanes): void {
     const { operation, combiner = 'add', from, value, result } = statement;
     const [values, results] = [this.machine.valuesOf(value), this.machine.variable(result)];
-    for (const team of teamsOf(statement, lanes)) {
+    // Only floats use the fold, and they are never folded bitwise.
+    const combine = COMBINERS[combiner === 'min' || combiner === 'max' ? combiner : 'add'];
+    for (const team of teamsOf(statement, lanes, statement.mask && this.machine.valuesOf(statement.mask))) {
+      const start = team[0] - (team[0] % teamWidthOf(statement, this.machine.groupSize));
       const folds: number[] = [];
       for (const [rank, lane] of team.entries()) {
         const exact = Number(values[lane]) + this.pending[lane];
-        folds.push(rank > 0 ? COMBINERS[combiner](folds[rank - 1], exact) : exact);
+        folds.push(rank > 0 ? combine(folds[rank - 1], exact) : exact);
       }
       const taint = tainted(team.map((lane) => this.pending[lane]));
       team.forEach((lane, rank) => {
         const fold = folds[operation === 'reduce' ? team.length - 1 : operation === 'scanInclusive' ? rank : rank - 1];
         const gap = fold === undefined || fold === results[lane] ? 0 : fold - Number(results[lane]);
-        const shuffled = from && (this.pending[team[Number(this.machine.valuesOf(from)[lane])]] ?? 0);
+        const shuffled = from && (this.pending[start + Number(this.machine.valuesOf(from)[lane])] ?? 0);
         this.variables[result.id][lane] = shuffled ?? (isFloat(result.type) ? gap : taint);
       });
     }
