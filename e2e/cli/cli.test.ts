@@ -1,13 +1,13 @@
 import { once } from 'node:events';
-import { readFileSync } from 'node:fs';
+import { cpSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { get } from 'node:http';
 import { createServer } from 'node:net';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { readLink } from '../../src/experiment/link';
 import { CASES_FOLDER } from '../../src/testing/case-files';
 import { GUARDED_SUM, reduction } from '../../src/testing/shorthand';
-import { folderWith, PROJECT, served, stridewise } from './command-line';
+import { BUILT, folderWith, PROJECT, served, stridewise } from './command-line';
 
 const SUM = reduction(GUARDED_SUM);
 const UNGUARDED = 'kernel void k(global int *a, global int *b, int n) {\n\tb[get_global_id(0)] = 1;\n}\n';
@@ -223,6 +223,26 @@ describe('serve', () => {
       const [response] = await once(get({ host: '127.0.0.1', port: address.port, path }), 'response');
       expect(response.resume().statusCode, path).toBe(404);
     }
+  });
+
+  test('answers any range with the whole file', async () => {
+    const address = await served();
+    const whole = await (await fetch(address)).text();
+    for (const range of ['bytes=50-10', 'bytes=-5', 'bytes=0-1,4-5', 'bytes=99999999999999999999-', 'rows=1-2']) {
+      const response = await fetch(address, { headers: { range } });
+      expect([response.status, await response.text()], range).toEqual([200, whole]);
+    }
+  });
+
+  test('outlives a file that a rebuild has taken away', async () => {
+    const folder = folderWith({ 'package.json': '{ "type": "module" }' });
+    cpSync(dirname(BUILT), join(folder, 'build'), { recursive: true });
+    mkdirSync(join(folder, 'dist'));
+    for (const name of ['index.html', 'old.js']) writeFileSync(join(folder, 'dist', name), name);
+    const address = await served(join(folder, 'build', 'stridewise.js'));
+    rmSync(join(folder, 'dist', 'old.js'));
+    await expect(fetch(new URL('old.js', address))).rejects.toThrow();
+    expect(await (await fetch(address)).text()).toBe('index.html');
   });
 
   test.runIf(process.platform === 'linux')('listens on the loopback address alone', async () => {

@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import type { Experiment } from '../experiment/experiment';
 import { prepare } from '../experiment/prepare';
 import { type GpuSession, openGpu } from '../gpu/session';
@@ -117,4 +117,17 @@ test.each([
   ['__kernel void k(__global int *out) { out[0] = 1; }', /^Its length cannot grow/],
 ])('says why it cannot time %s', (source, reason) => {
   expect(() => contenderFor({ source })).toThrow(reason);
+});
+
+test('timestamps that stay at zero give way to the wall clock, and the results say so', async () => {
+  // A real device, whose queries are never copied out.
+  const resolving = vi.spyOn(GPUCommandEncoder.prototype, 'resolveQuerySet').mockReturnValue(undefined);
+  onTestFinished(() => resolving.mockRestore());
+  const session = await openGpu(nodeGpu);
+  expect(session.timestamps).toBe(true);
+  const { results } = await all(session, folding(), 1024);
+  session.close();
+  expect(results.clock).toBe('wall');
+  expect(formatResults(results)).toContain('the wall clock');
+  for (const { points } of results.series) expect(points[0].seconds.least).toBeGreaterThan(1e-8);
 });

@@ -7,6 +7,7 @@ import { readLog } from '../gpu/log';
 import type { GpuSession } from '../gpu/session';
 import type { Dispatch } from '../wgsl/gpu-plan';
 import { LOOP_BUDGET } from '../wgsl/plan';
+import { GpuRefusal } from '../wgsl/refusal';
 import { writeShader } from '../wgsl/shader';
 import type { Job, JobCall } from './job';
 import type { Clock, Point, Verification } from './results';
@@ -22,8 +23,11 @@ const LARGEST_EXACT = 2 ** 24;
 const ROUNDING = 1e-4;
 const LONGEST_BATCH = 4096;
 
+/** Sessions whose timestamps have been seen to stand still. */
+const stopped = new WeakSet<GpuSession>();
+
 export function clockOf(session: GpuSession): Clock {
-  return session.timestamps ? 'timestamps' : 'wall';
+  return session.timestamps && !stopped.has(session) ? 'timestamps' : 'wall';
 }
 
 /** Times a job's plain shaders and verifies what they leave. Throws `GpuRefusal` if this GPU cannot run it. */
@@ -35,7 +39,12 @@ export function measure(session: GpuSession, job: Job): Promise<Omit<Point, 'siz
     );
     await bench.proveThatItEnds(setUp);
     submit(buffers.device, setUp);
-    const timing = await time(buffers, clockOf(session), run, restore);
+    let timing = await time(buffers, clockOf(session), run, restore);
+    if (!timing) {
+      stopped.add(session);
+      timing = await time(buffers, 'wall', run, restore);
+    }
+    if (!timing) throw new GpuRefusal('No clock here is fine enough to time it.');
     submit(buffers.device, inspect);
     return { bytes: job.bytes, ...timing, verdict: await bench.verdict() };
   });

@@ -16,19 +16,18 @@ const SAMPLES = { fewest: 3, most: 9, seconds: 0.1 };
 /** Browsers round timestamps to 100 µs. The wall clock also takes in the way to the GPU and back. */
 const SAMPLE_SECONDS: Readonly<Record<Clock, number>> = { timestamps: 0.005, wall: 0.04 };
 const MOST_REPEATS: Readonly<Record<Clock, number>> = { timestamps: 1024, wall: 4096 };
-/** So that a difference of two times is never 0 or less. */
-const SHORTEST_SECONDS = 1e-9;
 
 /**
  * Times `run`, as many times in a row as the clock needs. `restore` goes before each, and is then timed alone and
- * taken off. The batches that find the number of repeats also warm the caches.
+ * taken off. The batches that find the number of repeats also warm the caches. Undefined if the clock stood
+ * still or ran backwards, as WebGPU allows of timestamps.
  */
 export async function time(
   buffers: Buffers,
   clock: Clock,
   run: readonly ReadyDispatch[],
   restore: readonly ReadyDispatch[],
-): Promise<Timing> {
+): Promise<Timing | undefined> {
   const stopwatch = clock === 'timestamps' ? timestamps(buffers) : wallClock(buffers.device);
   const batch = (launches: readonly ReadyDispatch[], repeats: number): Promise<number> =>
     stopwatch(Array.from({ length: repeats }, () => launches).flat());
@@ -48,7 +47,10 @@ export async function time(
   let repeats = 1;
   while (repeats < MOST_REPEATS[clock] && (await batch(whole, repeats)) < SAMPLE_SECONDS[clock]) repeats *= 2;
   const overhead = restore.length > 0 || clock === 'wall' ? (await sample(restore, repeats))[0] : 0;
-  const samples = (await sample(whole, repeats)).map((seconds) => Math.max(SHORTEST_SECONDS, seconds - overhead));
+  const gross = await sample(whole, repeats);
+  if (gross[0] <= 0) return undefined;
+  // An overhead that swallows the whole time is noise, and taking it off would make up a speed.
+  const samples = gross.map((seconds) => (overhead > 0 && overhead < gross[0] ? seconds - overhead : seconds));
   const [least, median, most] = [0, samples.length >> 1, samples.length - 1].map((index) => samples[index]);
   return { seconds: { least, median, most }, repeats };
 }

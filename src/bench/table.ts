@@ -1,3 +1,4 @@
+import { escapeMarkdown } from '../base/markdown';
 import {
   type BenchResults,
   commonSize,
@@ -28,7 +29,8 @@ export function formatTime(seconds: number): string {
 }
 
 export function describeMethod({ adapter, software, clock }: BenchResults): string {
-  const timer = clock === 'timestamps' ? 'timestamp queries' : 'the wall clock, as it has no timestamp queries';
+  const timer =
+    clock === 'timestamps' ? 'timestamp queries' : 'the wall clock, as it has no timestamp queries that work';
   const warning = software ? ' This adapter runs on the CPU, so a real GPU will rank the kernels differently.' : '';
   return `Timed on ${adapter} with ${timer}.${warning}`;
 }
@@ -75,7 +77,7 @@ export function formatResults(results: BenchResults, size = commonSize(results))
           'GB/s by number of elements:',
           table(['Kernel', ...sizes.map(formatSize)], speeds),
         ];
-  const notes = notesOn(results).map((note) => `- ${note}`);
+  const notes = notesOn(results).map((note) => `- ${escapeMarkdown(note)}`);
   return [describeMethod(results), ...tables, notes.join('\n')].filter(Boolean).join('\n\n');
 }
 

@@ -3,6 +3,7 @@ import { basename, dirname, format, join, parse } from 'node:path';
 import { getSystemErrorMap } from 'node:util';
 import type { Headers } from '../base/defines';
 import { UserError } from '../base/diagnostic';
+import { checkedEncoding } from '../base/encoding';
 import { enforceLimit } from '../base/limits';
 import type { Experiment } from '../experiment/experiment';
 import { LANGUAGE_IDS } from '../languages/language';
@@ -137,8 +138,12 @@ function headersOf(file: string, source: string, folders: readonly string[]): He
 }
 
 function readText(path: string): string {
+  return checkedEncoding(new TextDecoder().decode(readBytes(path)), `\`${path}\``);
+}
+
+function readBytes(path: string): Buffer {
   try {
-    return new TextDecoder().decode(readFileSync(path));
+    return readFileSync(path);
   } catch (error) {
     const { errno = 0, message } = error as NodeJS.ErrnoException;
     throw new UserError(`Cannot read \`${path}\`: ${getSystemErrorMap().get(errno)?.[1] ?? message}.`);

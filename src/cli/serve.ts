@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
-import { createServer, type Server } from 'node:http';
+import { createServer, type RequestListener, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
@@ -25,14 +25,31 @@ export const serveCommand: Command = {
     const site = fileURLToPath(new URL(/* @vite-ignore */ '../dist', import.meta.url));
     if (!existsSync(`${site}/index.html`)) throw new UserError('The page is not built. Run `npm run build`.');
 
-    // `sirv` lists the site's files once, and serves no others.
-    const server = createServer(sirv(site, { etag: true }));
+    const server = createServer(answerFrom(site));
     if (port === undefined) await listen(server, DEFAULT_PORT).catch(() => listen(server, 0));
     else await listen(server, Number(port));
     print(`Stridewise is at http://localhost:${(server.address() as AddressInfo).port}/ (Ctrl+C stops it)`);
     return EXIT.clean;
   },
 };
+
+/** `sirv` lists the site's files once, and serves no others. What goes wrong with one request ends only that one. */
+function answerFrom(site: string): RequestListener {
+  const send = sirv(site, { etag: true });
+  return (request, response) => {
+    // HTTP lets a server answer any range with the whole file, and `sirv` misreads several kinds.
+    delete request.headers.range;
+    response.on('pipe', (file) => {
+      file.on('error', () => response.destroy());
+      response.on('close', () => file.destroy());
+    });
+    try {
+      send(request, response);
+    } catch {
+      response.destroy();
+    }
+  };
+}
 
 async function listen(server: Server, port: number): Promise<void> {
   await once(server.listen(port, LOOPBACK), 'listening').catch(({ code, message }: NodeJS.ErrnoException) => {

@@ -3,6 +3,8 @@ import { GpuRefusal } from '../wgsl/refusal';
 
 const COMPUTE_STAGE = 4;
 const MOST_KEPT = 64;
+/** What WGSL promises. An adapter does not say how much more it allows, so only a failed build tells. */
+const PROMISED_PRIVATE_BYTES = 8192;
 
 /** By code, the most recently used last. */
 const caches = new WeakMap<GPUDevice, Map<string, Promise<GPUComputePipeline>>>();
@@ -18,7 +20,8 @@ export function pipelineFor(device: GPUDevice, dispatch: Dispatch): Promise<GPUC
   return pipeline;
 }
 
-async function compile(device: GPUDevice, { kernel, code, bindings }: Dispatch): Promise<GPUComputePipeline> {
+async function compile(device: GPUDevice, dispatch: Dispatch): Promise<GPUComputePipeline> {
+  const { kernel, terms, code, bindings, privateBytes } = dispatch;
   const module = device.createShaderModule({ code });
   // An automatic layout would leave out a binding that only dead code uses.
   const entries = bindings.map((each, binding) => ({
@@ -30,6 +33,12 @@ async function compile(device: GPUDevice, { kernel, code, bindings }: Dispatch):
   try {
     return await device.createComputePipelineAsync({ layout, compute: { module } });
   } catch (error) {
+    if (privateBytes > PROMISED_PRIVATE_BYTES) {
+      const [needed, promised] = [privateBytes, PROMISED_PRIVATE_BYTES].map((bytes) => bytes.toLocaleString('en'));
+      throw new GpuRefusal(
+        `\`${kernel}\` needs ${needed} bytes of ${terms.private} memory in each ${terms.workItem}, which passes this GPU's limit. WGSL promises only ${promised}.`,
+      );
+    }
     const fault = (await module.getCompilationInfo()).messages.find(({ type }) => type === 'error');
     throw new GpuRefusal(
       fault

@@ -110,6 +110,13 @@ describe('a fault leaves the session usable', () => {
     );
   });
 
+  test.each(['int big[65536]', 'int4 big[65536]', 'int big[256][256]'])('private memory such as %s', async (array) => {
+    const body = `${array}; ((int *)big)[in[at] & 7] = 1; out[at] = ((int *)big)[me];`;
+    expect(await refusalFor(planRun(around(body)))).toMatch(
+      /^`test` needs [\d,]+ bytes of private memory in each work-item, which passes this GPU's limit/,
+    );
+  });
+
   test('a failed allocation', async ({ skip }) => {
     const session = await testSession();
     skip(!session.adapter.includes('swiftshader'), 'only SwiftShader is sure to have no room for its largest buffer');

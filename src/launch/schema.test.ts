@@ -57,3 +57,19 @@ describe('a bad file names the field', () => {
 test('every case reads back as it was written', () => {
   for (const { host } of loadCases()) expect(parseHost(formatHost(host))).toEqual(host);
 });
+
+test('an unknown key is warned of at any depth, with the nearest that is known there', () => {
+  const warnings: string[] = [];
+  const launch = { kernel: 'k', global: [1], local: [1], shared: 4, args: [{ buffer: 'chek', offset: 1 }] };
+  const buffers = { chek: { type: 'int', length: 1, Value: [1] } };
+  parseHost(JSON.stringify({ buffers, launches: [launch], defines: { ANY: 1 }, chek: {} }), (each) =>
+    warnings.push(each),
+  );
+  expect(warnings).toEqual([
+    'Host field `buffers.chek.Value` is unknown, and is ignored. Did you mean `values`?',
+    'Host field `launches[0].shared` is unknown, and is ignored. Did you mean `sharedBytes`?',
+    'Host field `launches[0].args[0].offset` is unknown, and is ignored. The keys here are `buffer`.',
+    'Host field `chek` is unknown, and is ignored. Did you mean `check`?',
+  ]);
+  expect(() => parseWith({ buffers: { in: { type: 'int', lenght: 1 } } })).toThrow('Is `lenght` meant for it?');
+});

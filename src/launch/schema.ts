@@ -1,5 +1,7 @@
 import * as v from 'valibot';
+import { closest } from '../base/closest';
 import { START_OF_FILE, UserError } from '../base/diagnostic';
+import { quote } from '../base/quote';
 import { NUMBER_TYPES } from '../base/scalar';
 import { CHECK_OPERATIONS, type Host, type HostArgument } from './host';
 import { toScalar } from './numbers';
@@ -59,7 +61,11 @@ function oneOf<const Option extends string>(options: readonly Option[]): Schema<
   return v.picklist(options, `one of ${options.join(', ')}`);
 }
 
+/** The keys of each kind of object in a host file. */
+const KEY_LISTS: string[][] = [];
+
 function fields<const Entries extends v.ObjectEntries>(entries: Entries): v.ObjectSchema<Entries, string> {
+  KEY_LISTS.push(Object.keys(entries));
   return v.object(entries, 'an object');
 }
 
@@ -109,15 +115,46 @@ export function fieldOf({ path }: v.BaseIssue<unknown>): string {
     .slice(1);
 }
 
-/** Throws a `UserError` that names the field at fault. Unknown fields are dropped. */
-export function parseHost(text: string): Host {
-  const result = v.safeParse(hostSchema, parseJson(text), { abortEarly: true });
-  if (result.success) return result.output;
+/** Throws a `UserError` that names the field at fault. Unknown fields are dropped, each with a warning. */
+export function parseHost(text: string, warn?: (message: string) => void): Host {
+  return checkedHost(parseJson(text), warn);
+}
+
+/** As `parseHost`, for JSON that has been parsed. */
+export function checkedHost(json: unknown, warn?: (message: string) => void): Host {
+  const result = v.safeParse(hostSchema, json, { abortEarly: true });
+  if (result.success) {
+    if (warn) warnOfDropped(json, result.output, '', warn);
+    return result.output;
+  }
   const [issue] = result.issues;
   const field = fieldOf(issue);
-  const problem = `${issue.input === undefined ? 'it is missing' : `it must be ${issue.message}`}.`;
+  const problem = issue.input === undefined ? `it is missing.${slipFor(issue)}` : `it must be ${issue.message}.`;
   const message = field ? `Host field \`${field}\`: ${problem}` : 'The host file must be a JSON object.';
   throw new UserError(message, START_OF_FILE, { kind: 'host', field });
+}
+
+function slipFor({ path }: v.BaseIssue<unknown>): string {
+  const { key, input } = path?.at(-1) ?? {};
+  const slip = isObject(input) && closest(String(key), Object.keys(input));
+  return slip ? ` Is ${quote(slip)} meant for it?` : '';
+}
+
+function warnOfDropped(given: unknown, kept: unknown, field: string, warn: (message: string) => void): void {
+  if (Array.isArray(given) && Array.isArray(kept) && isObject(kept[0]))
+    for (const [index, item] of given.entries()) warnOfDropped(item, kept[index], `${field}[${index}]`, warn);
+  if (!isObject(given) || !isObject(kept)) return;
+  const keys = Object.keys(kept);
+  for (const [key, value] of Object.entries(given)) {
+    const inner = field ? `${field}.${key}` : key;
+    if (Object.hasOwn(kept, key)) warnOfDropped(value, kept[key], inner, warn);
+    else {
+      const known = KEY_LISTS.find((list) => keys.every((each) => list.includes(each))) ?? keys;
+      const meant = closest(key, known) ?? known.find((each) => key && each.startsWith(key.toLowerCase()));
+      const hint = meant ? `Did you mean ${quote(meant)}?` : `The keys here are ${known.map(quote).join(', ')}.`;
+      warn(`Host field ${quote(inner)} is unknown, and is ignored. ${hint}`);
+    }
+  }
 }
 
 function parseJson(text: string): unknown {

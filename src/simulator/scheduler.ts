@@ -1,11 +1,12 @@
 import type { Meeting } from '../ir/ir';
+import type { StepBudget } from './budget';
 import type { GroupState } from './group-state';
 import type { Instruction } from './instructions';
 import { LaneList } from './lanes';
 import type { Lockstep } from './lockstep';
 import { compareMoments } from './observer';
 import { runPasses } from './passes';
-import { type StepBudget, Wave } from './wave';
+import { Wave } from './wave';
 
 /** Gives a function that runs the state's current group to its end. */
 export function schedule(

@@ -90,6 +90,21 @@ describe('limits', () => {
     );
   });
 
+  test('one work-item may work its way through more data than the steps would allow', () => {
+    const source = `kernel void k(global const int *in, global int *out) {
+      int sum = 0;
+      for (int i = 0; i < 500000; i++) sum += in[i];
+      *out = sum;
+    }`;
+    const { buffers } = simulate(
+      bind(compile(source).program, {
+        buffers: { in: { type: 'int', length: 500_000, values: [1, 2] }, out: { type: 'int', length: 1 } },
+        launches: [{ kernel: 'k', global: [1], local: [1], args: [{ buffer: 'in' }, { buffer: 'out' }] }],
+      }),
+    );
+    expect(new Int32Array(buffers[1].bytes.buffer)[0]).toBe(750_000);
+  });
+
   test('printf output and memory are bounded', () => {
     expect(failure('for (;;) printf("%999d", me);')).toMatch(/^3: .* characters of printf output/);
     expect(failure('int big[1000000]; out[me] = big[me];')).toMatch(/^3: .* bytes of private memory/);

@@ -1,15 +1,14 @@
-import { enforceLimit, LIMITS, launchLimitError } from '../base/limits';
+import { enforceLimit } from '../base/limits';
 import type { NumberType } from '../base/scalar';
-import type { Terms } from '../base/terms';
 import type { Statement } from '../ir/ir';
 import { volume, type Workload } from '../launch/workload';
+import { StepBudget } from './budget';
 import { GroupState } from './group-state';
 import { flatten } from './instructions';
 import { type Lockstep, WHOLE_GROUP } from './lockstep';
 import type { Watcher } from './observer';
 import { schedule } from './scheduler';
 import { bufferStorage } from './storage';
-import type { StepBudget, Wave } from './wave';
 
 export interface SimulationOptions {
   readonly lockstep?: Lockstep;
@@ -41,7 +40,7 @@ export interface Simulation {
 const STEPS_BETWEEN_PROGRESS = 10_000_000;
 
 export function simulate(workload: Workload, options: SimulationOptions = {}): Simulation {
-  const { lockstep = WHOLE_GROUP, watchers = [], onProgress, stepLimit = LIMITS.steps.most, until } = options;
+  const { lockstep = WHOLE_GROUP, watchers = [], onProgress, stepLimit, until } = options;
   const storages = { buffers: workload.buffers.map(bufferStorage), nextId: workload.buffers.length };
   const launches = workload.launches.slice(0, until && until.launch + 1);
   const allGroups = launches.reduce((sum, { groupCount }) => sum + volume(groupCount), 0);
@@ -59,16 +58,20 @@ export function simulate(workload: Workload, options: SimulationOptions = {}): S
     const runGroup = schedule(state, flatten(state, print), lockstep);
     const observers = watchers.flatMap((watcher) => watcher(state) ?? []);
     state.observers = observers;
+    const watching = observers.length;
+    const onRenewal = (): void => onProgress?.(groupsRun / allGroups);
+    const spender = { terms: workload.terms, observers, bufferCount: workload.buffers.length, onRenewal };
     const groups = options.groups?.length ?? volume(launch.groupCount);
     for (let turn = 0; turn < groups; turn++) {
-      const budget: StepBudget = { left: stepLimit, exhausted: (wave) => exhausted(workload.terms, wave) };
+      const budget = new StepBudget(spender, stepLimit);
       const next = lockstep.reversed ? groups - 1 - turn : turn;
       state.begin(options.groups?.[next] ?? next);
       for (const observer of observers) observer.beginGroup?.();
       runGroup(budget);
+      observers.length = watching;
       for (const observer of observers) observer.endGroup?.();
       groupsRun++;
-      stepsSinceProgress += stepLimit - budget.left;
+      stepsSinceProgress += budget.spent;
       if (stepsSinceProgress > STEPS_BETWEEN_PROGRESS) {
         stepsSinceProgress = 0;
         onProgress?.(groupsRun / allGroups);
@@ -83,10 +86,4 @@ export function simulate(workload: Workload, options: SimulationOptions = {}): S
     return { name, type, length, bytes, written };
   });
   return { buffers, printed };
-}
-
-function exhausted(terms: Terms, wave: Wave): never {
-  const loop = wave.busiestLoop();
-  const advice = `This loop may never end: check its counter, and that it does not wait for another ${terms.workItem}.`;
-  throw launchLimitError(terms, 'steps', (loop ?? wave.statement).span, loop && advice);
 }

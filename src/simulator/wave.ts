@@ -1,4 +1,5 @@
 import type { Statement } from '../ir/ir';
+import type { StepBudget } from './budget';
 import type { Cursor, GroupState } from './group-state';
 import type { Instruction } from './instructions';
 import { LaneList } from './lanes';
@@ -7,11 +8,6 @@ import { runPasses } from './passes';
 
 /** What interpreting an instruction costs whatever its width, counted in lanes. */
 const OVERHEAD = 10;
-
-export interface StepBudget {
-  left: number;
-  exhausted(wave: Wave): never;
-}
 
 /**
  * Work-items in lockstep. Those that a branch or jump sends ahead are parked there, and the wave always runs the
@@ -81,7 +77,7 @@ export class Wave implements Cursor {
       const { kind, statement, cost, reads, effects, condition, target, loops } = code[this.at];
       const lanes = this.active;
       budget.left -= cost * (lanes.count + OVERHEAD);
-      if (budget.left < 0) budget.exhausted(this);
+      if (budget.left < 0) budget.renew(this);
 
       if (kind === 'enter') this.passes[loops.length - 1] = 0;
       else if (kind === 'repeat') {

@@ -23,6 +23,8 @@ export interface Dispatch {
   readonly code: string;
   readonly groupSize: Triple;
   readonly workgroupBytes: number;
+  /** Of one work-item's arrays. */
+  readonly privateBytes: number;
   /** What to hand to `dispatchWorkgroups`. */
   readonly groups: Triple;
   /** Each stands at the index of its `@binding`. */

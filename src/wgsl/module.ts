@@ -34,6 +34,7 @@ export class Module {
   readonly bindings: Binding[] = [];
   readonly functions: string[] = [];
   workgroupBytes = 0;
+  privateBytes = 0;
   private readonly made = new Map<string, string>();
   private readonly members: Argument[] = [];
   private readonly memberNamer = new Namer([]);
@@ -62,6 +63,11 @@ export class Module {
     this.declarations.push({ text: `var<workgroup> ${name}: ${type};`, source });
     this.workgroupBytes += roundUp(bytes, GRANULE);
     return name;
+  }
+
+  declarePrivate(name: string, type: string, bytes: number, source?: number): void {
+    this.declarations.push({ text: `var<private> ${name}: ${type};`, source });
+    this.privateBytes += bytes;
   }
 
   /** Each of the `members` is a name and its type. */

@@ -64,5 +64,5 @@ export function declareRoot(
   if (buffer !== undefined)
     module.bind(name, `array<${element}>`, { kind: 'buffer', buffer, writable: !isReadOnly(root) }, source);
   else if (memory.space === 'local') module.declareShared(name, type, bytes, source);
-  else module.declarations.push({ text: `var<private> ${name}: ${type};`, source });
+  else module.declarePrivate(name, type, bytes, source);
 }

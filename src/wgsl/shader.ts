@@ -85,8 +85,8 @@ export function writeShader(launch: Launch, options: ShaderOptions = {}): Shader
   const head = signature(launch, name, workItems.parameters);
   const lines = assemble(module, [...head, ...prologue, ...statements, { text: '}' }]);
   const code = `${lines.map(({ text }) => text).join('\n')}\n`;
-  const [{ bindings, workgroupBytes }, { prints, trace }] = [module, log];
-  const shape = { groupSize: launch.localSize, groups: workItems.groups, workgroupBytes };
+  const [{ bindings, workgroupBytes, privateBytes }, { prints, trace }] = [module, log];
+  const shape = { groupSize: launch.localSize, groups: workItems.groups, workgroupBytes, privateBytes };
   const dispatch = { kernel: kernel.name, terms: kernel.terms, code, ...shape, bindings, prints, trace };
   return { code, lines: lines.map((line) => line.source), dispatch };
 }

@@ -1,5 +1,5 @@
 import { applyEdits, type Diagnostic } from '../../base/diagnostic';
-import type { Experiment, Fix } from '../../experiment/experiment';
+import type { Experiment } from '../../experiment/experiment';
 import { languageOf } from '../../languages/language-of';
 import { plainCharacters, withoutLineNumbers } from '../../paste/typography';
 import { unwrap } from '../../paste/unwrap';
@@ -12,15 +12,15 @@ const MOST_OFFERS = 6;
  * One-press remedies for a paste that does not compile, most likely first. Each has been compiled, and removes the
  * error that it answers. It may bring others into view, which then have remedies of their own.
  */
-export function rescuesFor(experiment: Experiment, errors: readonly Diagnostic[]): Fix[] {
+export function rescuesFor(experiment: Experiment, errors: readonly Diagnostic[]): Offer[] {
   if (errors.length === 0 || errors.some(({ subject }) => subject?.kind === 'limit')) return [];
   const drafts = new Revisions();
   const draft = drafts.of(experiment);
   if (draft.errors.length === 0 || drafts.exhausted) return [];
-  const fixes: Fix[] = [];
+  const fixes: Offer[] = [];
   for (const { title, experiment: next, answers } of offers(draft, drafts)) {
     if (fixes.some((fix) => fix.title === title) || !removes(answers, draft, drafts.of(next))) continue;
-    fixes.push({ title, experiment: next });
+    fixes.push({ title, experiment: next, answers });
     if (fixes.length === MOST_OFFERS) break;
   }
   return fixes;

@@ -1,7 +1,7 @@
 /** Hovering a barrier says what would race without it. That takes a simulation, so it is worked out on demand. */
 
+import { escapeMarkdown } from '../../base/markdown';
 import { LANGUAGE_IDS } from '../../languages/language';
-import { escapeMarkdown } from '../findings/markdown';
 import { type Channel, openChannel } from '../run/channel';
 import type { Answer } from '../run/protocol';
 import { currentRun } from '../state/run';

@@ -1,3 +1,4 @@
+import { escapeMarkdown } from '../../base/markdown';
 import type { Experiment } from '../../experiment/experiment';
 import type { Report } from '../../report/report';
 
@@ -14,17 +15,12 @@ export function findingAsMarkdown(
     `**${escapeMarkdown(title)}**`,
     escapeMarkdown(explanation),
     `Line ${span.line}:`,
-    fenced('c', experiment.source.split('\n')[span.line - 1]?.trim() ?? ''),
+    fenced('c', experiment.source.split(/\r\n?|\n/)[span.line - 1]?.trim() ?? ''),
   ];
   if (fix) parts.push(`**Fix:** ${escapeMarkdown(fix.title)}`);
   if (fix && fix.experiment.source !== experiment.source)
     parts.push(fenced('diff', diff(experiment.source, fix.experiment.source)));
-  return `${[...parts, `[Step through it in Stridewise](${address})`].join('\n\n')}\n`;
-}
-
-/** Our texts mark code as Markdown does. All else in them is literal. */
-export function escapeMarkdown(text: string): string {
-  return text.replace(/`[^`]+`|[\\*_<>[\]`&]/g, (found) => (found.length > 1 ? found : `\\${found}`));
+  return `${[...parts, `[Step through it in Stridewise](${address.replace(/[()]/g, '\\$&')})`].join('\n\n')}\n`;
 }
 
 function fenced(language: string, code: string): string {

@@ -1,11 +1,12 @@
 import { UserError } from '../../base/diagnostic';
+import { checkedEncoding } from '../../base/encoding';
 import { enforceLimit } from '../../base/limits';
 import { GRAMMARS, sourceOfFile } from '../../languages/tell';
 import type { Host } from '../../launch/host';
 import { sortFiles } from '../../paste/files';
 import { withHost } from '../launch/with-host';
 import { navigate } from '../state/address';
-import { dismissRefusals, notifyFailedDownload, notifyRefusal } from '../state/notices';
+import { dismissRefusals, notifyFailedDownload, notifyRefusal, notifyWarning } from '../state/notices';
 import { picture } from '../state/run';
 import { applyFix, experiment } from '../state/work';
 
@@ -56,7 +57,7 @@ async function naming<Contents>(file: File, read: (file: File) => Promise<Conten
 async function readKernel(file: File): Promise<string> {
   // No character takes more than three bytes for each of its UTF-16 units.
   enforceLimit('sourceSize', file.size / 3);
-  const text = await file.text();
+  const text = checkedEncoding(await file.text());
   if (text.includes('\0')) throw new UserError('It is not UTF-8 text.');
   enforceLimit('sourceSize', text.length);
   return text;
@@ -65,7 +66,7 @@ async function readKernel(file: File): Promise<string> {
 async function readHost(file: File): Promise<Host> {
   enforceLimit('bufferBytes', file.size);
   const { parseHost } = await import('../../launch/schema');
-  return parseHost(await file.text());
+  return parseHost(checkedEncoding(await file.text()), notifyWarning);
 }
 
 export function acceptDroppedFiles(): void {

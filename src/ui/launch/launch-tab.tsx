@@ -3,6 +3,7 @@ import { GRAMMARS, grammarOf } from '../../languages/tell';
 import { formatDefines, parseDefines } from '../../launch/build-options';
 import type { Host } from '../../launch/host';
 import { formatHost, parseHost } from '../../launch/schema';
+import { notifyWarning } from '../state/notices';
 import { currentRun, runner } from '../state/run';
 import { adjust, applyFix, experiment } from '../state/work';
 import { Field } from '../widgets/field';
@@ -101,7 +102,7 @@ export function LaunchTab(): JSX.Element {
           hideLabel
           rows={14}
           value={host ? formatHost(host) : ''}
-          onCommit={(text) => setHost(parseHost(text))}
+          onCommit={(text) => setHost(parseHost(text, notifyWarning))}
         />
       </details>
     </div>

@@ -30,6 +30,10 @@ export function dismiss(notice: Notice | undefined): void {
   notices.value = notices.peek().filter((other) => other !== notice);
 }
 
+export function notifyWarning(message: string): void {
+  notify({ message, isProblem: true });
+}
+
 export function notifyRefusal({ message }: Error): void {
   notify({ message, isProblem: true, isRefusal: true });
 }
