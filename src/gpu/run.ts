@@ -4,6 +4,7 @@ import { prepareDispatch, submit } from './dispatch';
 import { withDevice } from './faults';
 import { checkLimits } from './limits';
 import { readLog } from './log';
+import type { SpecialFloat } from './probes';
 import type { GpuSession } from './session';
 
 export interface GpuRun {
@@ -11,6 +12,8 @@ export interface GpuRun {
   readonly buffers: Uint8Array[];
   readonly printed: string;
   readonly snapshots: Snapshot[];
+  /** Those that the adapter is known to get wrong. */
+  readonly lostFloats?: readonly SpecialFloat[];
 }
 
 /** Throws `GpuRefusal` if this GPU cannot run the plan, or fails in the attempt. */
@@ -30,6 +33,7 @@ export async function runPlan(session: GpuSession, plan: GpuPlan): Promise<GpuRu
     ]);
     return {
       buffers: contents,
+      lostFloats: session.lostFloats,
       printed: logs.map(({ printed }) => printed).join(''),
       snapshots: logs.flatMap(({ snapshots }) => snapshots),
     };

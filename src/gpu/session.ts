@@ -1,4 +1,6 @@
+import { SUB_GROUP_SIZE } from '../base/scalar';
 import { GpuRefusal } from '../wgsl/refusal';
+import { floatsLostBy, type SpecialFloat, subGroupsAreRuns } from './probes';
 
 const WANTED_FEATURES: readonly GPUFeatureName[] = ['subgroups', 'timestamp-query'];
 const WANTED_LIMITS = [
@@ -22,8 +24,9 @@ export interface GpuSession {
   readonly software: boolean;
   readonly limits: GpuLimits;
   readonly timestamps: boolean;
-  /** Sub-groups are always 32 wide here, so shaders may be written with `nativeSubGroups`. */
+  /** Sub-groups are always runs of 32 here, so shaders may be written with `nativeSubGroups`. */
   readonly nativeSubGroups: boolean;
+  readonly lostFloats: readonly SpecialFloat[];
   /** The live device. Throws `GpuRefusal` if the last was lost and there is no other to be had. */
   device(): Promise<GPUDevice>;
   close(): void;
@@ -44,12 +47,18 @@ export async function openGpu(gpu: GPU, ceilings: Partial<GpuLimits> = {}): Prom
   };
 
   const { device, info, limits } = await open();
+  const hasWidth = [info.subgroupMinSize, info.subgroupMaxSize].every((size) => size === SUB_GROUP_SIZE);
+  const [nativeSubGroups, lostFloats] = await Promise.all([
+    hasWidth && device.features.has('subgroups') && subGroupsAreRuns(device, SUB_GROUP_SIZE),
+    floatsLostBy(device),
+  ]);
   return {
     adapter: describe(info),
     software: info.isFallbackAdapter,
     limits,
     timestamps: device.features.has('timestamp-query'),
-    nativeSubGroups: device.features.has('subgroups') && info.subgroupMinSize === 32 && info.subgroupMaxSize === 32,
+    nativeSubGroups,
+    lostFloats,
     device: async () => (await open()).device,
     close: () => {
       opening?.then(({ device }) => device.destroy()).catch(() => undefined);
@@ -66,7 +75,11 @@ interface Opened {
 
 /** An adapter gives out one device only, so each opening asks for a new adapter. */
 async function openDevice(gpu: GPU, ceilings: Partial<GpuLimits>): Promise<Opened> {
-  const adapter = await gpu.requestAdapter({ powerPreference: 'high-performance' });
+  const powerPreference = 'high-performance';
+  // An older GPU answers only to the second. For compute shaders, that mode differs only in its limits.
+  const adapter =
+    (await gpu.requestAdapter({ powerPreference })) ??
+    (await gpu.requestAdapter({ powerPreference, featureLevel: 'compatibility' }));
   if (!adapter) throw new GpuRefusal('WebGPU found no graphics adapter that it can use.');
   const limits = Object.fromEntries(
     WANTED_LIMITS.map((name) => [name, Math.min(adapter.limits[name], ceilings[name] ?? Infinity)]),

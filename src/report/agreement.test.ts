@@ -121,3 +121,27 @@ test('a racy kernel with the right answer was lucky', async () => {
   });
   expect(report).toMatchObject({ engine: 'gpu', findings: [{ kind: 'race' }], gpu: { lucky: true } });
 });
+
+test.each([
+  ['an infinity', 'float least = -INFINITY; *out = *in > least ? 64 : 0;'],
+  ['an infinity', '*out = 64 + 1 / exp(*in * 200);'],
+  ['a NaN', '*out = sqrt(-*in) < 0 ? 0 : 64;'],
+  ['a subnormal float', '*out = *in * 1e-30f * 1e-10f > 0 ? 64 : 0;'],
+])('a GPU that differs over %s does not make the kernel wrong: %s', (kind, body) => {
+  const check = { op: 'sum', input: 'in', output: 'out' };
+  const analysis = analyse(experiment(`if (get_local_id(0) == 0) { ${body} }`, 'float', check));
+  const withResult = (result, findings = [], lostFloats = []) => {
+    const buffers = [analysis.report.buffers[0].bytes, new Uint8Array(Float32Array.of(result).buffer)];
+    const found = { ...analysis, report: { ...analysis.report, findings } };
+    return withGpuRun(found, { buffers, printed: '', snapshots: [], lostFloats }, 'an adapter').report;
+  };
+  expect(withResult(0)).toMatchObject({
+    engine: 'simulator',
+    findings: [],
+    gpu: { ran: false, reason: expect.stringContaining(`meets ${kind}`) },
+  });
+  expect(withResult(64).gpu).toMatchObject({ ran: true, agreement: 'same' });
+  // What a race did is worth seeing, unless the adapter is known to lose such floats.
+  expect(withResult(0, [{ kind: 'race' }]).gpu.ran).toBe(true);
+  expect(withResult(0, [{ kind: 'race' }], ['infinity', 'nan', 'subnormal']).gpu.ran).toBe(false);
+});

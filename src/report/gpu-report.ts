@@ -1,4 +1,5 @@
 import type { Finding } from '../findings/finding';
+import { SPECIAL_FLOATS } from '../gpu/probes';
 import type { GpuRun } from '../gpu/run';
 import type { Workload } from '../launch/workload';
 import { judge } from '../meaning/check';
@@ -6,6 +7,7 @@ import { compareEngines } from './agreement';
 import type { Analysis } from './analysis';
 import { gpuCaveat } from './caveat';
 import type { Report } from './report';
+import { floatExcuse } from './special-floats';
 
 /** Why the experiment must be kept from the GPU, if it must. */
 export function gpuObstacle({ prepared, examination }: Analysis): string | undefined {
@@ -39,6 +41,10 @@ export function withGpuRun(analysis: Analysis, run: GpuRun, adapter: string): An
     caveat,
     ...compareEngines(prepared.workload, simulation, run),
   };
+  // A probe that passes is no promise, so without a finding to account for the difference, any such float may.
+  const suspects = report.findings.length === 0 ? SPECIAL_FLOATS : (run.lostFloats ?? []);
+  const excuse = gpu.agreement === 'differs' && floatExcuse(prepared.workload, suspects);
+  if (excuse) return withoutGpu(analysis, `${excuse} ${gpu.difference} So the simulator's result stands.`);
   const shown: Report = { ...report, engine: 'gpu', buffers, printed: run.printed, check, gpu };
   const isNews = report.findings.length === 0 && gpu.agreement !== 'same';
   const wrong = isNews ? wrongOnGpu(analysis, shown, prepared.workload, gpu.difference) : undefined;

@@ -27,7 +27,7 @@ export function translate(analysis: Analysis, picture: Picture, hasGpu: boolean)
 export function compareRuns(analysis: Analysis, picture: Picture, gpuRun: GpuRun, adapter: string): Body<'compared'> {
   const { buffers, ...report } = withGpuRun(analysis, gpuRun, adapter).report;
   // A chosen lockstep is the simulator's to show: the GPU keeps its own.
-  if (analysis.experiment.lockstep) return { report };
+  if (analysis.experiment.lockstep || !report.gpu?.ran) return { report };
   const traced = withSnapshots(picture, gpuRun.snapshots);
   return traced.difference ? { report, difference: traced.difference } : { report, picture: traced.picture };
 }
