@@ -2,10 +2,9 @@
 import { UserError } from './base/diagnostic';
 import { type Experiment, hasOwnTruth } from './experiment/experiment';
 import type { GpuSession } from './gpu/session';
-import { compile } from './languages/compile';
 import { loadLanguage } from './languages/load';
 import { bind } from './launch/bind';
-import { definesOf } from './launch/request';
+import { compileFor } from './launch/request';
 import { type Workload, workItemsOf } from './launch/workload';
 import { drawPicture } from './picture/draw';
 import type { Picture } from './picture/picture';
@@ -80,7 +79,7 @@ export async function workloadOf(experiment: Experiment): Promise<Workload | und
   const { host, guess } = experiment;
   await loaded(loadLanguage(experiment));
   if (host || !guess) return (await loaded(import('./experiment/prepare'))).prepare(experiment).prepared?.workload;
-  const { program } = compile(experiment, definesOf(experiment));
+  const { program } = compileFor(experiment);
   return program && bind(program, guess);
 }
 

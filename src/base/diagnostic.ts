@@ -26,7 +26,17 @@ export interface TextEdit {
 /** What went wrong, as data, for a program to act on without reading the message. */
 export type DiagnosticSubject =
   | { readonly kind: 'unknown-name' | 'unknown-type'; readonly name: string }
-  | { readonly kind: 'unclosed-brace' | 'placeholder' | 'cuda' | 'no-kernel' | 'limit' | 'missing-header' | 'left-out' }
+  | {
+      readonly kind:
+        | 'unclosed-brace'
+        | 'placeholder'
+        | 'cuda'
+        | 'no-kernel'
+        | 'assumption'
+        | 'limit'
+        | 'missing-header'
+        | 'left-out';
+    }
   | { readonly kind: 'host'; readonly field: string };
 
 export interface Diagnostic {

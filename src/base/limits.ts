@@ -7,6 +7,8 @@ export const LIMITS = {
   nesting: { most: 200, of: 'levels of nesting' },
   expressionDepth: { most: 500, of: 'operations chained in one expression' },
   macroExpansion: { most: 250_000, of: 'tokens of macro expansion' },
+  templateDepth: { most: 64, of: 'templates and functions that need one another' },
+  templateSteps: { most: 2_000_000, of: 'steps of reading templates and running `constexpr` functions' },
   inlining: { most: 20_000, of: 'statements after inlining' },
   structMembers: { most: 262_144, of: 'members and elements in one struct' },
   typeBytes: { most: 67_108_864, of: 'bytes in one array or struct' },

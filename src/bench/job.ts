@@ -85,8 +85,8 @@ function withoutPrints(statements: readonly Statement[]): Statement[] {
   return statements.filter(({ kind }) => kind !== 'printf').map((statement) => mapLists(statement, withoutPrints));
 }
 
-function programOf(code: JobCode): Program {
-  const { program, diagnostics } = compile(code, code.defines);
+function programOf(code: JobCall): Program {
+  const { program, diagnostics } = compile(code, code.defines, [code.kernel]);
   if (!program) throw new UserError(`At this size it does not compile: ${diagnostics[0].message}`);
   return program;
 }

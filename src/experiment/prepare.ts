@@ -1,10 +1,9 @@
 import { type Diagnostic, START_OF_FILE, UserError } from '../base/diagnostic';
 import type { Program } from '../ir/ir';
-import { compile } from '../languages/compile';
 import { bind } from '../launch/bind';
 import { type Compiled, settle } from '../launch/guess/settle';
 import type { Host } from '../launch/host';
-import { definesOf, textOf } from '../launch/request';
+import { compileFor, definesOf, textOf } from '../launch/request';
 import type { Sizing } from '../launch/sizing';
 import type { Workload } from '../launch/workload';
 import type { Experiment } from './experiment';
@@ -26,7 +25,7 @@ export interface Preparation {
 /** Compiles, settles the launch, and binds the one to the other. */
 export function prepare(experiment: Experiment): Preparation {
   const defines = definesOf(experiment);
-  const { program, diagnostics } = compile(experiment, defines);
+  const { program, diagnostics } = compileFor(experiment, defines);
   if (!program) return { diagnostics };
   const asked = experiment.host?.launches.map(({ kernel }) => kernel) ?? [experiment.kernel];
   const errors = (program.refused ?? []).flatMap(({ name, errors }) => (asked.includes(name) ? errors : []));

@@ -3,11 +3,9 @@ import type { Experiment, Fix } from '../experiment/experiment';
 import { type Prepared, prepare } from '../experiment/prepare';
 import type { Cause, CausedFinding } from '../findings/cause';
 import { type Examination, examine } from '../findings/examine';
-import { compile } from '../languages/compile';
-import type { SourceText } from '../languages/language';
 import { languageOf } from '../languages/language-of';
 import type { Host } from '../launch/host';
-import { textOf } from '../launch/request';
+import { compileFor, type LaunchRequest, textOf } from '../launch/request';
 import { workItemsOf } from '../launch/workload';
 import { simulate } from '../simulator/simulate';
 import type { Candidate, Scene } from './candidate';
@@ -77,8 +75,8 @@ export function fixFor(original: Examined, finding: CausedFinding): Fix | undefi
   return search(original, finding, []);
 }
 
-function spellerFor(text: SourceText, { defines = {} }: Host): Scene['spell'] {
-  const { tree } = compile(text, defines);
+function spellerFor(text: LaunchRequest, { defines = {} }: Host): Scene['spell'] {
+  const { tree } = compileFor(text, defines);
   return (repair) => languageOf(text).spell(repair, { source: text.source, defines, tree });
 }
 

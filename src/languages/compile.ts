@@ -12,12 +12,16 @@ const MOST_CHARACTERS_KEPT = 500_000;
 const kept = new Map<string, Compilation>();
 
 /** Compiles a source once for each set of defines, however many stages and trial runs ask. `loadLanguage` comes first. */
-export function compile(text: SourceText | string, defines: Defines = {}): Compilation {
+export function compile(
+  text: SourceText | string,
+  defines: Defines = {},
+  kernels: readonly string[] = [],
+): Compilation {
   const { source, language, headers }: SourceText = typeof text === 'string' ? { source: text } : text;
   const id = languageIdOf({ source, language });
-  const key = id + JSON.stringify([Object.entries(defines), headers]) + source;
+  const key = id + JSON.stringify([Object.entries(defines), headers, id === 'opencl' || kernels]) + source;
   const compilation =
-    kept.get(key) ?? (id === 'opencl' ? OPENCL_FRONT_END : downloaded(id)).compile(source, defines, headers);
+    kept.get(key) ?? (id === 'opencl' ? OPENCL_FRONT_END : downloaded(id)).compile(source, defines, headers, kernels);
   kept.delete(key);
   let characters = [...kept.keys()].reduce((sum, { length }) => sum + length, key.length);
   for (const oldest of kept.keys()) {

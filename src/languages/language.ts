@@ -30,8 +30,8 @@ export interface Compilation {
 export interface FrontEnd {
   readonly id: LanguageId;
   readonly terms: Terms;
-  /** Whatever is wrong with the source is a diagnostic, never an exception. */
-  compile(source: string, defines: Defines, headers?: Headers): Compilation;
+  /** Whatever is wrong with the source is a diagnostic, never an exception. Templates among `kernels` are instantiated. */
+  compile(source: string, defines: Defines, headers?: Headers, kernels?: readonly string[]): Compilation;
 }
 
 /** What the page knows of a source without compiling it. It is part of the first download. */

@@ -2,9 +2,9 @@
 import { expect } from 'vitest';
 import { SUB_GROUP_SIZE } from '../base/scalar';
 import { runPlan } from '../gpu/run';
-import { compile } from '../languages/compile';
 import { bind } from '../launch/bind';
 import type { Host } from '../launch/host';
+import { compileFor } from '../launch/request';
 import { volume, type Watch, type Workload } from '../launch/workload';
 import type { Storage } from '../simulator/observer';
 import { simulate } from '../simulator/simulate';
@@ -12,7 +12,7 @@ import { planRun } from '../wgsl/plan';
 import { testSession } from './node-gpu';
 
 export function workloadOf(source: string, host: Host): Workload {
-  const { program, diagnostics } = compile(source, host.defines);
+  const { program, diagnostics } = compileFor({ source, host });
   if (!program) throw new Error(diagnostics.map(({ span, message }) => `${span.line}: ${message}`).join('\n'));
   return bind(program, host);
 }

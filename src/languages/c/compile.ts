@@ -5,8 +5,14 @@ import type { Dialect } from './dialect';
 import { analyseSource } from './front-end';
 import { lowerKernels } from './lower/kernel';
 
-export function compileSource(dialect: Dialect, source: string, defines: Defines, headers?: Headers): Compilation {
-  const { unit, diagnostics, refused: unread } = analyseSource(dialect, source, defines, headers);
+export function compileSource(
+  dialect: Dialect,
+  source: string,
+  defines: Defines,
+  headers?: Headers,
+  asked?: readonly string[],
+): Compilation {
+  const { unit, diagnostics, refused: unread } = analyseSource(dialect, source, defines, headers, asked);
   if (!unit || diagnostics.some(({ severity }) => severity === 'error')) return { diagnostics };
   try {
     const lowered = lowerKernels(unit);

@@ -2,14 +2,15 @@
 import type { Defines } from '../../base/defines';
 import type { FloatType, ScalarType } from '../../base/scalar';
 import type { Terms } from '../../base/terms';
+import type { RefusedKernel } from '../../ir/ir';
 import type { Builtin } from './builtin';
 import type { Token } from './lexer';
 import type { TypedScalar } from './literals';
-import type { CompileError } from './log';
+import type { CompileError, DiagnosticLog } from './log';
 import type { Parser } from './parse/parser';
 import type { Qualified } from './parse/scope';
 import type { Specifiers } from './parse/specifiers';
-import type { CVariable } from './tree';
+import type { CVariable, TranslationUnit } from './tree';
 import type { AddressSpace, Type } from './types';
 
 export interface Dialect {
@@ -25,8 +26,16 @@ export interface Dialect {
   readonly hints: DialectHints;
   /** Whether pointers and `sizeof` have 64 bits, and not 32. */
   readonly isWide?: boolean;
+  /** Reads a file in C's place, if the dialect has a grammar of its own. `asked` has kernels that are wanted by name. */
+  read?(tokens: readonly Token[], log: DiagnosticLog, asked: readonly string[]): FileReading;
   /** As a kernel in the IR has it. */
   readonly hasIndependentLanes?: boolean;
+}
+
+export interface FileReading {
+  /** Missing if the log has an error. */
+  readonly unit?: TranslationUnit;
+  readonly refused: readonly RefusedKernel[];
 }
 
 /** The words that need no declaration. */

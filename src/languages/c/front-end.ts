@@ -5,7 +5,7 @@ import { quote } from '../../base/quote';
 import type { RefusedKernel } from '../../ir/ir';
 import { closeBraces } from './braces';
 import { checkCallGraph } from './check/call-graph';
-import type { Dialect } from './dialect';
+import type { Dialect, FileReading } from './dialect';
 import { type Token, tokenize } from './lexer';
 import { DiagnosticLog } from './log';
 import { translationUnit } from './parse/functions';
@@ -31,25 +31,28 @@ export function analyseSource(
   source: string,
   defines: Defines = {},
   headers?: Headers,
+  asked: readonly string[] = [],
 ): SourceAnalysis {
   const log = new DiagnosticLog(source, dialect);
   let tokens: readonly Token[] = [];
   let unit: TranslationUnit | undefined;
   let saved: Salvage | undefined;
+  let own: FileReading | undefined;
   try {
     enforceLimit('sourceSize', source.length);
     tokens = preprocess(joinPlaceholders(dialect, tokenize(source), source), defines, log, headers);
     const isPreprocessed = !log.failed;
     const earlier = [...log.diagnostics];
-    unit = read(tokens, log);
+    own = isPreprocessed ? dialect.read?.(tokens, log, asked) : undefined;
+    unit = dialect.read ? own?.unit : read(tokens, log);
     if (unit && !unit.functions.some(({ isKernel }) => isKernel)) reportNoKernel(unit, log);
-    if (!unit && isPreprocessed) saved = salvage(tokens, log, read);
+    if (!unit && isPreprocessed && !own) saved = salvage(tokens, log, read);
     if (saved?.unit) return analysisOf(saved.unit, saved.refused, tokens, [...earlier, ...saved.warnings]);
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
     log.add(error.diagnostic);
   }
-  return analysisOf(unit, saved?.refused ?? [], tokens, log.diagnostics);
+  return analysisOf(unit, (own ?? saved)?.refused ?? [], tokens, log.diagnostics);
 }
 
 function analysisOf(

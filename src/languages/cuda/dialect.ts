@@ -2,7 +2,9 @@ import type { Defines } from '../../base/defines';
 import { isFloat } from '../../base/scalar';
 import type { Dialect, DialectHints } from '../c/dialect';
 import type { Type } from '../c/types';
+import { readCpp } from '../cpp/read';
 import { builtinsOf } from './builtins/table';
+import { CUDA_OPTIONS } from './cpp';
 import { AMD_32, AMD_64, type Device, deviceOf, NVIDIA } from './device';
 import { CUDA_FOREIGN_NAMES } from './foreign-names';
 import { CUDA_RULES } from './rules';
@@ -37,6 +39,7 @@ function dialectFor(device: Device): Dialect {
     rules: CUDA_RULES,
     foreign: CUDA_FOREIGN_NAMES,
     hints: HINTS,
+    read: (tokens, log, asked) => readCpp(CUDA_OPTIONS, tokens, log, asked),
     isWide: true,
     hasIndependentLanes: true,
   };

@@ -5,5 +5,6 @@ import { CUDA_CPP, dialectOf } from './dialect';
 export const CUDA_FRONT_END: FrontEnd = {
   id: 'cuda',
   terms: CUDA_CPP.terms,
-  compile: (source, defines, headers) => compileSource(dialectOf(source, defines), source, defines, headers),
+  compile: (source, defines, headers, kernels) =>
+    compileSource(dialectOf(source, defines), source, defines, headers, kernels),
 };

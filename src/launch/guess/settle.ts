@@ -4,10 +4,9 @@ import { enforceLaunchLimit } from '../../base/limits';
 import type { Terms } from '../../base/terms';
 import { flowOf } from '../../ir/analysis/flow';
 import type { Program } from '../../ir/ir';
-import { compile } from '../../languages/compile';
 import { formatDefines } from '../build-options';
 import { type Host, hasExpected, withoutExpected } from '../host';
-import type { LaunchRequest } from '../request';
+import { compileFor, type LaunchRequest } from '../request';
 import type { Sizing } from '../sizing';
 import { assemble } from './assemble';
 import { recognise } from './check';
@@ -114,7 +113,7 @@ function carriedDefines(
 function recompiled(request: LaunchRequest, first: Compiled, changes: Defines): Compiled {
   if (Object.entries(changes).every(([name, value]) => first.defines[name] === value)) return first;
   const defines = { ...first.defines, ...changes };
-  const { program, diagnostics } = compile(request, defines);
+  const { program, diagnostics } = compileFor(request, defines);
   if (program) return { program, defines, diagnostics };
   const [{ message, span }] = diagnostics.filter(({ severity }) => severity === 'error');
   throw new UserError(`With ${formatDefines(changes)}: ${message}`, span);
@@ -126,7 +125,7 @@ function movesBound(
   { steps: [{ stage }] }: Plan,
   name: string,
 ): boolean {
-  const { program } = compile(request, { ...defines, [name]: `(2 * ${defines[name]})` });
+  const { program } = compileFor(request, { ...defines, [name]: `(2 * ${defines[name]})` });
   const kernel = program?.kernels.find((candidate) => candidate.name === stage.flow.kernel.name);
   return !!kernel && constantBoundOf(flowOf(kernel))?.value !== constantBoundOf(stage.flow)?.value;
 }

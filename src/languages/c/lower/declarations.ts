@@ -167,7 +167,7 @@ export function placeOfVariable(context: Context, variable: tree.CVariable): Obj
   if (global) declareStatic(context, global);
   const place = context.places.get(variable) ?? context.statics.get(variable);
   if (!place && context.caller) return placeOfVariable(context.caller, variable);
-  if (!place) throw new Error(`${variable.name} is used before it is declared`);
+  if (!place) throw new UserError(`\`${variable.name}\` is used outside the call that declares it.`, variable.span);
   return place;
 }
 

@@ -75,9 +75,10 @@ function lowerKernel(
     const context: Context = { ...file, out, facts, instance: facts.kernel, statics: new Map(), places: new Map() };
     const given = definition.parameters.map((parameter) => lowerParameter(context, parameter));
     lowerStatement(context, definition.body);
-    const parameters = given.map((each) =>
-      each.kind === 'memory' ? { ...each, buffer: out.bufferIndices.get(each.memory) } : each,
-    );
+    // An empty struct, such as a functor, takes no argument.
+    const parameters = given
+      .filter((each) => each.kind === 'memory' || each.variables.length > 0)
+      .map((each) => (each.kind === 'memory' ? { ...each, buffer: out.bufferIndices.get(each.memory) } : each));
     const { memories, variables, statements: body } = out;
     if (!facts.learnt)
       return {

@@ -3,7 +3,7 @@ import type { Scalar } from '../../../base/scalar';
 import type { ArithmeticOperator, BinaryOperator } from '../../../ir/builtins/builtin';
 import { dereference, indexed, member } from '../check/access';
 import { asInteger, cast, promote, vectorOf } from '../check/conversions';
-import { addressOf, decayed } from '../check/objects';
+import { addressOf, decayed, homeOf } from '../check/objects';
 import * as check from '../check/operators';
 import { constantValue } from '../constants';
 import type { Token } from '../lexer';
@@ -11,11 +11,12 @@ import type { TypedScalar } from '../literals';
 import { CompileError } from '../log';
 import { PRECEDENCE } from '../precedence';
 import type { CExpression } from '../tree';
-import { alignmentOf, isArithmetic, scalarType, sizeOf, type Type, type TypeOf } from '../types';
-import { requireStorable, typeName } from './declarators';
+import { alignmentOf, isArithmetic, sameType, scalarType, sizeOf, type Type, type TypeOf } from '../types';
+import { pointerTo, requireStorable, typeName } from './declarators';
 import { initializer } from './initializers';
 import type { Parser } from './parser';
 import { argumentList, primary } from './primary';
+import type { Qualified } from './scope';
 import { startsType, startsUnknownType } from './specifiers';
 
 const COMPOUND_ASSIGNMENT = /^(?:[-+*/%&|^]|<<|>>)=$/;
@@ -138,18 +139,18 @@ function atParenthesisedType(parser: Parser): boolean {
   );
 }
 
-function parenthesisedType(parser: Parser): Type {
+function parenthesisedType(parser: Parser): Qualified {
   parser.expect('(');
-  const { type } = typeName(parser);
+  const qualified = typeName(parser);
   parser.expect(')');
-  return type;
+  return qualified;
 }
 
 /** type-query = ("sizeof" | "_Alignof" | dialect-query) ("(" type-name ")" | unary) */
 function typeQuery(parser: Parser, query: (type: Type) => TypedScalar): CExpression {
   const first = parser.take();
   const type = parser.nested(() => {
-    if (atParenthesisedType(parser)) return parenthesisedType(parser);
+    if (atParenthesisedType(parser)) return parenthesisedType(parser).type;
     const operand = unary(parser);
     const isTruthValue = ['unary', 'binary', 'logical', 'pointerBinary'].includes(operand.kind);
     return (isTruthValue && !parser.extension ? promote(operand) : operand).type;
@@ -164,12 +165,22 @@ function typeQuery(parser: Parser, query: (type: Type) => TypedScalar): CExpress
 /** cast = "(" type-name ")" (unary | initializer postfix-tail | "(" arguments ")" postfix-tail) */
 function castOrLiteral(parser: Parser): CExpression {
   const first = parser.peek();
-  const type = parenthesisedType(parser);
+  const qualified = parenthesisedType(parser);
+  const { type } = qualified;
   if (parser.at('{')) return postfix(parser, compoundLiteral(parser, type, first), first);
   if (type.kind === 'vector' && !parser.extension && parser.at('(') && !atParenthesisedType(parser))
     return vectorLiteral(parser, type, first);
   const operand = unary(parser);
-  return cast(parser.dialect, operand, type, parser.spanFrom(first));
+  return castTo(parser, operand, qualified, parser.spanFrom(first));
+}
+
+/** A cast to a reference reads the same object as another type. */
+export function castTo(parser: Parser, operand: CExpression, to: Qualified, span: Span): CExpression {
+  if (!to.isReference || !homeOf(operand) || sameType(operand.type, to.type)) {
+    return to.isReference && homeOf(operand) ? { ...operand, span } : cast(parser.dialect, operand, to.type, span);
+  }
+  const pointer = cast(parser.dialect, addressOf(operand, span, parser.log), pointerTo(parser, to).type, span);
+  return dereference(pointer, span, parser.log);
 }
 
 function compoundLiteral(parser: Parser, declared: Type, first: Token): CExpression {

@@ -185,7 +185,7 @@ function parameters(parser: Parser, ofKernel: boolean): ParsedParameter[] {
 }
 
 /** parameter = specifiers declarator attributes */
-function parameter(parser: Parser, ofKernel: boolean): ParsedParameter {
+export function parameter(parser: Parser, ofKernel: boolean): ParsedParameter {
   const first = parser.peek();
   const start = parser.position;
   if (parser.at('...'))
@@ -195,14 +195,17 @@ function parameter(parser: Parser, ofKernel: boolean): ParsedParameter {
   attributes(parser);
   const extent = parser.spanFrom(first);
   const qualified =
-    declared.type.kind === 'array' ? pointerTo(parser, { ...declared, type: declared.type.element }) : declared;
-  const { type, readOnly } = qualified;
+    declared.type.kind === 'array' && !declared.isReference
+      ? pointerTo(parser, { ...declared, type: declared.type.element })
+      : declared;
+  const { type, readOnly, isReference } = qualified;
   const span = name?.span ?? extent;
   const variable: CVariable = {
     name: name?.text ?? '',
     type,
     space: 'private',
     readOnly,
+    ...(isReference && { isReference, isVolatile: qualified.isVolatile }),
     span,
     extent,
     addressTaken: false,

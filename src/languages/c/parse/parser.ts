@@ -31,7 +31,7 @@ export class Parser {
   extension?: GrammarExtension;
   readonly calls: CallGraph = new Map();
   /** Each is reported once. */
-  readonly unknownNames = new Set<string>();
+  unknownNames = new Set<string>();
   /** Variables whose blocks have ended. */
   readonly outOfScope = new Map<string, Span>();
   /** The type of `0.5`. */

@@ -1,0 +1,28 @@
+/** What CUDA adds to the C++ that is read: its library, and how its kernels use a block's size. */
+import type { FunctionDeclaration } from '../cpp/entities';
+import { STANDARD_LIBRARY } from '../cpp/library';
+import type { CppOptions } from '../cpp/reader';
+import { tokensAt } from '../cpp/tokens';
+
+const LIBRARY = `${STANDARD_LIBRARY}
+namespace cuda {
+  namespace std = ::std;
+  template <class T = void> struct maximum { constexpr auto operator()(auto a, auto b) const { return a < b ? b : a; } };
+  template <class T = void> struct minimum { constexpr auto operator()(auto a, auto b) const { return b < a ? b : a; } };
+}`;
+
+const BLOCK_SIZE_NAME = /^(?:k|n|num)?_?(?:block_?(?:size|dim)?(?:_?x)?|(?:block_?)?threads(?:_?per_?block)?|tpb)$/i;
+
+/** By its name, or because threads step by it. Nothing is assumed of a block with rows. */
+function isGroupSize(parameter: string, { body = [] }: FunctionDeclaration): boolean {
+  const text = body.map((token) => (token.text === parameter ? '#' : token.text)).join(' ');
+  if (/threadIdx \. [yz]/.test(text)) return false;
+  const isUnrolledBy = /if \S* ?\( (?:\( )?# >=? (?:64|128|256|512) /.test(text);
+  const isStepped =
+    /blockIdx \. x \* (?:\( )?#(?: \* 2)?(?: \))? \+|# \* blockIdx \. x \+|threadIdx \. x \+ (?:blockIdx \. x \* #|# \* blockIdx \. x) ;|= threadIdx \. x ;[^;{]*;[^;{]*\+= # \)/.test(
+      text,
+    );
+  return isUnrolledBy || BLOCK_SIZE_NAME.test(parameter) || (isStepped && !text.includes('blockDim'));
+}
+
+export const CUDA_OPTIONS: CppOptions = { library: tokensAt(LIBRARY), deviceWord: '__device__', isGroupSize };
