@@ -18,5 +18,5 @@ test.each([
 test('a language that is set wins over the text', () => {
   const source = '__global__ void f(int *a) { __shared__ int s[4]; s[threadIdx.x] = 1; __syncthreads(); *a = s[0]; }';
   expect(compile(source).program?.kernels[0].terms.group).toBe('block');
-  expect(compile(source, {}, 'opencl').diagnostics[0].message).toContain('is CUDA');
+  expect(compile({ source, language: 'opencl' }).diagnostics[0].message).toContain('is CUDA');
 });
