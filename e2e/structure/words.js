@@ -19,7 +19,7 @@ async function wordsOf(dialect) {
 /** The words that give a dialect away, from among those that its editor completes. */
 export async function dialectWords() {
   const dialects = readdirSync('src/languages', { withFileTypes: true })
-    .filter((entry) => entry.isDirectory() && entry.name !== 'c')
+    .filter((entry) => entry.isDirectory() && !['c', 'cpp'].includes(entry.name))
     .map(({ name }) => name);
   return new Set((await Promise.all(dialects.map(wordsOf))).flat());
 }
