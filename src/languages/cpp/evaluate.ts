@@ -18,7 +18,7 @@ export function folded(reader: CppReader, { declaration }: FunctionInstance, cal
   const { type, span } = call;
   if (type.kind !== 'scalar' || !mentions(declaration.head, CONSTEXPR)) return call;
   try {
-    return { kind: 'constant', value: new Evaluator(reader).value(call, new Map()), type, span };
+    return { kind: 'constant', value: new ConstantEvaluator(reader).value(call, new Map()), type, span };
   } catch (error) {
     if (error === NOT_CONSTANT) return call;
     throw error;
@@ -30,7 +30,7 @@ function known(value: Scalar | undefined): Scalar {
   return value;
 }
 
-class Evaluator {
+class ConstantEvaluator {
   private calls = 0;
   private depth = 0;
 
