@@ -1,4 +1,6 @@
 /** Floats of 16 bits. A kernel computes with them as `float`s that are rounded at each step, and stores their bits. */
+import { formatScalar, type Scalar, type ScalarType } from './scalar';
+
 export type NarrowFloat = 'half' | 'bfloat16';
 
 const FRACTION_BITS: Readonly<Record<NarrowFloat, number>> = { half: 10, bfloat16: 7 };
@@ -28,4 +30,13 @@ export function toNarrowBits(narrow: NarrowFloat, value: number): number {
   const units = (size / 2 ** power) * one;
   const rounded = Math.round(units) - Number(units % 2 === 0.5);
   return Math.min(infinity, (power - lowest) * one + rounded) | (value < 0 || Object.is(value, -0) ? SIGN : 0);
+}
+
+/** The number that a cell stands for. */
+export function numberIn(cell: Scalar, narrow: NarrowFloat | undefined): Scalar {
+  return narrow ? fromNarrowBits(narrow, Number(cell)) : cell;
+}
+
+export function formatCell(cell: Scalar, { type, narrow }: { type: ScalarType; narrow?: NarrowFloat }): string {
+  return formatScalar(numberIn(cell, narrow), narrow ? 'float' : type);
 }

@@ -34,9 +34,9 @@ export interface CodeTerms {
   readonly barrier: string;
   /** What makes a barrier or a fence order each kind of memory, or nothing where all is always ordered. */
   readonly fenceFlags: { readonly local: string; readonly global: string };
-  /** What makes an atomic release, acquire or do both, and what gives it each scope. */
-  readonly orders: { readonly releases: string; readonly acquires: string; readonly both: string };
-  readonly scopes: { readonly group: string; readonly device: string };
+  /** What makes an atomic release, acquire or do both, if anything does, and what gives it each scope. */
+  readonly orders?: { readonly releases: string; readonly acquires: string; readonly both: string };
+  readonly scopes?: { readonly group: string; readonly device: string };
   /** A whole call that releases and acquires global memory for the whole device. */
   readonly deviceFence: string;
   /** The function that waits for an async copy. */

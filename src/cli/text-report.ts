@@ -1,6 +1,6 @@
 import { commonEnds } from '../base/common-ends';
 import type { Diagnostic, Span } from '../base/diagnostic';
-import { formatScalar } from '../base/scalar';
+import { formatCell } from '../base/narrow-float';
 import type { Fix } from '../experiment/experiment';
 import type { Finding } from '../findings/finding';
 import { DEFAULT_TERMS } from '../languages/default-terms';
@@ -122,8 +122,8 @@ function formatVerdict({ name, verdict, computes, reason }: KernelVerdict): stri
 
 function formatBuffer(buffer: BufferContents): string {
   const { name, type, length } = buffer;
-  const cells = cellsOf(buffer, CELLS_SHOWN).map((cell) => (cell === undefined ? '?' : formatScalar(cell, type)));
-  return `${type} ${name}[${length}] = ${[...cells, ...(length > CELLS_SHOWN ? ['…'] : [])].join(', ')}`;
+  const cells = cellsOf(buffer, CELLS_SHOWN).map((cell) => (cell === undefined ? '?' : formatCell(cell, buffer)));
+  return `${buffer.narrow ?? type} ${name}[${length}] = ${[...cells, ...(length > CELLS_SHOWN ? ['…'] : [])].join(', ')}`;
 }
 
 function formatCheck({ operation, got, exact, outcome }: CheckResult): string {

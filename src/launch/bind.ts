@@ -23,7 +23,16 @@ export function bind(program: Program, given: Host): Workload {
   const { terms } = program.kernels[0];
   for (const { localSize, groupCount } of launches)
     enforceLaunchLimit(terms, 'workItems', volume(localSize) * volume(groupCount));
-  return { host, terms, buffers, launches };
+  return { host, terms, buffers: buffers.map((buffer, index) => asKernelsSeeIt(buffer, index, launches)), launches };
+}
+
+function asKernelsSeeIt(buffer: BoundBuffer, index: number, launches: readonly Launch[]): BoundBuffer {
+  if (buffer.type !== 'ushort') return buffer;
+  const views = launches.flatMap(({ kernel, memories }) =>
+    kernel.memories.filter(({ id }) => memories[id].buffer === index),
+  );
+  const narrow = views.map(({ element }) => element.fields[0]?.narrow).find(Boolean);
+  return narrow ? { ...buffer, narrow } : buffer;
 }
 
 function fieldError(field: string, problem: string, span = START_OF_FILE): UserError {

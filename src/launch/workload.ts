@@ -1,3 +1,4 @@
+import type { NarrowFloat } from '../base/narrow-float';
 import { type NumberType, type Scalar, SIZE_OF } from '../base/scalar';
 import type { Terms } from '../base/terms';
 import type { Kernel, Layout, Variable } from '../ir/ir';
@@ -17,6 +18,8 @@ export interface BoundBuffer {
   readonly name: string;
   readonly type: NumberType;
   readonly length: number;
+  /** Set if a kernel takes its `ushort`s as the bits of such floats. */
+  readonly narrow?: NarrowFloat;
   /** Its first contents; undefined if the host never wrote it. */
   readonly initial?: Uint8Array;
 }

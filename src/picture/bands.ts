@@ -1,7 +1,7 @@
 /** Decides in which band, if any, each variable and each byte of memory is drawn. */
 import { type ScalarType, SIZE_OF } from '../base/scalar';
 import { outlineOf } from '../ir/analysis/outline';
-import type { Holder, Memory, StatementOf, Variable } from '../ir/ir';
+import type { Holder, Layout, Memory, StatementOf, Variable } from '../ir/ir';
 import { type Launch, volume } from '../launch/workload';
 import type { Origin } from '../lineage/origin';
 import { accumulatorsOf } from './accumulators';
@@ -154,7 +154,7 @@ export class Bands {
     return { ...this.perWorkItem(memory.name + index + path, type), memories: [memory.id], offset };
   }
 
-  private ofArray(memory: Memory, type: ScalarType, field?: { path: string; offset: number }): Band {
+  private ofArray(memory: Memory, type: ScalarType, field?: Layout['fields'][number]): Band {
     const { name, space, shape, element } = memory;
     const { bytes, buffer } = this.launch.memories[memory.id];
     const stride = field ? element.size : SIZE_OF[type];
@@ -168,7 +168,7 @@ export class Bands {
       field: field?.path ?? '',
       declaration: `${this.launch.kernel.terms.code[space]} ${element.name} ${name}${dimensions}`.trimStart(),
       space,
-      type,
+      ...(field?.narrow ? { type: 'float', narrow: field.narrow } : { type }),
       indexing: shape?.length === 0 && field ? 'single' : 'array',
       length,
       inner: field || uniform ? inner : [],

@@ -1,5 +1,6 @@
 /** Which stretch of each buffer the first groups of every launch read and write. */
-import { formatScalar, READ, SIZE_OF } from '../base/scalar';
+import { formatCell } from '../base/narrow-float';
+import { READ, SIZE_OF } from '../base/scalar';
 import { volume, type Workload } from '../launch/workload';
 import type { Storage, Watcher } from '../simulator/observer';
 import type { LaunchSummary, Stretch } from './picture';
@@ -27,7 +28,12 @@ export function summariseLaunches(workload: Workload): { watcher: Watcher; summa
     const [first, last] = [Math.floor(extent.first / size), Math.floor(extent.last / size)];
     if (!withValues || last - first >= MOST_VALUES) return { buffer: name, first, last };
     const values = Array.from({ length: last - first + 1 }, (_, i) => READ[type](storage.view, (first + i) * size));
-    return { buffer: name, first, last, values: values.map((value) => formatScalar(value, type)) };
+    return {
+      buffer: name,
+      first,
+      last,
+      values: values.map((value) => formatCell(value, workload.buffers[storage.id])),
+    };
   }
 
   const watcher: Watcher = (machine) => {

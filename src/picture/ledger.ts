@@ -1,4 +1,5 @@
 /** The cells of one band as the rows go by. */
+import { numberIn } from '../base/narrow-float';
 import { type Scalar, zeroOf } from '../base/scalar';
 import type { Origin } from '../lineage/origin';
 import type { Bands } from './bands';
@@ -37,7 +38,7 @@ export class Ledger {
     this.resting = elements.map((element, column) => {
       const value = before(element);
       this.columns.set(element, column);
-      this.values.push(value ?? zeroOf(band.type));
+      this.values.push(numberIn(value ?? zeroOf(band.type), band.narrow));
       if (Number.isNaN(element)) return 'absent';
       if (isOutside(band, element)) return 'outside';
       return value === undefined ? 'unwritten' : 'input';
@@ -51,7 +52,7 @@ export class Ledger {
   put(column: number, origin: Origin, value: Scalar): void {
     if (this.resting[column] === 'outside') return;
     this.holding[column] = origin;
-    this.values[column] = value;
+    this.values[column] = numberIn(value, this.band.narrow);
     this.resting[column] = 'idle';
   }
 

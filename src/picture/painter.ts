@@ -1,4 +1,5 @@
 /** Lays out each round's strips, and joins every written cell to the cells that it came from. */
+import { numberIn } from '../base/narrow-float';
 import type { Scalar } from '../base/scalar';
 import { accessesOf } from '../ir/walk';
 import type { Origin, Written } from '../lineage/origin';
@@ -171,7 +172,7 @@ export class Painter implements Painting {
       const { element, effect, finalValue } = link.node;
       const column = ledger.columnOf(element);
       if (effect.written) ledger.put(column, effect.written, finalValue ?? effect.written.value);
-      else if (finalValue !== undefined) ledger.values[column] = finalValue;
+      else if (finalValue !== undefined) ledger.values[column] = numberIn(finalValue, ledger.band.narrow);
       ledger.writes[column] = this.links.push(link) - 1;
     }
     const strip = this.addStrip(band, ledger, 'outputs', byWorkItem !== undefined);

@@ -3,6 +3,7 @@
  * worker. Its texts are plain, with the user's code in `backticks`.
  */
 
+import type { NarrowFloat } from '../base/narrow-float';
 import type { Scalar, ScalarType } from '../base/scalar';
 import type { Terms } from '../base/terms';
 import type { Space } from '../ir/ir';
@@ -59,6 +60,8 @@ export interface Band {
   readonly declaration: string;
   readonly space: Space;
   readonly type: ScalarType;
+  /** Set if its `float`s are stored in 16 bits. */
+  readonly narrow?: NarrowFloat;
   /** How an element is named: by index, by the work-item that owns it, or not at all, as the only one. */
   readonly indexing: 'array' | 'workItem' | 'single';
   /** Elements outside 0 to `length` - 1 are out of bounds. */

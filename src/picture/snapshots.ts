@@ -1,5 +1,6 @@
 /** Asks the GPU for the cells in the picture, and puts its values in place of the simulator's. */
 import { LIMITS } from '../base/limits';
+import { numberIn } from '../base/narrow-float';
 import { formatScalar, isFloat, READ, type Scalar, SIZE_OF, viewOf } from '../base/scalar';
 import type { Snapshot, Watch } from '../launch/workload';
 import { cellAt, cellName, hasValue } from './cells';
@@ -40,10 +41,13 @@ export function withSnapshots(picture: Picture, snapshots: readonly Snapshot[]):
 /** Cells that the group has not written, or whose value is unknown, keep the simulator's. */
 function valuesIn(bytes: Uint8Array, window: Watch['windows'][number], band: Band, strip: Strip): Scalar[] {
   const view = viewOf(bytes);
+  const stored = band.narrow ? 'ushort' : band.type;
   return strip.values.map((value, column) => {
     const at = band.offset + strip.elements[column] * band.stride - window.offset;
     const known = strip.writes[column] >= 0 && hasValue(strip.states[column], strip.marks[column]);
-    return known && at >= 0 && at + SIZE_OF[band.type] <= bytes.length ? READ[band.type](view, at) : value;
+    return known && at >= 0 && at + SIZE_OF[stored] <= bytes.length
+      ? numberIn(READ[stored](view, at), band.narrow)
+      : value;
   });
 }
 

@@ -1,4 +1,5 @@
 import { enforceLimit } from '../base/limits';
+import type { NarrowFloat } from '../base/narrow-float';
 import type { NumberType } from '../base/scalar';
 import type { Statement } from '../ir/ir';
 import { volume, type Workload } from '../launch/workload';
@@ -27,6 +28,7 @@ export interface BufferContents {
   readonly name: string;
   readonly type: NumberType;
   readonly length: number;
+  readonly narrow?: NarrowFloat;
   readonly bytes: Uint8Array;
   /** 1 for each byte that the host or a kernel wrote. */
   readonly written: Uint8Array;
@@ -81,9 +83,9 @@ export function simulate(workload: Workload, options: SimulationOptions = {}): S
     for (const observer of observers) observer.endLaunch?.();
   });
 
-  const buffers = workload.buffers.map(({ name, type, length }, index) => {
+  const buffers = workload.buffers.map(({ initial: _, ...buffer }, index) => {
     const { bytes, written } = storages.buffers[index];
-    return { name, type, length, bytes, written };
+    return { ...buffer, bytes, written };
   });
   return { buffers, printed };
 }

@@ -117,10 +117,11 @@ function remedy({ code }: Terms, weak: readonly HandoverEnd[], apart: boolean): 
   );
   const places = weak.map(({ does }) => (does === 'releases' ? 'before' : 'after'));
   const isOne = weak.length === 2 && weak[0].atomic === weak[1].atomic;
-  const orders = isOne ? [code.orders.both] : weak.map(({ does }) => code.orders[does]);
+  const { orders: spelled } = code;
+  const orders = spelled && (isOne ? [spelled.both] : weak.map(({ does }) => spelled[does]));
   const what = isOne ? 'a release and an acquire' : listed(needs);
   const fences = isOne || weak.length === 1 ? `${listed(places)} the atomic` : 'before the one and after the other';
-  return `An atomic orders other memory only from a release to an acquire, and this lacks ${what}. Use ${listed(orders.map((order) => `\`${order}\``))}, or put ${apart ? `\`${code.deviceFence}\`` : 'a fence'} ${fences}.`;
+  return `An atomic orders other memory only from a release to an acquire, and this lacks ${what}. ${orders ? `Use ${listed(orders.map((order) => `\`${order}\``))}, or put` : 'Put'} ${apart ? `\`${code.deviceFence}\`` : 'a fence'} ${fences}.`;
 }
 
 function flagged({ code }: Terms, space: 'local' | 'global'): string {
@@ -134,5 +135,6 @@ export function tooNarrow(
   needed: 'group' | 'device',
 ): string {
   const noun = scope === 'device' ? scope : terms[scope];
-  return `The ${callName(statement)} on line ${statement.span.line} has the scope of one ${noun}, and promises nothing outside it. It needs \`${terms.code.scopes[needed]}\`.`;
+  const { scopes } = terms.code;
+  return `The ${callName(statement)} on line ${statement.span.line} has the scope of one ${noun}, and promises nothing outside it. It needs ${scopes ? `\`${scopes[needed]}\`` : 'the form that names no scope'}.`;
 }

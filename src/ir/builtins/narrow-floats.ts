@@ -12,9 +12,12 @@ function functionsOf(narrow: NarrowFloat): NarrowFunctions {
     wgsl: (_, args) => wgslCall(name, args),
   });
   return {
-    widen: named(`from_${narrow}`, (bits) => fromNarrowBits(narrow, bits)),
+    widen: {
+      ...named(`from_${narrow}`, (bits) => fromNarrowBits(narrow, bits)),
+      keeps: { through: `bits_of_${narrow}` },
+    },
     bits: named(`bits_of_${narrow}`, (x) => toNarrowBits(narrow, x)),
-    round: named(`to_${narrow}`, (x) => fromNarrowBits(narrow, toNarrowBits(narrow, x))),
+    round: { ...named(`to_${narrow}`, (x) => fromNarrowBits(narrow, toNarrowBits(narrow, x))), keeps: 'argument' },
   };
 }
 

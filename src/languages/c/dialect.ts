@@ -61,6 +61,8 @@ export interface Vocabulary {
   /** `bare` is the type of a floating literal with no suffix. A constant counts as defined in `#if`. */
   constant(name: string, bare: FloatType): TypedScalar | undefined;
   readonly macros: Defines;
+  /** Matches the files that come with the language, and so are not missed. */
+  readonly ownHeaders?: RegExp;
 }
 
 /** Where dialects disagree on what a source means, or on whether it is allowed. */

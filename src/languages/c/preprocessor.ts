@@ -187,7 +187,7 @@ class Preprocessor {
     if (!path) throw new CompileError('`#include` needs the name of a file, in quotes.', line);
     const included = this.headers.tokensOf(path, line);
     if (included) this.tokens = [...this.tokens.slice(0, this.at), ...included, ...this.tokens.slice(this.at)];
-    else
+    else if (!this.log.dialect.vocabulary.ownHeaders?.test(path))
       this.log.warn(`${quote(path)} is not here, so the code is read without it.`, line, {
         subject: { kind: 'missing-header' },
       });

@@ -18,12 +18,6 @@ export const CUDA_TERMS: Terms = {
     volatile: 'volatile',
     barrier: '__syncthreads',
     fenceFlags: { local: '', global: '' },
-    orders: {
-      releases: 'cuda::memory_order_release',
-      acquires: 'cuda::memory_order_acquire',
-      both: 'cuda::memory_order_acq_rel',
-    },
-    scopes: { group: 'cuda::thread_scope_block', device: 'cuda::thread_scope_device' },
     deviceFence: '__threadfence()',
     copyWait: '',
     requiredGroupSize: '__block_size__',

@@ -46,6 +46,11 @@ const TYPES: ReadonlyMap<string, Type> = new Map<string, Type>([
   ['dim3', vectorOf('dim3', UINT, 3)],
 ]);
 
+/** Besides C++'s, which have no extension. */
+const OWN_HEADERS = words(`
+  assert ctype float inttypes limits math omp stdbool stddef stdint stdio stdlib string time unistd sys/\\w+
+  cuda\\w* cooperative_groups[\\w/]* device_\\w+ math_constants vector_\\w+ hip/\\w+`);
+
 const SIZED_LIMITS = INTEGER_TYPES.flatMap((type): ConstantEntry[] => {
   const { min, max } = rangeOf(type);
   const scalar = SIZE_OF[type] < 4 ? 'int' : type;
@@ -104,6 +109,7 @@ export const vocabularyOf = (device: Device): Vocabulary => ({
     ['LLONG_MAX', { scalar: 'long', value: 2n ** 63n - 1n }],
     ['ULLONG_MAX', { scalar: 'ulong', value: 2n ** 64n - 1n }],
   ]),
+  ownHeaders: new RegExp(`^(?:[a-z_]+|(?:${OWN_HEADERS.join('|')})\\.h)$`),
   macros: {
     'assert(...)':
       '((__VA_ARGS__) ? (void)0 : (void)printf("Assertion `%s` failed on line %d.\\n", #__VA_ARGS__, __LINE__))',

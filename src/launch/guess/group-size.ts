@@ -120,9 +120,10 @@ function candidatesFor(flow: Flow, definedNumbers: readonly number[]): Group[] {
   const hinted = flow.kernel.memories.flatMap((memory) => groupsFilling(flow, memory, dimensions));
   const warp = warpOf(flow);
   const hasLargeStride = flow.expressions.some((e) => e.kind === 'constant' && [256, 512].includes(Number(e.value)));
+  // An array of one warp's length more often has a slot for each warp than for each work-item.
   const all = [
     ...hinted
-      .filter((group) => product(group) >= warp)
+      .filter((group) => product(group) > warp)
       .flatMap((group) => (product(group) > PORTABLE ? shapes([PORTABLE]) : [group])),
     ...shapes(warp > 0 || dimensions === 3 ? [Math.max(64, 2 * warp), ...READABLE_FIRST] : READABLE_FIRST),
     ...hinted,

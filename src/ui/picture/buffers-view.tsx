@@ -1,6 +1,7 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import { formatScalar, READ, SIZE_OF, viewOf } from '../../base/scalar';
+import { formatCell } from '../../base/narrow-float';
+import { READ, SIZE_OF, viewOf } from '../../base/scalar';
 import type { BufferContents } from '../../simulator/simulate';
 import { Pager } from './pager';
 
@@ -33,7 +34,7 @@ function BufferCells({ buffer, gpu }: { buffer: BufferContents; gpu?: Uint8Array
   const [chosenStart, setStart] = useState(0);
   const start = chosenStart < length ? chosenStart : 0;
   const textAt = (source: Uint8Array, index: number): string =>
-    formatScalar(READ[type](viewOf(source), index * SIZE_OF[type]), type);
+    formatCell(READ[type](viewOf(source), index * SIZE_OF[type]), buffer);
   const cells = Array.from({ length: Math.min(PAGE, length - start) }, (_, i) => {
     const index = start + i;
     const isWritten = written.subarray(index * SIZE_OF[type], (index + 1) * SIZE_OF[type]).includes(1);
