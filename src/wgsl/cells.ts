@@ -38,12 +38,14 @@ export class Cells implements AtomicStore {
     private readonly root: Root,
     private readonly type: ScalarType,
     readonly isAtomic: boolean,
+    mayBeSingle = true,
   ) {
     const { memory, bytes, buffer } = root;
     this.name = module.namer.forUser(memory.name, ACCESSOR_LOCALS);
     this.size = SIZE_OF[type];
     this.length = buffer === undefined ? Math.max(1, Math.ceil(bytes / this.size)) : undefined;
-    const isScalar = memory.shape?.length === 0 && !memory.contents && bytes === this.size;
+    const isScalar =
+      mayBeSingle && buffer === undefined && memory.shape?.length === 0 && !memory.contents && bytes === this.size;
     this.isSingle = isScalar && root.uses.every(({ address }) => address.type === type);
     this.declare();
   }

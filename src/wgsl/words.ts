@@ -18,7 +18,7 @@ export class Words implements AtomicStore {
     root: Root,
     isAtomic: boolean,
   ) {
-    this.cells = new Cells(module, root, 'uint', isAtomic);
+    this.cells = new Cells(module, root, 'uint', isAtomic, false);
   }
 
   load(place: ShaderPlace): WgslCode {

@@ -76,6 +76,9 @@ export class Handovers {
     const known = this.own.reduce((all, one) => this.graph.join(all, one), NOTHING);
     this.shared = this.graph.add(this.groupStart, time, EVERY_LANE, 1, this.shared, known);
     this.own.fill(NOTHING);
+    // All fence, all meet, and one takes the ticket: what any has fenced is out before that atomic.
+    for (const { fenced } of this.channels)
+      fenced.fill(fenced.reduce((all, one) => this.graph.join(all, one), NOTHING));
   }
 
   teamMeets({ first, mask, lanes }: Team, time: number): void {

@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { runExperiment } from '../../api';
 import { runPlan } from '../../gpu/run';
 import { drawPicture } from '../../picture/draw';
 import { analyse } from '../../report/analysis';
@@ -183,7 +184,7 @@ describe('numbers', () => {
     expect(analyse(experimentOf('assert(t != 5);')).report.printed).toBe('Assertion `t != 5` failed on line 4.\n');
   });
 
-  test('a sum of halves is guessed, understood and drawn as numbers', () => {
+  test('a sum of halves is guessed, understood and drawn as numbers', async () => {
     const source = `__global__ void sum(const half *x, float *out) {
       __shared__ half s[16];
       s[threadIdx.x] = x[blockIdx.x * 16 + threadIdx.x];
@@ -191,12 +192,12 @@ describe('numbers', () => {
       if (threadIdx.x == 0) out[blockIdx.x] = s[0];
     }`;
     const { report, prepared } = analyse({ source, input: { kind: 'ones' } });
-    expect(report.verdict).toBe('right');
+    expect((await runExperiment({ source })).verdict).toBe('right');
     expect(new Float32Array(report.buffers[1].bytes.buffer)[0]).toBe(16);
     expect(
       drawPicture(prepared.workload, source, { launch: 0, group: 0 }).strips.flatMap(({ values }) => values[0]),
     ).toEqual(expect.arrayContaining([1, 2, 4, 8, 16]));
-    expect(analyse({ source: source.replace('d > 0', 'd > 1') }).report.verdict).toBe('wrong');
+    expect((await runExperiment({ source: source.replace('d > 0', 'd > 1') })).verdict).toBe('wrong');
   });
 
   test('OpenCL has `half` too', () =>
@@ -224,7 +225,7 @@ test.each([
   ['asm volatile("mov.u32 %0, %laneid;" : "=r"(x));', 'inline PTX'],
   ['x = tex1Dfetch<int>(0, 1);', 'textures'],
   ['typedef cub::BlockReduce<int, 64> Reduce;', 'CUB'],
-  ['nvcuda::wmma::fragment<nvcuda::wmma::accumulator, 16, 16, 16, float> c;', 'tensor cores'],
+  ['x = wmma::mma_sync(x, x, x, x);', 'tensor cores'],
   ['x = thrust::reduce(thrust::seq, out, out + 4);', 'Thrust'],
 ])('%s stops only its own kernel', (statement, what) => {
   const { program } = compile(

@@ -7,7 +7,7 @@ import { operationNamed } from '../../ir/operations';
 import { coordinatesOf, type Launch, type Triple, volume } from '../../launch/workload';
 import { TooLarge, type ValueGraph } from './graph';
 import { TracedMemory } from './memory';
-import { type Compute, type GraphNode, isNamed, isNamed, isNode, nodesBehind, sampleOf, type Traced } from './node';
+import { type Compute, type GraphNode, isNamed, isNode, nodesBehind, sampleOf, type Traced } from './node';
 import { FoundTables, type Tracing } from './tracing';
 
 /** A work-item, and the condition on the input under which it is here. */
@@ -231,7 +231,8 @@ export class TracedGroup {
       const values = operands.map((operand) => operand(walker));
       const [first] = values;
       if (keeps === 'argument') return graph.apply('convert', type, values, compute);
-      if (keeps && isNamed(first, keeps.through)) return graph.apply('convert', type, first.operands, (x) => compute((first.compute as Compute)(x, x, x), x, x));
+      if (keeps && isNamed(first, keeps.through))
+        return graph.apply('convert', type, first.operands, (x) => compute((first.compute as Compute)(x, x, x), x, x));
       if (name !== 'fma' || !values.some(isNode) || SIZE_OF[type] < 4) return graph.apply(name, type, values, compute);
       const product = graph.apply('*', type, values.slice(0, 2), binaryOperation('*', type));
       return graph.apply('+', type, [product, values[2]], binaryOperation('+', type));
