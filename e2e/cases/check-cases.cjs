@@ -17,7 +17,7 @@ function same(want, got, type) {
 }
 
 function shortfall(kernel, report) {
-  const expected = readJson(kernel.replace(/\.cl$/, ".expected.json"));
+  const expected = readJson(kernel.replace(/\.c[lu]$/, ".expected.json"));
   if (!report) return "no report";
   const { errors = [], findings = [] } = report;
   if (expected.errorLine) return errors.some((e) => e.line === expected.errorLine) ? "" : `no error on line ${expected.errorLine}`;
@@ -29,7 +29,7 @@ function shortfall(kernel, report) {
   if (report.engine !== values.engine) return `ran on ${report.engine}`;
   const kinds = [...new Set(findings.map((f) => f.kind))].join();
   if (kinds !== (expected.fault ?? "")) return `findings: ${kinds || "none"}; expected ${expected.fault ?? "none"}`;
-  const host = readJson(kernel.replace(/\.cl$/, ".host.json"));
+  const host = readJson(kernel.replace(/\.c[lu]$/, ".host.json"));
   for (const [name, cells] of Object.entries(expected.buffers)) {
     const at = cells.findIndex((want, i) => !same(want, report.buffers?.[name]?.[i], host.buffers[name].type));
     if (at >= 0) return `${name}[${at}] is ${report.buffers?.[name]?.[at]}; expected ${cells[at]}`;
@@ -38,7 +38,7 @@ function shortfall(kernel, report) {
   return printed.join("\n") === expected.printed.filter(Boolean).join("\n") ? "" : `printed ${JSON.stringify(printed.slice(0, 2))}`;
 }
 
-const kernels = readdirSync(folder, { recursive: true }).filter((f) => f.endsWith(".cl")).sort().map((f) => join(folder, f));
+const kernels = readdirSync(folder, { recursive: true }).filter((f) => /\.c[lu]$/.test(f)).sort().map((f) => join(folder, f));
 const { bin } = readJson("package.json");
 const run = spawnSync(process.execPath, [bin.stridewise ?? bin, "run", ...kernels, "--json", "--engine", values.engine], {
   encoding: "utf8", maxBuffer: 2 ** 29, stdio: ["ignore", "pipe", "inherit"],

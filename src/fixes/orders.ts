@@ -15,7 +15,8 @@ export function widenScopes(scene: Scene, races: readonly Race[]): Iterable<Cand
     .flatMap(({ earlier, later }) => [earlier, later].flatMap((touch) => atomicAt(touch) ?? []))
     .filter(({ order }) => !includesScope(order.scope, scope))
     .map((atomic) => ({ cell: atomic.address.span, order: widened(atomic, scope) }));
-  return propose(scene, { kind: 'reorder-atomics', atomics }, `Use \`${scene.terms.code.scopes[scope]}\``);
+  const { scopes } = scene.terms.code;
+  return propose(scene, { kind: 'reorder-atomics', atomics }, scopes ? `Use \`${scopes[scope]}\`` : 'Widen the scope');
 }
 
 /** A ticket, a lock or a flag gets the release and the acquire that it lacks. */

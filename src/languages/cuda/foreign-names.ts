@@ -29,6 +29,9 @@ const REFUSALS: readonly (readonly [RegExp, string])[] = [
   ],
 ];
 
+/** What cooperative groups call, and nothing declares. */
+const GRID_SYNC = 'grid_sync';
+
 const OPENCL_WORDS: ReadonlyMap<string, string> = new Map([
   ['__kernel', '__global__'],
   ['__local', '__shared__'],
@@ -68,6 +71,8 @@ function fromOpenCl(parser: Parser): CompileError | undefined {
 
 export const CUDA_FOREIGN_NAMES: ForeignNames = {
   refusalOf(name) {
+    if (name === GRID_SYNC)
+      return "A grid's `sync` cannot be used: blocks do not wait for one another here. Use a second launch.";
     const reason = REFUSALS.find(([pattern]) => pattern.test(name))?.[1];
     return reason && `\`${name}\` cannot be used: ${reason}`;
   },

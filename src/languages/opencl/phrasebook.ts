@@ -4,8 +4,9 @@ import type { FoldingAtomic, Phrasebook } from '../c/edit/phrasebook';
 import { typeName } from '../c/types';
 import type { IdQuery, SharedSpace } from '../repair';
 import { OPENCL_C } from './dialect';
+import { OPENCL_TERMS } from './terms';
 
-const { fenceFlags, extremes, copyWait, orders, scopes } = OPENCL_C.terms.code;
+const { fenceFlags, extremes, copyWait, orders, scopes } = OPENCL_TERMS.code;
 
 const IDS: Readonly<Record<IdQuery, string>> = {
   localId: 'get_local_id',

@@ -1,6 +1,6 @@
 import type { Terms } from '../../base/terms';
 
-export const OPENCL_TERMS: Terms = {
+export const OPENCL_TERMS = {
   language: 'OpenCL',
   workItem: 'work-item',
   group: 'group',
@@ -37,4 +37,4 @@ export const OPENCL_TERMS: Terms = {
     },
     smallestFloat: 'FLT_MIN',
   },
-};
+} satisfies Terms;
