@@ -149,6 +149,11 @@ describe('memory', () => {
       buffers: { weights: { type: 'float', length: 2, values: [30, 40] } },
     }));
 
+  test('an atomic for one block races with other blocks, until its scope is widened', () => {
+    const [{ kind, fix }] = findingsOf('atomicAdd_block(out, 1);', { blocks: 2 });
+    expect([kind, fix.experiment.source]).toEqual(['race', expect.stringContaining('atomicAdd(out, 1);')]);
+  });
+
   const atomically = (type, first, update, read = 'cell') =>
     `__shared__ ${type} cell; if (t == 0) cell = ${first}; __syncthreads(); ${update}; __syncthreads(); out[t] = ${read};`;
 

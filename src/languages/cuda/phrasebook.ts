@@ -31,6 +31,8 @@ const FLOAT_BITS = {
 
 export const CUDA_PHRASES: Phrasebook = {
   barrier: () => '__syncthreads()',
+  reordered: ({ name }, args, { scope }) =>
+    scope === 'device' && name.endsWith('_block') ? `${name.replace('_block', '')}(${args.join(', ')})` : undefined,
   id: (query, axis = 0) => IDS[query].replaceAll('#', LANE_NAMES[axis]),
   idIn: (node) =>
     node.kind === 'builtinCall' && /^(?:threadIdx|blockIdx|blockDim)\./.test(node.builtin.name)
