@@ -2,9 +2,10 @@
 import { UserError } from './base/diagnostic';
 import { type Experiment, hasOwnTruth } from './experiment/experiment';
 import type { GpuSession } from './gpu/session';
+import { compileCode, isFlawless } from './languages/compile-code';
 import { loadLanguage } from './languages/load';
 import { bind } from './launch/bind';
-import { compileFor } from './launch/request';
+import { definesOf } from './launch/request';
 import { type Workload, workItemsOf } from './launch/workload';
 import { drawPicture } from './picture/draw';
 import type { Picture } from './picture/picture';
@@ -54,11 +55,12 @@ export async function* stagesOf(
   }
 }
 
-/** Every stage, to the end. */
+/** Every stage, to the end. A helper alone is given its kernel. */
 export async function runExperiment(experiment: Experiment, options?: RunOptions): Promise<Report> {
   let report: Report | undefined;
   for await (const analysis of stagesOf(experiment, options)) report = analysis.report;
-  return report as Report;
+  const assumed = report?.rescues.find(({ isAssumed }) => isAssumed);
+  return assumed ? { ...(await runExperiment(assumed.experiment, options)), completion: assumed } : (report as Report);
 }
 
 /** The picture of a short run, which needs none of the code that explains faults. */
@@ -78,9 +80,10 @@ export async function preview(experiment: Experiment, focus: Focus): Promise<Pic
 export async function workloadOf(experiment: Experiment): Promise<Workload | undefined> {
   const { host, guess } = experiment;
   await loaded(loadLanguage(experiment));
-  if (host || !guess) return (await loaded(import('./experiment/prepare'))).prepare(experiment).prepared?.workload;
-  const { program } = compileFor(experiment);
-  return program && bind(program, guess);
+  const plain = guess && !host ? compileCode(experiment, definesOf(experiment), []) : undefined;
+  const hasKernels = guess?.launches.every(({ kernel }) => plain?.program?.kernels.some(({ name }) => name === kernel));
+  if (guess && plain?.program && hasKernels && isFlawless(plain)) return bind(plain.program, guess);
+  return (await loaded(import('./experiment/prepare'))).prepare(experiment).prepared?.workload;
 }
 
 /** "Try to break it". An `answer` is another text, which stands in for the experiment's on each launch. */

@@ -22,7 +22,7 @@ async function chooseLockstep(app: Playground, width: string): Promise<void> {
 
 test('a kernel with no arguments runs as one square group, and equal lines fold', async ({ app, page }) => {
   await paste(app, 'head-count-builtin');
-  await expect(page.getByLabel('group size')).toHaveValue('8×8');
+  await expect(page.getByLabel('group size', { exact: true })).toHaveValue('8×8');
   await expect(app.findings).toHaveCount(0);
   const output = await printed(app);
   expect(output.match(/heads=64/g)).toHaveLength(1);
@@ -46,7 +46,7 @@ test('a variable that only one work-item sets is found, though that one prints t
 
 test('a series summed across groups has three causes, and one points to two launches', async ({ app, page }) => {
   await paste(app, 'series-across-groups');
-  await app.press(/Define TEAM/);
+  await expect(page.getByRole('group', { name: /^Assumed/ }).getByLabel(/^TEAM, the group size/)).toHaveValue('16');
   await expect(app.findings).toHaveCount(3);
   await expect(app.findings.filter({ hasText: 'lanes[' }).getByRole('button', { name: /^Fix: / })).toBeVisible();
   await expect(page.locator('[data-kind="divergent-barrier"]')).toHaveCount(1);
@@ -58,8 +58,8 @@ test('a helper with a warp tail is wrapped, is right at lockstep 32 and wrong at
   page,
 }) => {
   await paste(app, 'largest-helper');
-  await app.press(/kernel around/);
-  await expect(page.getByLabel('group size')).toHaveValue('128');
+  await expect(page.getByText(/The paste has no kernel.*kernel around/)).toBeVisible();
+  await expect(page.getByLabel('group size', { exact: true })).toHaveValue('128');
   await expect(app.findings).toHaveCount(1);
   await chooseLockstep(app, '32');
   await expect(app.verdict).toContainText(/max (\S+) exact \1 /);
@@ -93,7 +93,7 @@ test('a grid-stride loop is right for any length', async ({ app, page }) => {
 
 test('a template with a missing brace is rescued, pads with ∞ and races on its own input', async ({ app, page }) => {
   await paste(app, 'coldest-template');
-  await app.press(/reading_count/);
+  await expect(page.getByLabel(/reading_count.*the length/)).toHaveValue('61');
   await app.press(/Close/);
   await expect(app.findings).toHaveText([/readings\[/]);
   await expect(app.results).toContainText(/Advice.*fmin/);

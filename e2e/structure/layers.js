@@ -5,8 +5,8 @@
 export const LAYERS = [
   'base',
   'ir',
-  'languages',
   'paste',
+  'languages',
   'launch',
   'simulator',
   'lineage',

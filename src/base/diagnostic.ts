@@ -17,6 +17,11 @@ export function spellingOf(span: Span): Span {
   return span.macro?.spelling ?? span;
 }
 
+export function spanIn(source: string, start: number, end: number): Span {
+  const lines = source.slice(0, start).split(/\r\n?|\n/);
+  return { start, end, line: lines.length, column: lines[lines.length - 1].length + 1 };
+}
+
 export interface TextEdit {
   readonly start: number;
   readonly end: number;
@@ -25,18 +30,8 @@ export interface TextEdit {
 
 /** What went wrong, as data, for a program to act on without reading the message. */
 export type DiagnosticSubject =
-  | { readonly kind: 'unknown-name' | 'unknown-type'; readonly name: string }
-  | {
-      readonly kind:
-        | 'unclosed-brace'
-        | 'placeholder'
-        | 'cuda'
-        | 'no-kernel'
-        | 'assumption'
-        | 'limit'
-        | 'missing-header'
-        | 'left-out';
-    }
+  | { readonly kind: 'unknown-name' | 'unknown-type' | 'placeholder'; readonly name: string }
+  | { readonly kind: 'unclosed-brace' | 'cuda' | 'no-kernel' | 'assumption' | 'limit' | 'missing-header' | 'left-out' }
   | { readonly kind: 'host'; readonly field: string };
 
 export interface Diagnostic {

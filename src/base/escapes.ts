@@ -17,3 +17,6 @@ export function unquote(literal: string): string {
     return String.fromCharCode(Number.parseInt(code.slice(1).slice(code[0] === 'x' ? -2 : -4), 16));
   });
 }
+
+/** Ends a line of code without ending a line of the text, as `\n` does in the middle of a host program's string. */
+export const SOFT_BREAK = '\u001e';

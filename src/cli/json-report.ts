@@ -46,6 +46,14 @@ export function jsonReport({ file, source, report, stress, reference }: Outcome)
         message,
       })),
     ],
+    assumed: report.assumed?.map(({ name, value, role, others, span }) => ({
+      name,
+      value,
+      role,
+      others,
+      ...position(span),
+    })),
+    completion: report.completion && { title: report.completion.title, source: report.completion.experiment.source },
     refused: report.refused?.map(({ name, span, errors: own }) => ({
       name,
       ...position(span),

@@ -88,9 +88,9 @@ async function runFile(
     return {
       file,
       hostFile,
-      source: experiment.source,
+      source: (report.completion?.experiment ?? experiment).source,
       report,
-      stress: stressed && isClean ? await tryToBreak(experiment) : undefined,
+      stress: stressed && isClean ? await tryToBreak(report.completion?.experiment ?? experiment) : undefined,
     };
   } catch (error) {
     return { file, hostFile, source: '', report: reportOfError(error) };

@@ -6,6 +6,7 @@ import type { Finding } from '../findings/finding';
 import { DEFAULT_TERMS } from '../languages/default-terms';
 import { formatDefines } from '../launch/build-options';
 import type { CheckResult } from '../meaning/check';
+import { codeLinesOf } from '../paste/code-lines';
 import type { GpuOutcome, Report } from '../report/report';
 import type { BufferContents } from '../simulator/simulate';
 import type { StressOutcome } from '../verdict/stress/stress';
@@ -23,6 +24,7 @@ export function textReport(outcome: Outcome): string {
   const fixes = [...report.errors.flatMap(({ fix }) => fix ?? []), ...report.rescues];
   const offers = new Set(fixes.map((fix) => formatOffer(outcome, fix)));
   return [
+    ...readingNotes(outcome).map((note) => `${file}: note: ${note}`),
     ...report.errors.map((error) => formatDiagnostic(outcome, error)),
     ...(report.reference?.errors ?? []).map((error) => formatDiagnostic(outcome.reference ?? outcome, error)),
     ...[...offers].map((offer) => `${file}: note: ${offer}`),
@@ -31,6 +33,20 @@ export function textReport(outcome: Outcome): string {
     ...(report.errors.length === 0 ? summary(file, report) : []),
     ...(stress ? [formatStress(outcome, stress)] : []),
   ].join('\n');
+}
+
+/** What was done to the paste before it could run. */
+function readingNotes({ source, report: { leftOut = [], assumed = [], completion } }: Outcome): string[] {
+  return [
+    ...(leftOut.length > 0 ? [`The code is taken from ${codeLinesOf(source, leftOut)}.`] : []),
+    ...(completion
+      ? [`There is no kernel, so this was done first: ${completion.title}. \`--json\` has that source.`]
+      : []),
+    ...assumed.map(
+      ({ name, written, value, meaning }) =>
+        `\`${written}\` is assumed to be ${value ? `\`${value}\`` : 'nothing'}${meaning ? `, ${meaning}` : ''}. Set it with \`${formatDefines({ [name]: value })}\`.`,
+    ),
+  ];
 }
 
 function formatOffer({ source }: SourceFile, { title, experiment }: Fix): string {

@@ -53,4 +53,6 @@ export interface View {
 export interface Fix {
   readonly title: string;
   readonly experiment: Experiment;
+  /** It only adds what a paste leaves out, so it is taken without asking. */
+  readonly isAssumed?: boolean;
 }

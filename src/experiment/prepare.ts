@@ -1,11 +1,16 @@
 import { type Diagnostic, START_OF_FILE, UserError } from '../base/diagnostic';
 import type { Program } from '../ir/ir';
+import { type Assumption, assume, definesFrom } from '../languages/assume';
+import type { LaunchFacts } from '../languages/facts';
+import type { ChosenSizes } from '../languages/rescuer';
 import { bind } from '../launch/bind';
+import { compileFor } from '../launch/compile-for';
 import { type Compiled, settle } from '../launch/guess/settle';
 import type { Host } from '../launch/host';
-import { compileFor, definesOf, textOf } from '../launch/request';
+import { definesOf, textOf } from '../launch/request';
 import type { Sizing } from '../launch/sizing';
 import type { Workload } from '../launch/workload';
+import type { TextRange } from '../paste/sheet';
 import type { Experiment } from './experiment';
 
 export interface Prepared {
@@ -16,29 +21,56 @@ export interface Prepared {
   readonly sizing: Sizing;
 }
 
-export interface Preparation {
+interface Launched {
   readonly diagnostics: readonly Diagnostic[];
   /** Absent if any diagnostic is an error. */
   readonly prepared?: Prepared;
 }
 
+export interface Preparation extends Launched {
+  /** The source with all that is not code blanked, to quote from. `leftOut` says where that is. */
+  readonly code: string;
+  readonly leftOut: readonly TextRange[];
+  /** What the paste's host code says. */
+  readonly facts: LaunchFacts;
+  /** With the values that were played. The program's defines hold them too. */
+  readonly assumed: readonly Assumption[];
+}
+
+export function chosenSizesOf({ groupSize, host, length }: Experiment): ChosenSizes {
+  return { groupSize: (groupSize ?? host?.launches[0]?.local)?.[0], length };
+}
+
+/** The defines of a carried guess are no more the user's than they were when it was made. */
+export function assumptionsFor(experiment: Experiment): readonly Assumption[] {
+  return assume(experiment, definesOf({ ...experiment, guess: undefined }), chosenSizesOf(experiment));
+}
+
 /** Compiles, settles the launch, and binds the one to the other. */
 export function prepare(experiment: Experiment): Preparation {
-  const defines = definesOf(experiment);
-  const { program, diagnostics } = compileFor(experiment, defines);
-  if (!program) return { diagnostics };
+  const assumptions = assumptionsFor(experiment);
+  const compilation = compileFor(experiment, { ...definesFrom(assumptions), ...definesOf(experiment) });
+  const { program, diagnostics, defines, code, paste, facts } = compilation;
+  const outcome: Launched = program ? tryToLaunch(experiment, { program, defines, diagnostics }) : { diagnostics };
+  const played = outcome.prepared?.workload.host.defines ?? defines;
+  const assumed = assumptions.map((each) => ({ ...each, value: played[each.name] ?? each.value }));
+  return { ...outcome, code: code.source, leftOut: paste?.leftOut ?? [], facts, assumed };
+}
+
+function tryToLaunch(experiment: Experiment, compiled: Compiled): Launched {
+  const { program, diagnostics } = compiled;
   const asked = experiment.host?.launches.map(({ kernel }) => kernel) ?? [experiment.kernel];
   const errors = (program.refused ?? []).flatMap(({ name, errors }) => (asked.includes(name) ? errors : []));
   if (errors.length > 0) return { diagnostics: [...diagnostics, ...errors] };
   try {
-    return launched(experiment, { program, defines, diagnostics });
+    return launched(experiment, compiled);
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
     return { diagnostics: [...diagnostics, error.diagnostic] };
   }
 }
 
-function launched(experiment: Experiment, first: Compiled): Preparation {
+function launched(experiment: Experiment, first: Compiled): Launched {
   const { host: given, guess, length, groupSize, input } = experiment;
   // Binding comes first, so that a fault in a given host is named by its own field.
   const asGiven = given && boundTo(first, given);

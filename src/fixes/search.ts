@@ -4,9 +4,11 @@ import { type Prepared, prepare } from '../experiment/prepare';
 import type { Cause, CausedFinding } from '../findings/cause';
 import { type Examination, examine } from '../findings/examine';
 import { languageOf } from '../languages/language-of';
+import { compileFor } from '../launch/compile-for';
 import type { Host } from '../launch/host';
-import { compileFor, type LaunchRequest, textOf } from '../launch/request';
+import { type LaunchRequest, textOf } from '../launch/request';
 import { workItemsOf } from '../launch/workload';
+import { inPaste } from '../paste/edits';
 import { simulate } from '../simulator/simulate';
 import type { Candidate, Scene } from './candidate';
 import { candidatesFor } from './candidates';
@@ -76,12 +78,12 @@ export function fixFor(original: Examined, finding: CausedFinding): Fix | undefi
 }
 
 function spellerFor(text: LaunchRequest, { defines = {} }: Host): Scene['spell'] {
-  const { tree } = compileFor(text, defines);
-  return (repair) => languageOf(text).spell(repair, { source: text.source, defines, tree });
+  const { tree, code } = compileFor(text, defines);
+  return (repair) => languageOf(text).spell(repair, { source: code.source, defines, tree });
 }
 
 function attempt({ experiment: before }: Examined, { edits = [], host, hostFollows }: Candidate): Examined | undefined {
-  const source = applyEdits(before.source, edits);
+  const source = applyEdits(before.source, inPaste(compileFor(before).paste, edits));
   const { title, lockstep, reference, tolerance } = before;
   const experiment =
     host && (before.host || !hostFollows)

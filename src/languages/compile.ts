@@ -1,34 +1,64 @@
+/** The one entry from a text to a program. The first download must not import this; it has `compile-code.ts`. */
 import type { Defines } from '../base/defines';
+import { type Diagnostic, spanIn } from '../base/diagnostic';
+import { LIMITS } from '../base/limits';
+import { quote } from '../base/quote';
+import { type Paste, takeCode } from '../paste/paste';
+import { compileCode, isFlawless } from './compile-code';
+import { type LaunchFacts, NO_FACTS } from './facts';
 import type { Compilation, SourceText } from './language';
-import { downloaded } from './load';
-import { OPENCL_FRONT_END } from './opencl/front-end';
-import { languageIdOf } from './tell';
+import { languageOf } from './language-of';
 
-/** Enough for a search for fixes, which keeps coming back to the source that it began with. */
-const MOST_KEPT = 64;
-const MOST_CHARACTERS_KEPT = 500_000;
+export interface PasteReading {
+  /** What is compiled, with all that it takes to read it. Its places are the paste's. */
+  readonly code: SourceText;
+  /** Undefined for plain code. */
+  readonly paste?: Paste;
+  readonly facts: LaunchFacts;
+  /** Those given, over the build options in the paste. */
+  readonly defines: Defines;
+}
 
-/** The least recently used comes first. */
-const kept = new Map<string, Compilation>();
+export type PasteCompilation = Compilation & PasteReading;
 
-/** Compiles a source once for each set of defines, however many stages and trial runs ask. `loadLanguage` comes first. */
+/** By the compilation of the text as it stands, and so kept for as long as that is. */
+const compilations = new WeakMap<Compilation, PasteCompilation>();
+
+/** Compiles the code in a text, whatever was pasted with it. `loadLanguage` comes first. */
 export function compile(
-  text: SourceText | string,
+  given: SourceText | string,
   defines: Defines = {},
   kernels: readonly string[] = [],
-): Compilation {
-  const { source, language, headers }: SourceText = typeof text === 'string' ? { source: text } : text;
-  const id = languageIdOf({ source, language });
-  const key = id + JSON.stringify([Object.entries(defines), headers, id === 'opencl' || kernels]) + source;
-  const compilation =
-    kept.get(key) ?? (id === 'opencl' ? OPENCL_FRONT_END : downloaded(id)).compile(source, defines, headers, kernels);
-  kept.delete(key);
-  let characters = [...kept.keys()].reduce((sum, { length }) => sum + length, key.length);
-  for (const oldest of kept.keys()) {
-    if (kept.size < MOST_KEPT && characters <= MOST_CHARACTERS_KEPT) break;
-    kept.delete(oldest);
-    characters -= oldest.length;
-  }
-  kept.set(key, compilation);
+): PasteCompilation {
+  const text = typeof given === 'string' ? { source: given } : given;
+  const asItStands = compileCode(text, defines, kernels);
+  const compilation = compilations.get(asItStands) ?? compilePaste(text, defines, kernels, asItStands);
+  compilations.set(asItStands, compilation);
   return compilation;
+}
+
+function compilePaste(
+  text: SourceText,
+  given: Defines,
+  kernels: readonly string[],
+  asItStands: Compilation,
+): PasteCompilation {
+  const { source, headers } = text;
+  const language = languageOf(text);
+  const isTooLong = source.length > LIMITS.sourceSize.most;
+  const paste = isTooLong || isFlawless(asItStands) ? undefined : takeCode(source, language.rescuer.signs);
+  const facts =
+    (isTooLong ? undefined : language.readFacts?.(paste?.host ?? source, paste?.code ?? source)) ?? NO_FACTS;
+  const options = Object.entries(facts.defines).map(([name, { value }]) => [name, value]);
+  const defines: Defines = { ...Object.fromEntries(options), ...given };
+  const code = { source: paste?.code ?? source, language: language.id, headers };
+  const compilation = compileCode(code, defines, kernels);
+  const repeats = (paste?.repeated ?? []).map(
+    ({ name, start, end }): Diagnostic => ({
+      severity: 'warning',
+      span: spanIn(source, start, end),
+      message: `This is another version of ${quote(name)}. Only the first is read: delete that one to try this.`,
+    }),
+  );
+  return { ...compilation, diagnostics: [...compilation.diagnostics, ...repeats], code, paste, facts, defines };
 }

@@ -4,6 +4,7 @@ import type { Defines, Headers } from '../base/defines';
 import type { Diagnostic } from '../base/diagnostic';
 import type { Terms } from '../base/terms';
 import type { Program } from '../ir/ir';
+import type { LaunchFacts } from './facts';
 import type { Repair, Spelling } from './repair';
 import type { Rescuer } from './rescuer';
 
@@ -75,6 +76,8 @@ export const RETURNED = 'return';
 export interface Language extends FrontEnd {
   /** The ways to write a repair into this source, likeliest first. None, if it does not fit what is written there. */
   spell(repair: Repair, compiled: CompiledSource): readonly Spelling[];
+  /** What the host code says. `host` and `code` are the paste with all else blanked, so their places are its own. */
+  readFacts?(host: string, code: string): LaunchFacts;
   readonly rescuer: Rescuer;
   readonly editor: EditorSupport;
 }

@@ -1,20 +1,13 @@
 /** What a language can do for a source that does not compile. Each proposal is checked by compiling it. */
 import type { Defines, Headers } from '../base/defines';
-import type { Diagnostic, Span } from '../base/diagnostic';
+import type { Diagnostic, TextEdit } from '../base/diagnostic';
+import type { CodeSigns } from '../paste/sheet';
 
 export interface Rescuer {
   readonly signs: CodeSigns;
   /** For one press that takes all the compiler's suggestions about another language's names. */
   readonly portingTitle: string;
   read(source: string, defines: Defines, headers?: Headers): SourceReading;
-  /** Puts a new macro's name where the placeholder at `span` stands, and wherever else it is repeated. */
-  namePlaceholder(source: string, span: Span): { source: string; name: string };
-}
-
-/** What tells a kernel from host code, among the strings and blocks of a paste. */
-export interface CodeSigns {
-  readonly hostCall: RegExp;
-  readonly kernelHeading: RegExp;
 }
 
 export interface SourceReading {
@@ -25,6 +18,10 @@ export interface SourceReading {
   readonly isSound: boolean;
   /** Values for a macro that the host would have defined, likeliest first. */
   guessesFor(name: string, isType: boolean, chosen: ChosenSizes): Guess[];
+  /** Whether the build must have defined the name, so that the guess can stand without asking. */
+  mayAssume(name: string, guess: Guess): boolean;
+  /** Whether the name sounds like an operation's neutral element. */
+  isNeutral(name: string): boolean;
   /** For a source of helpers alone. */
   withKernel(): KernelProposal[];
 }
@@ -37,10 +34,12 @@ export interface ChosenSizes {
 
 export interface KernelProposal {
   readonly title: string;
-  readonly source: string;
+  readonly edit: TextEdit;
   /** The kernel is a new one, which brings its own group size. */
   readonly isNew: boolean;
 }
+
+export type GuessRole = 'group-size' | 'length' | 'type' | 'operator' | 'other';
 
 /** A value for a macro. */
 export interface Guess {
@@ -48,7 +47,10 @@ export interface Guess {
   readonly key: string;
   readonly value: string;
   /** What the value stands for, such as "the group size". */
-  readonly role?: string;
+  readonly meaning?: string;
+  readonly role?: GuessRole;
+  /** Values that would be as sensible. */
+  readonly others?: readonly string[];
   /** Worth an offer of its own even when it is not the first choice. */
   readonly rival?: boolean;
 }

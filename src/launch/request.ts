@@ -1,6 +1,5 @@
 import type { Defines } from '../base/defines';
-import { compile } from '../languages/compile';
-import type { Compilation, SourceText } from '../languages/language';
+import type { SourceText } from '../languages/language';
 import type { Host } from './host';
 import type { Input } from './inputs';
 
@@ -25,17 +24,6 @@ export interface LaunchRequest extends SourceText {
 
 export function definesOf({ host, guess, defines }: LaunchRequest): Defines {
   return host ? { ...host.defines, ...defines } : { ...defines, ...guess?.defines };
-}
-
-/** Compiles with the templates among its kernels instantiated as the request names them. */
-export function compileFor(request: LaunchRequest, defines: Defines = definesOf(request)): Compilation {
-  const { host, guess, kernel } = request;
-  const names = [...new Set((host ?? guess)?.launches.map((launch) => launch.kernel) ?? (kernel ? [kernel] : []))];
-  if (host) return compile(request, defines, names);
-  // A guess names what the compiler itself chose, as a rule, and what it assumed must still be said.
-  const unasked = compile(request, defines);
-  const isThere = (name: string): boolean => unasked.program?.kernels.some((each) => each.name === name) ?? true;
-  return names.every(isThere) ? unasked : compile(request, defines, names);
 }
 
 /** The source and all that it takes to read it, without a word about its launch. */

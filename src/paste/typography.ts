@@ -18,14 +18,3 @@ export function plainCharacters(source: string): string {
     .map((part, at) => (at % 2 === 0 ? plain(part) : part))
     .join('');
 }
-
-/** A listing's own line numbers, if nearly every line has one. */
-export function withoutLineNumbers(source: string): string {
-  const numbered = /^[ \t]{0,8}\d+(?:[.:)|]? ?|\t)(?![\d.,])/;
-  const lines = source.split(/(?<=\n)/);
-  const written = lines.filter((line) => line.trim() !== '');
-  const count = written.filter((line) => numbered.test(line)).length;
-  return count >= 3 && count >= 0.9 * written.length
-    ? lines.map((line) => line.replace(numbered, '')).join('')
-    : source;
-}

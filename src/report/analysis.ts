@@ -20,7 +20,7 @@ export interface Analysis {
 
 /** Compiles and simulates. This is the whole of what the page waits for before it draws. */
 export function analyse(experiment: Experiment, onProgress?: (fraction: number) => void): Analysis {
-  const { diagnostics, prepared } = prepare(experiment);
+  const { diagnostics, prepared, code, leftOut, assumed } = prepare(experiment);
   const bySeverity = (wanted: Diagnostic['severity']): Diagnostic[] =>
     diagnostics.filter(({ severity }) => severity === wanted);
   const refused = prepared?.program.refused ?? [];
@@ -28,6 +28,8 @@ export function analyse(experiment: Experiment, onProgress?: (fraction: number) 
     errors: bySeverity('error'),
     rescues: [],
     refused,
+    leftOut,
+    assumed,
     advice: [
       ...bySeverity('warning').map(({ span, message, notes, subject }) => ({
         span,
@@ -48,7 +50,7 @@ export function analyse(experiment: Experiment, onProgress?: (fraction: number) 
   if (!prepared) return { experiment, report: unrun };
 
   try {
-    const examination = examine(prepared.workload, experiment.source, {
+    const examination = examine(prepared.workload, code, {
       lockstep: experiment.lockstep,
       hasOwnTruth: hasOwnTruth(experiment),
       onProgress,

@@ -3,9 +3,11 @@ import type { Terms } from '../base/terms';
 import type { Fix } from '../experiment/experiment';
 import type { Advice, Finding } from '../findings/finding';
 import type { RefusedKernel } from '../ir/ir';
+import type { Assumption } from '../languages/assume';
 import type { Host } from '../launch/host';
 import type { Sizing } from '../launch/sizing';
 import type { CheckResult } from '../meaning/check';
+import type { TextRange } from '../paste/sheet';
 import type { BufferContents } from '../simulator/simulate';
 import type { ReferenceOutcome } from '../verdict/reference/compare';
 import type { KernelVerdict, Verdict } from '../verdict/verdict';
@@ -17,6 +19,12 @@ export interface Report {
   readonly errors: readonly (Diagnostic & { readonly fix?: Fix })[];
   /** Kernels that did not run, as they or what they need have errors. Others did. */
   readonly refused?: readonly RefusedKernel[];
+  /** What was pasted with the code, and is not read as code. */
+  readonly leftOut?: readonly TextRange[];
+  /** Values for what the build would have defined. */
+  readonly assumed?: readonly Assumption[];
+  /** What a paste with no kernel was given. The report is then of this fix's source. */
+  readonly completion?: Fix;
   /** Ways to get a paste that does not compile running. */
   readonly rescues: readonly Fix[];
   /** The compiler's warnings are among these. */

@@ -5,7 +5,7 @@ import { storeForOffline, takeWaitingVersion } from './offline';
 import { followAddress } from './state/address';
 import { keepDrafts } from './state/drafts';
 import { mode } from './state/mode';
-import { hasFirstResult, openOnRaggedEnd, runAfterEachChange } from './state/run';
+import { completePastedHelper, hasFirstResult, openOnRaggedEnd, runAfterEachChange } from './state/run';
 import { experiment } from './state/work';
 import { listenForShortcuts, SHORTCUTS } from './stepping/shortcuts';
 import './styles/tokens.css';
@@ -23,6 +23,7 @@ async function start(): Promise<void> {
   keepDrafts();
   runAfterEachChange();
   openOnRaggedEnd();
+  completePastedHelper();
   listenForShortcuts(SHORTCUTS);
   if (mode.value !== 'embed') acceptDroppedFiles();
   render(<App />, document.body);

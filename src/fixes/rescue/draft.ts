@@ -1,36 +1,35 @@
-import type { Diagnostic } from '../../base/diagnostic';
+import type { Defines } from '../../base/defines';
+import { applyEdits, type Diagnostic, type TextEdit } from '../../base/diagnostic';
 import type { Experiment } from '../../experiment/experiment';
-import { languageOf } from '../../languages/language-of';
-import type { SourceReading } from '../../languages/rescuer';
+import { assumptionsFor } from '../../experiment/prepare';
+import { type Attempted, definesFrom, Readings } from '../../languages/assume';
+import { compile, type PasteReading } from '../../languages/compile';
+import { definesOf } from '../../launch/request';
+import { inPaste } from '../../paste/edits';
 
 /** An experiment, and what the compiler makes of it. */
-export interface Revision extends SourceReading {
+export interface Revision extends Attempted, Pick<PasteReading, 'code' | 'paste'> {
   readonly experiment: Experiment;
-  readonly errors: readonly Diagnostic[];
 }
 
-/** About a second's work. A huge source gets fewer offers, and not a long wait. */
-const TOKENS_TO_SPEND = 200_000;
+/** Compiles one paste's drafts, under what is assumed of the paste itself. */
+export class Revisions extends Readings {
+  private readonly assumed: Defines;
 
-function definesOf({ host, defines }: Experiment): Record<string, string> {
-  return { ...host?.defines, ...defines };
+  constructor(original: Experiment) {
+    super();
+    this.assumed = definesFrom(assumptionsFor(original));
+  }
+
+  revised(experiment: Experiment): Revision {
+    const { code, paste, defines } = compile(experiment, { ...this.assumed, ...definesOf(experiment) });
+    return { ...this.of(code, defines), code, paste, experiment };
+  }
 }
 
-/** Compiles one paste's drafts, within a budget. */
-export class Revisions {
-  private spent = 0;
-
-  get exhausted(): boolean {
-    return this.spent > TOKENS_TO_SPEND;
-  }
-
-  of(experiment: Experiment): Revision {
-    const reading = languageOf(experiment).rescuer.read(experiment.source, definesOf(experiment), experiment.headers);
-    const errors = reading.diagnostics.filter(({ severity }) => severity === 'error');
-    const passedLimit = errors.some(({ subject }) => subject?.kind === 'limit');
-    this.spent += passedLimit ? TOKENS_TO_SPEND / 2 : reading.tokenCount + experiment.source.length / 8;
-    return { ...reading, experiment, errors };
-  }
+/** The edits are of the draft's code. */
+export function edited({ experiment, paste }: Revision, edits: readonly TextEdit[]): Experiment {
+  return { ...experiment, source: applyEdits(experiment.source, inPaste(paste, edits)) };
 }
 
 /** One press: what it says, what it leads to, and the error that it must remove. */
@@ -38,4 +37,5 @@ export interface Offer {
   readonly title: string;
   readonly experiment: Experiment;
   readonly answers: Diagnostic;
+  readonly isAssumed?: boolean;
 }

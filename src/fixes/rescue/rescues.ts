@@ -1,10 +1,9 @@
-import { applyEdits, type Diagnostic } from '../../base/diagnostic';
+import type { Diagnostic } from '../../base/diagnostic';
 import type { Experiment } from '../../experiment/experiment';
 import { languageOf } from '../../languages/language-of';
-import { plainCharacters, withoutLineNumbers } from '../../paste/typography';
-import { unwrap } from '../../paste/unwrap';
-import { defineAllOffer, defineOffers } from './defines';
-import { type Offer, type Revision, Revisions } from './draft';
+import { plainCharacters } from '../../paste/typography';
+import { defineOffers } from './defines';
+import { edited, type Offer, type Revision, Revisions } from './draft';
 
 const MOST_OFFERS = 6;
 
@@ -14,13 +13,13 @@ const MOST_OFFERS = 6;
  */
 export function rescuesFor(experiment: Experiment, errors: readonly Diagnostic[]): Offer[] {
   if (errors.length === 0 || errors.some(({ subject }) => subject?.kind === 'limit')) return [];
-  const drafts = new Revisions();
-  const draft = drafts.of(experiment);
+  const drafts = new Revisions(experiment);
+  const draft = drafts.revised(experiment);
   if (draft.errors.length === 0 || drafts.exhausted) return [];
   const fixes: Offer[] = [];
-  for (const { title, experiment: next, answers } of offers(draft, drafts)) {
-    if (fixes.some((fix) => fix.title === title) || !removes(answers, draft, drafts.of(next))) continue;
-    fixes.push({ title, experiment: next, answers });
+  for (const { title, experiment: next, answers, isAssumed } of offers(draft, drafts)) {
+    if (fixes.some((fix) => fix.title === title) || !removes(answers, draft, drafts.revised(next))) continue;
+    fixes.push({ title, experiment: next, answers, ...(isAssumed && { isAssumed }) });
     if (fixes.length === MOST_OFFERS) break;
   }
   return fixes;
@@ -34,14 +33,13 @@ function removes({ message }: Diagnostic, before: Revision, after: Revision): bo
 
 function* offers(draft: Revision, drafts: Revisions): Generator<Offer> {
   const cleaning = cleaningOffer(draft, drafts);
-  // The other errors are those of the wrapping, so their remedies would only mislead.
+  // The other errors are those of the characters, so their remedies would only mislead.
   if (cleaning) {
     yield cleaning;
     return;
   }
   yield* kernelOffers(draft);
   yield* portingOffer(draft, drafts);
-  yield* defineAllOffer(draft, drafts);
   for (const error of draft.errors) {
     if (drafts.exhausted) return;
     yield* suggestionOffer(error, draft);
@@ -49,50 +47,47 @@ function* offers(draft: Revision, drafts: Revisions): Generator<Offer> {
   }
 }
 
-/** Removes what came along with the code. */
+/** Undoes what was done to the code's characters on its way here. */
 function cleaningOffer(draft: Revision, drafts: Revisions): Offer | undefined {
   const { source } = draft.experiment;
   const cleanings = [
-    unwrap(source, languageOf(draft.experiment).rescuer.signs),
     { title: "Undo Python's doubled `%`", source: source.replaceAll('%%', '%') },
-    { title: 'Remove the line numbers', source: withoutLineNumbers(source) },
     { title: 'Replace typographic quotes, dashes and spaces', source: plainCharacters(source) },
   ];
   for (const cleaning of cleanings) {
-    if (!cleaning || cleaning.source === source) continue;
-    const after = drafts.of({ ...draft.experiment, source: cleaning.source });
+    if (cleaning.source === source) continue;
+    const after = drafts.revised({ ...draft.experiment, source: cleaning.source });
     const answers = draft.errors.find((error) => removes(error, draft, after));
     if (answers) return { title: cleaning.title, experiment: after.experiment, answers };
   }
   return undefined;
 }
 
-function kernelOffers({ errors, experiment, withKernel }: Revision): Offer[] {
-  const answers = errors.find(({ subject }) => subject?.kind === 'no-kernel');
+function kernelOffers(draft: Revision): Offer[] {
+  const answers = draft.errors.find(({ subject }) => subject?.kind === 'no-kernel');
   if (!answers) return [];
-  return withKernel().map(({ title, source, isNew }) => ({
+  const { host, kernel } = draft.experiment;
+  return draft.withKernel().map(({ title, edit, isNew }, at) => ({
     title,
-    experiment: { ...experiment, source, ...(isNew && { groupSize: undefined }) },
+    experiment: { ...edited(draft, [edit]), ...(isNew && { groupSize: undefined }) },
     answers,
+    isAssumed: at === 0 && !host && !kernel,
   }));
 }
 
-function withEdits(experiment: Experiment, errors: readonly Diagnostic[]): Experiment {
-  return {
-    ...experiment,
-    source: applyEdits(
-      experiment.source,
-      errors.flatMap(({ suggestion }) => suggestion?.edits ?? []),
-    ),
-  };
+function withEdits(draft: Revision, errors: readonly Diagnostic[]): Experiment {
+  return edited(
+    draft,
+    errors.flatMap(({ suggestion }) => suggestion?.edits ?? []),
+  );
 }
 
 /** The compiler's own suggestion, taken wherever it makes the same one. */
-function suggestionOffer(error: Diagnostic, { experiment, errors }: Revision): Offer[] {
+function suggestionOffer(error: Diagnostic, draft: Revision): Offer[] {
   const title = error.suggestion?.title;
   if (title === undefined) return [];
-  const alike = errors.filter(({ suggestion }) => suggestion?.title === title);
-  return [{ title, experiment: withEdits(experiment, alike), answers: error }];
+  const alike = draft.errors.filter(({ suggestion }) => suggestion?.title === title);
+  return [{ title, experiment: withEdits(draft, alike), answers: error }];
 }
 
 /** One press for all of another language's names. A statement shows only its first, so this takes several rounds. */
@@ -104,7 +99,7 @@ function portingOffer(first: Revision, drafts: Revisions): Offer[] {
   let changes = 0;
   for (let errors = inCuda(draft); errors.length > 0 && !drafts.exhausted; errors = inCuda(draft)) {
     changes += errors.length;
-    draft = drafts.of(withEdits(draft.experiment, errors));
+    draft = drafts.revised(withEdits(draft, errors));
   }
   return changes > 1
     ? [{ title: languageOf(draft.experiment).rescuer.portingTitle, experiment: draft.experiment, answers }]

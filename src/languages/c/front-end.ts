@@ -10,9 +10,10 @@ import { type Token, tokenize } from './lexer';
 import { DiagnosticLog } from './log';
 import { translationUnit } from './parse/functions';
 import { Parser } from './parse/parser';
+import { joinPlaceholders, reportPlaceholders } from './placeholders';
 import { preprocess } from './preprocessor';
 import { type Salvage, salvage } from './salvage';
-import { joinPlaceholders, reportPlaceholders, reportStrays } from './strays';
+import { reportStrays } from './strays';
 import type { TranslationUnit } from './tree';
 
 export interface SourceAnalysis {
@@ -40,7 +41,7 @@ export function analyseSource(
   let own: FileReading | undefined;
   try {
     enforceLimit('sourceSize', source.length);
-    tokens = preprocess(joinPlaceholders(dialect, tokenize(source), source), defines, log, headers);
+    tokens = preprocess(joinPlaceholders(dialect, tokenize(source), source, defines), defines, log, headers);
     const isPreprocessed = !log.failed;
     const earlier = [...log.diagnostics];
     own = isPreprocessed ? dialect.read?.(tokens, log, asked) : undefined;

@@ -1,4 +1,5 @@
 import { type Span, UserError } from '../../base/diagnostic';
+import { SOFT_BREAK } from '../../base/escapes';
 
 export interface Token {
   /** A `stray` is a character that C has no use for. It is an error only if it outlives preprocessing. */
@@ -9,13 +10,15 @@ export interface Token {
   readonly afterSpace: boolean;
   /** A macro's name met inside its own expansion, which never expands again. */
   readonly painted?: boolean;
+  /** How a placeholder is written, whose `text` is its macro's name. */
+  readonly placeholder?: string;
   /** Shared by the tokens of one substituted macro argument. `use` is the macro call that they were passed to. */
   readonly argument?: { readonly use: Span };
 }
 
 const PATTERNS = [
-  ['newline', /\r\n?|\n/],
-  ['space', /[ \t\f\v\uFEFF]+|\/\/[^\r\n]*|\/\*[\s\S]*?\*\//],
+  ['newline', new RegExp(`\\r\\n?|[\\n${SOFT_BREAK}]`)],
+  ['space', new RegExp(String.raw`[ \t\f\v\uFEFF]+|//[^\r\n${SOFT_BREAK}]*|/\*[\s\S]*?\*/`)],
   ['openComment', /\/\*/],
   ['name', /[\p{L}_][\p{L}\p{M}\p{Nd}_]*/u],
   ['number', /\.?\d(?:[eEpP][+-]|[\w.])*/],

@@ -6,10 +6,6 @@ import type { Dialect } from './dialect';
 import type { Token } from './lexer';
 import type { DiagnosticLog } from './log';
 
-/** Where a host program fills in text: `{{ name }}`, `{name}`, `${name}`, `$name`, `%(name)s`, `%d` or `@name@`. */
-const PLACEHOLDER =
-  /\{\{\s*[A-Za-z_][\w.]*\s*(?:\|[\w ]*)?\}\}|\{[A-Za-z_]\w*\}|\$\{\s*[A-Za-z_][\w.]*\s*\}|\$[A-Za-z_]\w*|%(?:\(\w+\))?[sdifu](?!\w)|@\w+@/y;
-
 function describe(dialect: Dialect, text: string): string {
   if (text.startsWith('"')) return 'This string is not closed on its line.';
   if (text === "'") return "This `'` does not enclose one character.";
@@ -33,62 +29,4 @@ export function reportStrays(tokens: readonly Token[], log: DiagnosticLog): void
     seen.add(text[0]);
     log.error(describe(log.dialect, text), span);
   }
-}
-
-/** Makes one name of the pieces of each. */
-export function joinPlaceholders(dialect: Dialect, tokens: readonly Token[], source: string): Token[] {
-  let joinedUpTo = 0;
-  return tokens.flatMap((token, at): Token[] => {
-    const { start } = token.span;
-    if (start < joinedUpTo) return [];
-    PLACEHOLDER.lastIndex = start;
-    const text =
-      /^[{$%@]$/.test(token.text) && !isInitializer(dialect, tokens, at) ? PLACEHOLDER.exec(source)?.[0] : undefined;
-    if (
-      !text ||
-      (isPositional(text) && followsValue(dialect, tokens, at)) ||
-      (/^\{\w/.test(text) && mayOpenBlock(tokens, at))
-    )
-      return [token];
-    joinedUpTo = start + text.length;
-    return [{ ...token, kind: 'name', text, span: { ...token.span, end: joinedUpTo } }];
-  });
-}
-
-export function isPlaceholder({ kind, text }: Token): boolean {
-  return kind === 'name' && /^[{$%@]/.test(text);
-}
-
-export function reportPlaceholders(tokens: readonly Token[], log: DiagnosticLog): void {
-  const seen = new Set<string>();
-  for (const { text, span } of tokens.filter(isPlaceholder)) {
-    if (seen.has(text) && !isPositional(text)) continue;
-    seen.add(text);
-    const message = `${quote(text)} is a placeholder that the host program fills in. Give it a value.`;
-    log.error(message, span.macro?.spelling ?? span, { subject: { kind: 'placeholder' } });
-  }
-}
-
-/** Such as `%d`: each stands for a value of its own. */
-export function isPositional(placeholder: string): boolean {
-  return /^%\w$/.test(placeholder);
-}
-
-/** In `n %d`, the sign is C's remainder. */
-function followsValue(dialect: Dialect, tokens: readonly Token[], at: number): boolean {
-  const before = tokens[at - 1];
-  if (!before || dialect.vocabulary.keywords.includes(before.text) || tokens[at - 2]?.text === 'define') return false;
-  return before.kind !== 'punctuator' || [')', ']', '++', '--'].includes(before.text);
-}
-
-/** C has a `{` anywhere but after an operator or an opening bracket. */
-function mayOpenBlock(tokens: readonly Token[], at: number): boolean {
-  return tokens[at - 1]?.kind !== 'punctuator' || /^[=,{});:]$/.test(tokens[at - 1].text);
-}
-
-/** `int a[1][1] = {{ x }}` and `Box box = {{x}}` are C. */
-function isInitializer(dialect: Dialect, tokens: readonly Token[], at: number): boolean {
-  if (tokens[at].text !== '{' || tokens[at - 1]?.text !== '=') return false;
-  const type = tokens[at - 3];
-  return tokens[at - 2]?.text === ']' || (type?.kind === 'name' && !dialect.vocabulary.typeNames.includes(type.text));
 }

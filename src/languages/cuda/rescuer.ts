@@ -1,8 +1,8 @@
-import { nameThePlaceholder } from '../c/rescue/placeholders';
 import { readInC } from '../c/rescue/read';
 import type { RescueWords } from '../c/rescue/words';
 import type { Rescuer } from '../rescuer';
 import { CUDA_CPP, dialectOf } from './dialect';
+import { CUDA_GRAMMAR } from './grammar';
 import { CUDA_PHRASES } from './phrasebook';
 
 const WORDS: RescueWords = {
@@ -24,9 +24,14 @@ const WORDS: RescueWords = {
 };
 
 export const CUDA_RESCUER: Rescuer = {
-  signs: { hostCall: /\b(?:cuda|hip|nvrtc)[A-Z]\w+\(|\bSourceModule\(|\bRawKernel\(/, kernelHeading: /__global__\s/ },
+  signs: {
+    hostCall: /\b(?:cuda|hip|nvrtc)[A-Z]\w+\(|\bSourceModule\(|\bRawKernel\(|<<</,
+    kernelHeading: /__global__\s/,
+    keyword: CUDA_GRAMMAR.keyword,
+    programData: /\b(?:__(?:constant|device|managed|shared)__|const|constexpr)\b/,
+    compilesHost: true,
+  },
   portingTitle: "Change OpenCL's names to CUDA's",
   read: (source, defines, headers) =>
     readInC({ ...WORDS, dialect: dialectOf(source, defines) }, source, defines, headers),
-  namePlaceholder: (source, span) => nameThePlaceholder(CUDA_CPP, source, span),
 };

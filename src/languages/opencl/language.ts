@@ -2,6 +2,7 @@ import { spellInC } from '../c/edit/spell';
 import type { Language } from '../language';
 import { OPENCL_EDITOR } from './editor';
 import { OPENCL_FRONT_END } from './front-end';
+import { readHostFacts } from './host/facts';
 import { OPENCL_PHRASES } from './phrasebook';
 import { OPENCL_RESCUER } from './rescuer';
 
@@ -9,5 +10,6 @@ export const OPENCL: Language = {
   ...OPENCL_FRONT_END,
   editor: OPENCL_EDITOR,
   spell: (repair, compiled) => spellInC(OPENCL_PHRASES, repair, compiled),
+  readFacts: readHostFacts,
   rescuer: OPENCL_RESCUER,
 };

@@ -1,8 +1,8 @@
-import { nameThePlaceholder } from '../c/rescue/placeholders';
 import { readInC } from '../c/rescue/read';
 import type { RescueWords } from '../c/rescue/words';
 import type { Rescuer } from '../rescuer';
 import { OPENCL_C } from './dialect';
+import { OPENCL_GRAMMAR } from './grammar';
 import { OPENCL_PHRASES } from './phrasebook';
 
 const WORDS: RescueWords = {
@@ -28,8 +28,13 @@ const WORDS: RescueWords = {
 };
 
 export const OPENCL_RESCUER: Rescuer = {
-  signs: { hostCall: /\bcl[A-Z]\w+\(|\bcl::/, kernelHeading: /kernel\s+void\b/ },
+  signs: {
+    hostCall:
+      /\bcl[A-Z]\w+\s*\(|\bcl(?:::|\.[A-Za-z])|\bcl_(?:mem|kernel|program)\b|\.(?:setArg|set_args?|enqueue\w+)\(|\(queue, /,
+    kernelHeading: /kernel\s+(?:void\b|__attribute)/,
+    keyword: OPENCL_GRAMMAR.keyword,
+    programData: /\b(?:__)?constant\b/,
+  },
   portingTitle: "Change CUDA's names to OpenCL's",
   read: (source, defines, headers) => readInC(WORDS, source, defines, headers),
-  namePlaceholder: (source, span) => nameThePlaceholder(OPENCL_C, source, span),
 };

@@ -1,5 +1,6 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { useEffect, useMemo, useRef } from 'preact/hooks';
+import type { TextRange } from '../../paste/sheet';
 import type { Step } from '../../picture/picture';
 import { type Highlight, highlight } from './highlight';
 
@@ -12,12 +13,22 @@ interface ListingProps {
   readonly hints?: Step['hints'];
   /** Lines with an error or a finding. */
   readonly faulty?: readonly number[];
+  /** A line that lies wholly in one of these is dimmed. */
+  readonly dimmed?: readonly TextRange[];
   /** What stands beside a line, if not its number. */
   readonly gutter?: (line: number) => ComponentChildren;
 }
 
 /** Coloured, numbered code. It does not scroll: put it in something that does. */
-export function Listing({ text, keyword, marked = [], hints = [], faulty = [], gutter }: ListingProps): JSX.Element {
+export function Listing({
+  text,
+  keyword,
+  marked = [],
+  hints = [],
+  faulty = [],
+  dimmed = [],
+  gutter,
+}: ListingProps): JSX.Element {
   const root = useRef<HTMLDivElement>(null);
   const lines = useMemo(() => highlight(text, keyword).map((tokens) => <Tokens tokens={tokens} />), [text, keyword]);
   useEffect(() => {
@@ -25,6 +36,13 @@ export function Listing({ text, keyword, marked = [], hints = [], faulty = [], g
     const first = root.current?.querySelector('.marked');
     if (scroller && first && !scroller.querySelector('textarea:focus')) bringIntoView(first, scroller);
   }, [marked.join()]);
+
+  let offset = 0;
+  const isDimmed = text.split('\n').map((line) => {
+    const [first, last] = [offset + line.search(/\S/), offset + line.trimEnd().length];
+    offset += line.length + 1;
+    return dimmed.some(({ start, end }) => start <= first && last <= end);
+  });
 
   return (
     <div class="listing" ref={root}>
@@ -35,7 +53,7 @@ export function Listing({ text, keyword, marked = [], hints = [], faulty = [], g
           <div
             key={line}
             data-line={line}
-            class={`line${marked.includes(line) ? ' marked' : ''}${faulty.includes(line) ? ' faulty' : ''}`}
+            class={`line${marked.includes(line) ? ' marked' : ''}${faulty.includes(line) ? ' faulty' : ''}${isDimmed[index] ? ' left-out' : ''}`}
           >
             <span class="gutter">{gutter ? gutter(line) : line}</span>
             {code}

@@ -19,6 +19,9 @@ const currentReport = computed(() => currentRun.value?.report);
 /** What to underline in the text; undefined while the text is newer than the last report. */
 export const marks = computed(() => currentReport.value && marksOf(currentReport.value));
 
+/** What is not read as code; undefined while the text is newer than the last report. */
+export const leftOut = computed(() => currentReport.value?.leftOut);
+
 /** The step in view, while its line numbers fit the text. */
 export const markedStep = computed(() =>
   runner.drawn.value?.experiment.source === source.value ? step.value : undefined,

@@ -6,7 +6,7 @@ import { grammar, retraceSource, source, typeSource, undoLaunchFix, work } from 
 import { monaco } from './monaco';
 import './monaco-barriers';
 import './monaco-language';
-import { type Editor, type Model, showMarkers, showStep } from './monaco-marks';
+import { dimLeftOut, type Editor, type Model, showMarkers, showStep } from './monaco-marks';
 import { applyTheme } from './monaco-theme';
 
 const POINT_OUT_MS = 3000;
@@ -65,6 +65,7 @@ export function mountMonaco(host: HTMLElement, area: HTMLTextAreaElement | null,
     keepTextInStep(editor, model),
     showMarkers(editor, model),
     showStep(editor),
+    dimLeftOut(editor, model),
     followCursor(editor),
   ];
   addKeys(editor, host);

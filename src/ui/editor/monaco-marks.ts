@@ -1,11 +1,11 @@
 import { effect } from '@preact/signals';
-import type { Span } from '../../base/diagnostic';
 import type { Fix } from '../../experiment/experiment';
 import { LANGUAGE_IDS } from '../../languages/language';
+import type { TextRange } from '../../paste/sheet';
 import { isAnswering } from '../lessons/chosen';
 import { codeTab, cursorLine } from '../state/panes';
 import { applyFix, view, work } from '../state/work';
-import { type Mark, markedStep, marks } from './marks';
+import { leftOut, type Mark, markedStep, marks } from './marks';
 import { monaco } from './monaco';
 
 export type Editor = monaco.editor.IStandaloneCodeEditor;
@@ -18,7 +18,7 @@ const SEVERITY: Readonly<Record<Mark['severity'], monaco.MarkerSeverity>> = {
   advice: monaco.MarkerSeverity.Info,
 };
 
-function rangeOf(model: Model, { start, end }: Span): monaco.Range {
+function rangeOf(model: Model, { start, end }: TextRange): monaco.Range {
   return monaco.Range.fromPositions(model.getPositionAt(start), model.getPositionAt(end));
 }
 
@@ -64,6 +64,18 @@ export function showMarkers(editor: Editor, model: Model): () => void {
     monaco.editor.setModelMarkers(model, 'stridewise', markers);
     const isNewKernel = ['opened', 'replaced'].includes(work.peek().change) && view.peek().step === undefined;
     if (isNewKernel) editor.revealLineInCenterIfOutsideViewport(markers[0]?.startLineNumber ?? 1);
+  });
+}
+
+/** Dims what was pasted with the code. The old stretches move with the text until there are new ones. */
+export function dimLeftOut(editor: Editor, model: Model): () => void {
+  const decorations = editor.createDecorationsCollection();
+  const options = {
+    inlineClassName: 'left-out',
+    stickiness: monaco.editor.TrackedRangeStickiness.NeverGrowsWhenTypingAtEdges,
+  };
+  return effect(() => {
+    if (leftOut.value) decorations.set(leftOut.value.map((stretch) => ({ range: rangeOf(model, stretch), options })));
   });
 }
 

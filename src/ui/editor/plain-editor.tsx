@@ -4,7 +4,7 @@ import { useRef } from 'preact/hooks';
 import { cursorLine, revealed } from '../state/panes';
 import { grammar, retraceSource, source, typeSource } from '../state/work';
 import { Listing } from './listing';
-import { markedStep, marks } from './marks';
+import { leftOut, markedStep, marks } from './marks';
 
 /** A text area laid over a coloured listing: the editor until Monaco arrives, and on a phone. */
 export function PlainEditor({ area }: { area: RefObject<HTMLTextAreaElement | null> }): JSX.Element {
@@ -31,6 +31,7 @@ export function PlainEditor({ area }: { area: RefObject<HTMLTextAreaElement | nu
           <Listing
             text={source.value}
             keyword={grammar.value.keyword}
+            dimmed={leftOut.value}
             marked={markedStep.value?.lines}
             hints={markedStep.value?.hints}
             faulty={marks.value?.filter(({ severity }) => severity !== 'advice').map(({ span }) => span.line)}

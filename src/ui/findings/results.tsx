@@ -15,6 +15,7 @@ import { keepFocusNear } from '../widgets/keep-focus';
 import { Prose } from '../widgets/prose';
 import { ScrollRegion } from '../widgets/scroll-region';
 import { Printed } from './printed';
+import { Reading } from './reading';
 import { StressCard } from './stress-card';
 import { VerdictLine } from './verdict-line';
 import './results.css';
@@ -37,6 +38,7 @@ export function Results(): JSX.Element {
             <FindingCard key={index} finding={finding} run={run} />
           ))}
           <Disagreement run={run} />
+          <Reading run={run} />
           {run.report.advice.map(({ span, message }, index) => (
             <p key={index} class="advice">
               <strong>Advice.</strong> <Prose text={message} /> {span.end > 0 && <LineLink span={span} />}

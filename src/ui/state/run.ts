@@ -1,7 +1,7 @@
 import { computed, effect, signal, untracked } from '@preact/signals';
 import { DEFAULT_TERMS } from '../../languages/default-terms';
 import { Runner } from '../run/runner';
-import { experiment, look, rival, view, work } from './work';
+import { applyFix, experiment, look, rival, view, work } from './work';
 
 const TYPING_PAUSE_MS = 220;
 
@@ -59,6 +59,15 @@ export function runAfterEachChange(): void {
     if (wanted === started || work.peek().change !== 'typed') return start();
     const pause = setTimeout(start, TYPING_PAUSE_MS);
     return () => clearTimeout(pause);
+  });
+}
+
+/** A pasted helper gets its kernel at once. One that is being typed, or whose kernel was undone, gets only the offer. */
+export function completePastedHelper(): void {
+  effect(() => {
+    const fix = currentRun.value?.report.rescues.find(({ isAssumed }) => isAssumed);
+    if (fix && work.peek().change === 'replaced')
+      untracked(() => applyFix(fix, `The paste has no kernel, so this was done: ${fix.title}.`));
   });
 }
 

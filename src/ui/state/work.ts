@@ -126,9 +126,9 @@ function replace(former: Work, text: string): void {
 }
 
 /** Makes a change that the user did not type, and offers to undo it. */
-export function applyFix(fix: Pick<Fix, 'experiment'>): void {
+export function applyFix(fix: Pick<Fix, 'experiment'>, message = 'Change applied.'): void {
   leap({ ...work.value, experiment: fix.experiment, change: 'set' }, { ...view.value, step: undefined });
-  const notice = { message: 'Change applied.', action: { label: 'Undo', run: undoLatestFix } };
+  const notice = { message, action: { label: 'Undo', run: undoLatestFix } };
   notify(notice);
   const stop = effect(() => {
     if (experiment.value === fix.experiment) return;

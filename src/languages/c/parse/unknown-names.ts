@@ -3,8 +3,8 @@
 import { quote } from '../../../base/quote';
 import type { Token } from '../lexer';
 import { ALREADY_REPORTED, CompileError, replacement } from '../log';
+import { isPlaceholder } from '../placeholders';
 import { didYouMean } from '../spelling';
-import { isPlaceholder } from '../strays';
 import type { Parser } from './parser';
 
 /** `word` stands before a type, where only a qualifier could. */

@@ -1,11 +1,12 @@
 /** Values for a macro that the host would have defined, judged by its name and by how it is used. */
 import type { Defines } from '../../../base/defines';
 import { OPERATIONS, type Operation } from '../../../ir/operations';
-import type { ChosenSizes, Guess } from '../../rescuer';
+import type { ChosenSizes, Guess, GuessRole } from '../../rescuer';
 import { neutralText, spoken } from '../edit/constants';
 import type { Token } from '../lexer';
 import { numberType, UINT } from '../types';
-import { arityOf, beginsStatement, type NameUse, usesOf } from './uses';
+import { isInCapitals, isUsedAsVariable, soundsLikeType } from './assumable';
+import { arityOf, beginsStatement, type NameUse, usesOf, wordsOf } from './uses';
 import type { RescueWords } from './words';
 
 /** All that a guess can go on. */
@@ -22,8 +23,11 @@ const NUMBERS: readonly (readonly [RegExp, number, string?])[] = [
   [/(?:^|_)(?:n|num|number)_?(?:of_)?(?:work_?)?(?:groups|blocks)|(?:group|block)_count/, 4, 'the number of groups'],
 ];
 
-function wordsOf(name: string): string {
-  return name.replace(/([a-z\d])([A-Z])/g, '$1_$2').toLowerCase();
+const NEUTRAL = /neutral|identity|init|zero|default/;
+const GROUP_SIZES = ['16', '32', '64', '128', '256'];
+
+export function isNeutral(name: string): boolean {
+  return NEUTRAL.test(wordsOf(name));
 }
 
 function operationNamedIn(text: string): Operation | undefined {
@@ -51,19 +55,36 @@ export function guessesFor(name: string, isType: boolean, clues: GuessClues): Gu
   const plain = (values: readonly string[]): Guess[] => values.map((value) => ({ key: name, value }));
   const words = wordsOf(name);
   if (uses.length === 0) return plain(['1']);
-  if (uses.every(standsForType)) return plain(typesFor(name, clues));
+  if (isUsedAsVariable(uses)) return [];
+  if (clues.tokens.some(({ text, placeholder }) => text === name && /^\w/.test(placeholder ?? '')))
+    return [{ key: name, value: '4', meaning: "the vector's width", others: ['2'] }];
+  const others = ['float', 'double', 'int', clues.phrases.typeName(UINT)];
+  const types = typesFor(name, clues).map((value): Guess => ({ key: name, value, role: 'type', others }));
+  if (uses.every(standsForType)) return types;
   const qualifies = uses.every(({ before, after }) => /^[A-Za-z_]/.test(after) && !/[\])]$/.test(before));
   const qualifier = clues.qualifiers.find(([pattern]) => pattern.test(words))?.[1];
   const arity = arityOf(uses[0]);
-  if (uses.every(({ after }) => /^(?:for|while) /.test(after))) return plain(['']);
-  if (isType) return plain(typesFor(name, clues));
+  const isMacro = isInCapitals(name);
+  if (uses.every(({ after }) => /^(?:for|while) /.test(after))) return isMacro ? plain(['']) : [];
+  if (isType) return soundsLikeType(name) ? types : [];
   if (arity !== undefined) return functionsFor(name, arity, uses, clues);
   if (uses.every((use) => beginsStatement(use) && use.after.startsWith(';')))
-    return plain([/barrier|sync|fence/.test(words) ? clues.phrases.barrier(['local']) : '']);
-  if (qualifies && qualifier) return plain([qualifier]);
-  if (uses.every(({ after }) => /^\w/.test(after)))
-    return plain(qualifies ? ['', '+', clues.dialect.vocabulary.spaceWord('global')] : ['+', '+=']);
-  return [...valuesFor(name, uses, clues), ...plain(typesFor(name, clues).slice(0, 1))];
+    return isMacro && /barrier|sync|fence/.test(words) ? plain([clues.phrases.barrier(['local'])]) : [];
+  if (qualifies && qualifier && isMacro) return plain([qualifier]);
+  if (uses.every(({ after }) => /^\w/.test(after))) {
+    if (!isMacro) return [];
+    const operators = ['+', '+='].map(
+      (value): Guess => ({ key: name, value, role: 'operator', others: [value.replace('+', '*')] }),
+    );
+    const named = /(?:^|_)(?:op|operator|operation)(?:_|$)/.test(words) ? operators : [];
+    return [
+      ...named,
+      ...(uses.every(({ after }) => /^\w+ [=;,[()]/.test(after)) ? types : []),
+      ...(qualifies ? plain(['', clues.dialect.vocabulary.spaceWord('global')]) : []),
+      ...types.slice(0, 1),
+    ];
+  }
+  return [...valuesFor(name, uses, clues), ...types.slice(0, 1)];
 }
 
 function standsForType({ before, after }: NameUse): boolean {
@@ -107,7 +128,12 @@ function functionsFor(name: string, arity: number, uses: readonly NameUse[], clu
   return operations.map((operation) => {
     const [name] = OPERATIONS[operation].names;
     const combined = /\w/.test(name) ? `${name}(a, b)` : `((a) ${name} (b))`;
-    return { key, value: uses.every(beginsStatement) ? `((a) = ${combined})` : combined, rival: true };
+    return {
+      key,
+      value: uses.every(beginsStatement) ? `((a) = ${combined})` : combined,
+      role: 'operator',
+      rival: true,
+    };
   });
 }
 
@@ -125,20 +151,25 @@ function neutralFor(clues: GuessClues): string {
 }
 
 function valuesFor(name: string, uses: readonly NameUse[], clues: GuessClues): Guess[] {
-  const words = wordsOf(name);
-  const guess = (value: number | string, role?: string): Guess[] => [{ key: name, value: String(value), role }];
+  const words = wordsOf(name).replace(/(?<=^[nm])_\d$/, '');
+  const guess = (value: number | string, meaning?: string, role?: GuessRole, others?: readonly string[]): Guess[] => [
+    { key: name, value: String(value), meaning, role, others },
+  ];
   const group = groupSizeOf(clues);
   const neutral = guess(neutralFor(clues), 'the neutral element');
-  if (/neutral|identity|init|zero|default/.test(words)) return neutral;
+  if (isNeutral(name)) return neutral;
+  if (/(?:^|_)eps/.test(words)) return guess('1e-5f');
   const number = NUMBERS.find(([pattern]) => pattern.test(words));
-  if (number) return guess(number[1], number[2]);
+  if (number) return guess(number[1], number[2], 'other', number[1] === 4 ? ['1', '2', '8'] : []);
   if (/(?:^|_)log/.test(words)) return guess(Math.ceil(Math.log2(group)), 'log₂ of the group size');
   if (/warps|num_?warp|warp_count/.test(words)) return guess(Math.ceil(group / 32), 'the number of warps');
 
   const sizesGroup = ({ before }: NameUse): boolean => clues.beforeGroupSize.test(before);
   if (uses.some(sizesGroup) || /group|block|local|wg|threads|tile|work_?items|lsize/.test(words)) {
     const flat = !clues.usesSecondAxis(clues.tokens);
-    return guess(flat ? group : Math.min(group, 8), flat ? 'the group size' : "the group's side");
+    return flat
+      ? guess(group, 'the group size', 'group-size', GROUP_SIZES)
+      : guess(Math.min(group, clues.groupSize ?? 8), "the group's side", 'group-size', ['4', '8', '16']);
   }
   if (uses.some(({ before }) => /\b(?:char|short|int|long|float|double)\d* \w+ \[$/.test(before)))
     return guess(8, "the array's length");
@@ -146,7 +177,9 @@ function valuesFor(name: string, uses: readonly NameUse[], clues: GuessClues): G
   if (bounds || /^[nm]$|len|count|size|total|elem|num|dim|width|height|rows|cols/.test(words)) {
     const others = Object.values(clues.defines);
     const length = clues.length ?? 4 * group - 3;
-    return others.includes(String(length)) ? guess(8) : guess(length, 'the length');
+    return others.includes(String(length))
+      ? guess(8)
+      : guess(length, 'the length', 'length', [group, 4 * group, 1000].map(String));
   }
   return uses.every(({ before, after }) => /(?:^| )[=:]$/.test(before) && after.startsWith(';')) ? neutral : guess(1);
 }

@@ -1,6 +1,5 @@
 /** Writes a kernel that feeds a lone helper and stores what it gives. */
 
-import { applyEdits } from '../../../base/diagnostic';
 import { quote } from '../../../base/quote';
 import type { KernelProposal } from '../../rescuer';
 import { isInteger } from '../check/conversions';
@@ -22,15 +21,16 @@ export function kernelProposals(words: RescueWords, source: string, unit: Transl
     const kernel = new KernelWriter(words, helper, needs, taken).write();
     const newline = source.includes('\r\n') ? '\r\n' : '\n';
     const group = needs.collective ? `, with a group of ${needs.groupSize}` : '';
+    const end = source.trimEnd().length;
     const around = {
       title: `Write a kernel around ${quote(helper.name)}${group}`,
-      source: `${source.trimEnd()}${newline}${newline}${kernel.join(newline)}${newline}`,
+      edit: { start: end, end, text: `${newline}${newline}${kernel.join(newline)}` },
       isNew: true,
     };
     if (!couldBeKernel(helper)) return [around];
     const { start } = helper.extent;
-    const marked = applyEdits(source, [{ start, end: start, text: `${words.dialect.vocabulary.kernelWords[0]} ` }]);
-    return [{ title: `Make ${quote(helper.name)} a kernel`, source: marked, isNew: false }, around];
+    const marked = { start, end: start, text: `${words.dialect.vocabulary.kernelWords[0]} ` };
+    return [{ title: `Make ${quote(helper.name)} a kernel`, edit: marked, isNew: false }, around];
   });
 }
 

@@ -1,7 +1,8 @@
 import type { Defines, Headers } from '../../../base/defines';
 import type { SourceReading } from '../../rescuer';
 import { analyseSource } from '../front-end';
-import { guessesFor } from './guesses';
+import { mayAssume } from './assumable';
+import { guessesFor, isNeutral } from './guesses';
 import { kernelProposals } from './kernel-around';
 import type { RescueWords } from './words';
 
@@ -13,6 +14,8 @@ export function readInC(words: RescueWords, source: string, defines: Defines, he
     tokenCount: tokens.length,
     isSound: unit !== undefined && refused.length === 0,
     guessesFor: (name, isType, chosen) => guessesFor(name, isType, { ...words, ...chosen, tokens, defines }),
+    mayAssume: (name, guess) => mayAssume(words, name, guess, { source, tokens, defines }),
+    isNeutral,
     withKernel: () => (unit ? kernelProposals(words, source, unit) : []),
   };
 }

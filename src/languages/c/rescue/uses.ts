@@ -37,3 +37,8 @@ export function arityOf({ after }: NameUse): number | undefined {
 export function beginsStatement({ before }: NameUse): boolean {
   return /(?:^|[;{})]|\belse)$/.test(before);
 }
+
+/** In lower case, with `_` between its words. */
+export function wordsOf(name: string): string {
+  return name.replace(/([a-z\d])([A-Z])/g, '$1_$2').toLowerCase();
+}

@@ -1,0 +1,85 @@
+import { expect, test } from 'vitest';
+import { prepare } from '../experiment/prepare';
+import { assume, definesFrom } from './assume';
+import { compile } from './compile';
+
+const kernel = (body, type = 'float') =>
+  `__kernel void total(__global ${type} *data) {\n    uint me = get_local_id(0);\n    ${body}\n}\n`;
+
+function assumed(source, given = {}) {
+  const defines = definesFrom(assume({ source }, given, {}));
+  expect(compile(source, { ...given, ...defines }).diagnostics).toEqual([]);
+  return defines;
+}
+
+test.each([
+  ['__local float work[WIDTH];', { WIDTH: '16' }],
+  ['__local float work[2 * SIDE]; if (me < 32) work[me] = 0;', { SIDE: '64' }],
+  ['if (get_global_id(0) < LIMIT) data[me] = 0;', { LIMIT: '61' }],
+  ['for (int k = 0; k < ITEMS_PER_THREAD; k++) data[k] = 0;', { ITEMS_PER_THREAD: '4' }],
+  ['data[me % WARP_SIZE] = 0;', { WARP_SIZE: '32' }],
+  ['data[me] = fmax(data[me], IDENTITY);', { IDENTITY: '-INFINITY' }],
+  ['REAL x = data[me];', { REAL: 'float' }],
+  ['T x = me; data[x] = 0;', { T: 'int' }],
+  ['V x = 0; data[0] = x.w;', { V: 'float4' }],
+  ['data[0] = (ACC)0;', { ACC: 'float' }],
+  ['data[me] = COMBINE(data[me], 1.0f);', { 'COMBINE(a, b)': '((a) + (b))' }],
+  ['FOLD_MIN(data[me], 1.0f);', { 'FOLD_MIN(a, b)': '((a) = min(a, b))' }],
+  ['data[me] = data[0] OP data[1];', { OP: '+' }],
+  ['LOCAL_MEM float work[8]; LOCAL_BARRIER;', { LOCAL_MEM: '__local', LOCAL_BARRIER: 'barrier(CLK_LOCAL_MEM_FENCE)' }],
+  ['GLOBAL const REAL *p = data;', { GLOBAL: '__global', REAL: 'float' }],
+  ['UNROLL for (int k = 0; k < 4; k++) data[k] = 0;', { UNROLL: '' }],
+  ['__global float *RESTRICT p = data;', { RESTRICT: 'restrict' }],
+  ['\n#ifndef GROUP\n#error Pass GROUP\n#endif\n__local float work[GROUP];', { GROUP: '16' }],
+  [
+    '__local T work[blockSize]; if (IS_POW2 || me < N) work[me] = data[me];',
+    { T: 'float', blockSize: '16', IS_POW2: '0', N: '61' },
+  ],
+  ['int d = 2; __local int w[%d]; if (me %d < %d) w[me] = 0;', { ARGUMENT: '16', ARGUMENT_2: '61' }],
+  ['float{{ lanes }} v = data[0]; {{ dtype }} x = 1;', { LANES: '4', DTYPE: 'float' }],
+  ['const int N = {{ N }}; if (me < N) data[me] = 0;', { N_2: '61' }],
+])('%s', (body, defines) => expect(assumed(kernel(body))).toEqual(defines));
+
+test.each(['{{ item_count }}', '{{item_count}}', '{item_count}', '$item_count', '%(item_count)d'])(
+  'the placeholder %s',
+  (written) => {
+    const source = kernel(`if (me < ${written}) data[${written} - 1] = 0;`);
+    expect(assume({ source }, {}, {})).toMatchObject([{ name: 'ITEM_COUNT', written, value: '61', role: 'length' }]);
+  },
+);
+
+test.each([
+  'if (me < count) data[me] = 0;',
+  'SUM += data[me];',
+  'data[me] = TABLE[me];',
+  'int limit = 4; if (me < LIMIT) data[me] = 0;',
+  '\n#define BLOCK_SIZE 64\n__local float w[BLOCK_SIZ];',
+  'barrier(CLK_LOCAL_FENCE);',
+  'flaot x = 1;',
+  'Pair p; data[0] = p.left;',
+  'data[IDX(me, 1)] = 0;',
+  'data[0] = WARP_REDUCE(data[me]);',
+])('nothing is assumed in %s', (body) => expect(assume({ source: kernel(body) }, {}, {})).toEqual([]));
+
+test('each has its role and other values', () => {
+  const source = kernel('__local T w[WG]; w[me] = OP(data[me], NEUTRAL);', 'T');
+  expect(assume({ source }, {}, {}).map(({ name, role, others }) => `${name} ${role}: ${others.join('; ')}`)).toEqual([
+    'T type: double; int; uint',
+    'WG group-size: 32; 64; 128; 256',
+    'OP(a, b) operator: max(a, b); min(a, b)',
+    'NEUTRAL other: ',
+  ]);
+});
+
+test('a neutral element follows the operator that is given', () => {
+  expect(assumed(kernel('data[me] = OP(data[me], NEUTRAL);'), { 'OP(a, b)': 'max(a, b)' })).toEqual({
+    NEUTRAL: '-INFINITY',
+  });
+});
+
+test('it follows the group size, and stays an assumption in a link that carries its guess', () => {
+  const experiment = { source: kernel('__local float w[WG]; w[me] = data[me];'), groupSize: [32] };
+  const guess = prepare(experiment).prepared.workload.host;
+  expect(prepare({ ...experiment, guess }).assumed).toMatchObject([{ name: 'WG', value: '32' }]);
+  expect(prepare({ ...experiment, defines: { WG: '32' } }).assumed).toEqual([]);
+});

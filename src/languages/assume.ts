@@ -1,0 +1,140 @@
+/** Gives values to the macros, types and placeholders that a build would have defined. */
+import type { Defines } from '../base/defines';
+import type { Diagnostic, Span } from '../base/diagnostic';
+import { compile, type PasteCompilation } from './compile';
+import { isFlawless } from './compile-code';
+import type { SourceText } from './language';
+import { languageOf } from './language-of';
+import type { ChosenSizes, Guess, GuessRole, SourceReading } from './rescuer';
+
+/** A guess, and never a fact: a define of the same name replaces it. */
+export interface Assumption {
+  /** The define's, with its parameters if it has any. */
+  readonly name: string;
+  /** As the text has it, which for a placeholder is not its name. */
+  readonly written: string;
+  /** Where it is first needed. */
+  readonly span: Span;
+  readonly value: string;
+  readonly role: GuessRole;
+  /** What the value stands for, such as "the group size". */
+  readonly meaning?: string;
+  /** Other values that would be as sensible. */
+  readonly others: readonly string[];
+}
+
+/** A source under some defines, and what the compiler makes of it. */
+export interface Attempted extends SourceReading {
+  readonly defines: Defines;
+  readonly errors: readonly Diagnostic[];
+}
+
+const MOST_ASSUMED = 24;
+/** About a second's work. A huge source gets fewer guesses, and not a long wait. */
+const TOKENS_TO_SPEND = 200_000;
+
+/** Reads the variants of one paste, within a budget. */
+export class Readings {
+  private spent = 0;
+
+  get exhausted(): boolean {
+    return this.spent > TOKENS_TO_SPEND;
+  }
+
+  of(code: SourceText, defines: Defines): Attempted {
+    const reading = languageOf(code).rescuer.read(code.source, defines, code.headers);
+    const errors = reading.diagnostics.filter(({ severity }) => severity === 'error');
+    const passedLimit = errors.some(({ subject }) => subject?.kind === 'limit');
+    this.spent += passedLimit ? TOKENS_TO_SPEND / 2 : reading.tokenCount + code.source.length / 8;
+    return { ...reading, defines, errors };
+  }
+
+  /** The guess that leaves fewest faults, and any rivals that do as well. */
+  bestGuesses(
+    name: string,
+    code: SourceText,
+    from: Attempted,
+    chosen: ChosenSizes,
+  ): { guess: Guess; after: Attempted }[] {
+    const isType = from.errors.some((error) => missingName(error) === name && error.subject?.kind === 'unknown-type');
+    const trials: { guess: Guess; after: Attempted }[] = [];
+    for (const guess of from.guessesFor(name, isType, chosen)) {
+      const settled = trials.some(({ after }) => faultsOf(after) === 0);
+      if (this.exhausted || (settled && !guess.rival)) break;
+      trials.push({ guess, after: this.of(code, { ...from.defines, [guess.key]: guess.value }) });
+    }
+    const fewest = Math.min(...trials.map(({ after }) => faultsOf(after)));
+    return trials.filter(({ after }) => faultsOf(after) === fewest).filter(({ guess }, at) => at === 0 || guess.rival);
+  }
+}
+
+export function missingName({ subject }: Diagnostic): string | undefined {
+  return subject && 'name' in subject ? subject.name : undefined;
+}
+
+/** Another missing name is no mark against a guess, as it may only now have come into view. */
+function faultsOf({ errors }: Attempted): number {
+  return errors.filter((error) => missingName(error) === undefined && error.subject?.kind !== 'no-kernel').length;
+}
+
+export function definesFrom(assumed: readonly Assumption[]): Defines {
+  return Object.fromEntries(assumed.map(({ name, value }) => [name, value]));
+}
+
+const known = new WeakMap<PasteCompilation, Map<string, readonly Assumption[]>>();
+
+/** None, if they would only turn one error into another. A size in the paste's host code counts as chosen. */
+export function assume(text: SourceText, defines: Defines, chosen: ChosenSizes): readonly Assumption[] {
+  const first = compile(text, defines);
+  if (isFlawless(first)) return [];
+  const groupSize = chosen.groupSize ?? first.facts.launches.find(({ local }) => local)?.local?.value[0];
+  const bySizes = known.get(first) ?? new Map<string, readonly Assumption[]>();
+  const key = `${groupSize} ${chosen.length}`;
+  const assumed = bySizes.get(key) ?? search(text, first, { ...chosen, groupSize });
+  known.set(first, bySizes.set(key, assumed));
+  return assumed;
+}
+
+function search(text: SourceText, first: PasteCompilation, chosen: ChosenSizes): readonly Assumption[] {
+  const readings = new Readings();
+  const before = readings.of(first.code, first.defines);
+  const tried = new Set<string | undefined>([undefined]);
+  const assumed: Assumption[] = [];
+  let now = before;
+  while (assumed.length < MOST_ASSUMED && !readings.exhausted) {
+    const open = now.errors.filter((each) => !each.suggestion && !tried.has(missingName(each)));
+    // A neutral element is guessed from the operator and the type, so it waits for them.
+    const error = open.find((each) => !now.isNeutral(missingName(each) as string)) ?? open[0];
+    if (!error) break;
+    const name = missingName(error) as string;
+    tried.add(name);
+    const [best, ...rivals] = readings.bestGuesses(name, first.code, now, chosen);
+    if (!best || !now.mayAssume(name, best.guess)) continue;
+    const { key, value, role = 'other', meaning, others = [] } = best.guess;
+    const holds = (other: string): boolean =>
+      role !== 'type' ||
+      (!readings.exhausted &&
+        faultsOf(readings.of(first.code, { ...now.defines, [key]: other })) <= faultsOf(best.after));
+    assumed.push({
+      name: key,
+      written:
+        error.subject?.kind === 'placeholder' && !error.span.macro
+          ? text.source.slice(error.span.start, error.span.end)
+          : key,
+      span: error.span,
+      value,
+      role,
+      meaning,
+      others: [...rivals.map(({ guess }) => guess.value), ...others.filter((other) => other !== value && holds(other))],
+    });
+    now = best.after;
+  }
+  const kernelsWith = (some: readonly Assumption[]): number =>
+    compile(text, { ...first.defines, ...definesFrom(some) }).program?.kernels.length ?? 0;
+  const running = assumed.length > 0 ? kernelsWith(assumed) : 0;
+  if (running === 0) return faultsOf(now) <= faultsOf(before) ? assumed : [];
+  // What only a refused kernel needs is not assumed, so that its error is about the text alone.
+  return now.errors.length === 0
+    ? assumed
+    : assumed.filter((each) => kernelsWith(assumed.filter((other) => other !== each)) < running);
+}

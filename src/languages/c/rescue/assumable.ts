@@ -1,0 +1,67 @@
+/** Tells a name that the build would have defined from a slip, or from a variable that nobody declared. */
+
+import { editDistance } from '../../../base/closest';
+import type { Defines } from '../../../base/defines';
+import type { Guess } from '../../rescuer';
+import type { Token } from '../lexer';
+import { type NameUse, usesOf, wordsOf } from './uses';
+import type { RescueWords } from './words';
+
+const TYPE_ALIAS =
+  /(?:^|_)(?:[uif](?:8|16|32|64)|real|scalar|\w?type|t|fp|number|numeric|elem|element|value|acc|precision)[\dv]*(?:_|$)/;
+const KNOWN_FUNCTION =
+  /(?:^|_)(?:op|operator|operation|combine|reduce|reduction|func|f|f?max|f?min|add|sum|mul|map|transform|convert|sqr?|square|offset|zero|barrier|sync\w*|ceil\w*|div\w*)(?:_|$)/;
+const SHORTEST_SLIP = 4;
+
+export function isInCapitals(name: string): boolean {
+  return /^_*[A-Z][A-Z\d_]*$/.test(name);
+}
+
+export function soundsLikeType(name: string): boolean {
+  return isInCapitals(name) || TYPE_ALIAS.test(wordsOf(name));
+}
+
+/** A macro's use can be neither assigned to nor subscripted. */
+export function isUsedAsVariable(uses: readonly NameUse[]): boolean {
+  return uses.some(
+    ({ before, after }) => /^(?:(?:[-+*/%&|^]|<<|>>)?= |\+\+|--|\[|\. |->)/.test(after) || /(?:\+\+|--)$/.test(before),
+  );
+}
+
+export function mayAssume(
+  { dialect, beforeGroupSize }: RescueWords,
+  name: string,
+  guess: Guess,
+  { source, tokens, defines }: { source: string; tokens: readonly Token[]; defines: Defines },
+): boolean {
+  if (tokens.some(({ text, placeholder }) => placeholder && text === name)) return true;
+  const uses = usesOf(name, tokens);
+  const macros = [
+    ...Object.keys(defines),
+    ...Array.from(source.matchAll(/#[ \t]*define[ \t]+(\w+)/g), ([, macro]) => macro),
+  ];
+  const isUnusedTwin =
+    tokens.filter(({ text }) => text !== name && text.toLowerCase() === name.toLowerCase()).length === 1;
+  const family = /^[A-Z]{3,}_/.exec(name)?.[0];
+  const isLanguages =
+    family !== undefined && dialect.vocabulary.constantNames.some((constant) => constant.startsWith(family));
+  if (macros.some((macro) => isSlipOf(macro, name)) || isUsedAsVariable(uses)) return false;
+  if (guess.role === 'type') return soundsLikeType(name);
+  if (isUnusedTwin || isLanguages) return false;
+  if (guess.key !== name) return isInCapitals(name) && KNOWN_FUNCTION.test(wordsOf(name));
+  // Where C wants a constant, no variable can have been meant.
+  return (
+    isInCapitals(name) ||
+    (name.length > 1 && /[A-Z]/.test(name) && uses.some(({ before }) => beforeGroupSize.test(before)))
+  );
+}
+
+/** `TILE_M` and `TILE_N`, or `REAL` and `REAL4`, are two macros. */
+function isSlipOf(macro: string, name: string): boolean {
+  if (macro === name || name.length < SHORTEST_SLIP || name.length > 64 || Math.abs(macro.length - name.length) > 2)
+    return false;
+  const stem = (text: string): string => text.replace(/\d+|(?<=^|_)[A-Z](?=_|$)|(?<=[a-z])[A-Z]$|[XYZMNK]$/g, '');
+  const plain = (text: string): string => text.toLowerCase().replaceAll('_', '');
+  if (plain(macro) === plain(name)) return true;
+  return stem(macro) !== stem(name) && editDistance(macro, name) <= 1;
+}

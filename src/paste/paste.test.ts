@@ -1,0 +1,145 @@
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { runExperiment } from '../api';
+import { compile } from '../languages/compile';
+import { loadCases } from '../testing/case-files';
+import { codeLinesOf } from './code-lines';
+
+/** It lacks the barrier between rounds. */
+const KERNEL = `__kernel void total(__global const int *in, __global int *out, __local int *part) {
+  int me = get_local_id(0); // it's mine
+  part[me] = in[get_global_id(0)] % 7;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  for (int gap = get_local_size(0) / 2; gap > 0; gap /= 2) {
+    if (me < gap) part[me] += part[me + gap];
+  }
+  if (me == 0) out[get_group_id(0)] = part[0];
+}`;
+const each = (wrap, text = KERNEL, joint = '\n') => text.split('\n').map(wrap).join(joint);
+const literal = (line) => JSON.stringify(`${line}\n`);
+const doubled = KERNEL.replace(/[{}]/g, '$&$&');
+const HOST = 'int main() {\n  cl_int err;\n  clFinish(queue);\n}';
+
+const STYLES = {
+  prose: `Hi all,\nmy kernel doesn't work (it's "random"):\n\n${KERNEL}\n\nWhat is wrong? I call it like total(a, b);\nThanks`,
+  'a heading that a sentence mentions': `The __kernel void total is below.\nKernel\n${KERNEL}\nOutput\n1 2 3\n`,
+  'prose in Russian and Chinese': `Вот моё ядро\n${KERNEL}\n结果不对，为什么？`,
+  'a sentence on its first line': `Here is the code: ${KERNEL} Any ideas?`,
+  'an indented block': `I wrote this:\n\n${each((line) => `    ${line}`)}\n\nand it fails if (n > 64).`,
+  'a fence': `Look:\n\`\`\`opencl\n${KERNEL}\n\`\`\`\nHost:\n\`\`\`c\n${HOST}\n\`\`\``,
+  'a fence alone, never closed': `\`\`\`\n${KERNEL}`,
+  "code on the fence's line": `\`\`\`${KERNEL}\`\`\``,
+  'a snippet in another block': `\`\`\`\n${KERNEL}\n\`\`\`\nI tried\n\`\`\`\nint me = get_global_id(0);\nif (me) { return; }\n\`\`\``,
+  tags: `[quote="ann"]Try it.[/quote]\n[code=c]${KERNEL}[/code]`,
+  'a quotation in a quotation': `On Monday, Ann wrote:\n${each((line) => `> > ${line}`)}\n> Same here.`,
+  'line numbers': each((line, at) => `${String(at + 8).padStart(3)}  ${line}`),
+  'line numbers with colons, in a fence': `\`\`\`\n${each((line, at) => `${at + 1}: ${line}`)}\n\`\`\``,
+  'a log': `2024-01-05 10:00:01 building\n[info] source: ${KERNEL}\n[info] done {ok}\n<kernel>:3:1: warning: unused\n`,
+  twice: `Mine:\n${KERNEL}\nYou wrote:\n${each((line) => `> ${line}`)}`,
+  'C literals': `const char *name = "total";\nconst char *source =\n${each((line) => `    ${literal(line)}`)};\n${HOST}`,
+  'C literals with backslashes': `const char *source = "\\n" \\\n${each(literal, KERNEL, ' \\\n')};`,
+  'an array of literals': `const char *lines[] = {\n${each(literal, KERNEL, ',\n')}\n};`,
+  'one continued literal': `const char *source = "${each((line) => line, KERNEL, '\\n\\\n')}";`,
+  'one literal on one line': `char *source = ${JSON.stringify(KERNEL)};`,
+  'appended literals': `std::string s;\n${each((line) => `s += ${literal(line)};`)}`,
+  "Java's literals": `String source =\n${each((line) => `  ${JSON.stringify(line)}`, KERNEL, ' +\n')};`,
+  'a raw string': `auto source = R"CL(\n${KERNEL}\n)CL";\n${HOST}`,
+  "Rust's raw string": `let source = r#"${KERNEL}"#;`,
+  'a template literal': `const source = \`\n${KERNEL}\`;`,
+  'triple quotes': `"""Sums it."""\nimport pyopencl as cl\nprg = cl.Program(ctx, '''\n${KERNEL}\n''').build()`,
+  'an f-string': `source = f"""\n${doubled.replace('7', '{modulus + 1}')}\n"""`,
+  'the inside of a format string': doubled,
+  'a percent format': `source = """\n${KERNEL.replace('% 7', '%% %(modulus)d')}\n""" % values`,
+  'a quoting macro': `#define STRINGIFY(x) #x\nconst char *source = STRINGIFY(\n${KERNEL}\n);\n${HOST}`,
+  'quoted triple quotes': each((line) => `> ${line}`, `source = """\n${KERNEL}\n"""`),
+  'a host program around it': `#include <CL/cl.h>\nfloat onCpu(std::vector<float> &v) { return v[0]; }\nint me = 4;\n${KERNEL}\n${HOST}`,
+  'Windows line endings': `Why?\n${each((line) => `> ${line}`)}\n`.replaceAll('\n', '\r\n'),
+};
+
+describe('a paste is judged on its own lines, and its fix is the paste mended', () => {
+  test.each(Object.entries(STYLES))('%s', async (_, source) => {
+    const { errors, advice, findings } = await runExperiment({ source });
+    expect([errors, advice]).toEqual([[], []]);
+    expect(findings.map(({ kind }) => kind)).toEqual(['race']);
+    const [{ span, fix }] = findings;
+    expect(source.split('\n')[span.line - 1].slice(span.column - 1)).toMatch(/^part\[me/);
+    expect(fix.experiment.source.slice(0, 20)).toBe(source.slice(0, 20));
+    const mended = await runExperiment(fix.experiment);
+    expect([mended.errors, mended.findings]).toEqual([[], []]);
+  });
+
+  test.each([
+    ['a quotation in a quotation', '> >     barrier(CLK_LOCAL_MEM_FENCE);'],
+    ['C literals', '    "    barrier(CLK_LOCAL_MEM_FENCE);\\n"'],
+    ['C literals with backslashes', '"    barrier(CLK_LOCAL_MEM_FENCE);\\n" \\'],
+    ['one continued literal', '    barrier(CLK_LOCAL_MEM_FENCE);\\n\\'],
+    ['appended literals', 's += "    barrier(CLK_LOCAL_MEM_FENCE);\\n";'],
+  ])('a new line in %s looks like its neighbours', async (style, line) => {
+    const { findings } = await runExperiment({ source: STYLES[style] });
+    expect(
+      findings[0].fix.experiment.source
+        .split('\n')
+        .toSpliced(STYLES[style].split('\n').findIndex((old) => old.includes('+= part')) + 1, 1, 'new')
+        .join('\n'),
+    ).toBe(STYLES[style].replace(/\+= part.*\n/, '$&new\n'));
+    expect(findings[0].fix.experiment.source.split('\n')).toContain(line);
+  });
+});
+
+test('blocks make one source, and the report says which lines', () => {
+  const source = `Types:\n[code]typedef int Count;\n#define ONE 1[/code]\nThen:\n\n${KERNEL.replace('int me', 'Count one = ONE, me')}\nBye.`;
+  const { program, paste } = compile(source);
+  expect(program.kernels).toHaveLength(1);
+  expect(codeLinesOf(source, paste.leftOut)).toBe('lines 2–3 and 6–14');
+});
+
+test('another version of a kernel is named, and not read', () => {
+  const { diagnostics } = compile(`Before:\n${KERNEL}\nAfter:\n${KERNEL.replace('7', '8')}`);
+  expect(diagnostics.map(({ span, message }) => `${span.line}: ${message}`)).toEqual([
+    '12: This is another version of `total`. Only the first is read: delete that one to try this.',
+  ]);
+});
+
+test("a kernel's own strings survive a literal's escapes", async () => {
+  const source = `char *s = ${literal('kernel void k() { if (get_global_id(0) == 0) printf("a\\tb\\n"); }')};`;
+  expect((await runExperiment({ source })).printed).toBe('a\tb\n');
+});
+
+test.each([
+  ['prose', (code) => `Why is this slow?\n${code}\nThanks!`],
+  ['host code', (code) => `${code}\nfloat *d;\ncudaMalloc(&d, 256);\nfill<<<1, 64>>>(d);`],
+  ['PyCUDA', (code) => `mod = SourceModule("""\n${code}\n""")`],
+])('CUDA in %s', (_, wrap) => {
+  const { program, diagnostics } = compile(
+    wrap('const int ONE = 1;\n__global__ void fill(float *d) {\n  d[threadIdx.x] = ONE;\n}'),
+  );
+  expect([program?.kernels[0].name, diagnostics]).toEqual(['fill', []]);
+});
+
+describe('a slip is an error, and is not taken for prose', () => {
+  const SLIPS = [
+    KERNEL.replace('void', 'viod'),
+    KERNEL.replace('*part)', '*part'),
+    KERNEL.replace('*part) {', '*part)'),
+    KERNEL.replace('gap /= 2) {', 'gap /= 2)'),
+    KERNEL.replace('  }\n', ''),
+    KERNEL.replace('// ', ''),
+    KERNEL.replace('  barrier', '  Now wait for the others.\n  barrier'),
+  ];
+  test.each(SLIPS.map((slip, at) => [at, slip]))('slip %d', (_, slip) => {
+    expect(compile(slip)).toMatchObject({ paste: undefined });
+    expect(compile(slip).program).toBeUndefined();
+    const { program, diagnostics } = compile(`Why does it fail?\n${slip}\nThanks!`);
+    expect(program).toBeUndefined();
+    expect(diagnostics[0].span.line).toBeGreaterThan(1);
+  });
+
+  test('in any case with a word or sign deleted', () => {
+    const sources = loadCases().map(({ source }) => source.match(/\/\/.*|\/\*[\s\S]*?\*\/|\w+|\s+|\W/g));
+    const property = fc.property(fc.constantFrom(...sources), fc.nat(), (pieces, at) => {
+      const source = pieces.toSpliced(at % pieces.length, 1).join('');
+      expect(compile(source).paste?.leftOut.map(({ start, end }) => source.slice(start, end))).toBeUndefined();
+    });
+    fc.assert(property, { seed: 1, numRuns: 400 });
+  });
+});

@@ -1,0 +1,158 @@
+/** Finds the kernels that a host program holds in strings. */
+import { SOFT_BREAK } from '../base/escapes';
+import { backslashes, chained, type Encoding, formatsOf, placeholder } from './escapes';
+import {
+  blanked,
+  type CodeSigns,
+  definitionOf,
+  linesOf,
+  overwritten,
+  spaces,
+  type TextRange,
+  type WrappedLine,
+} from './sheet';
+
+/** The inside of a string. */
+interface Literal extends TextRange {
+  readonly outer: TextRange;
+  readonly isRaw: boolean;
+  /** Between plain quotes, which no line break may part. */
+  readonly isPlain: boolean;
+}
+
+/** Literals that the host joins into one text, with the values that it puts between them. */
+interface JoinedText {
+  readonly literals: Literal[];
+  readonly values: { start: number; text: string }[];
+}
+
+export interface Unstrung {
+  readonly code: string;
+  readonly host: string;
+  readonly lines: readonly WrappedLine[];
+}
+
+/** The closer of a long string may be missing, as in a paste that was cut short. */
+const LITERAL = new RegExp(
+  [
+    /\/\/.*|\/\*[\s\S]*?\*\/|'\\?"'/,
+    /\bR"(?<tag>\w{0,16})\((?<raw>[\s\S]*?)(?:\)\k<tag>"|$)/,
+    /\br(?<hashes>#{1,8})"(?<rust>[\s\S]*?)(?:"\k<hashes>|$)/,
+    /(?<prefix>\b[rRfFbu]{1,2})?(?<quotes>"""|''')(?<long>[\s\S]*?)(?:\k<quotes>|$)/,
+    /@"(?<verbatim>[^"]*)"/,
+    /(?<=[=(,]\s{0,8})`(?<ticked>[^`]*)`/,
+    /(?:\bf)?"(?<plain>(?:[^"\\\r\n]|\\\r\n|\\[\s\S])*)"/,
+    /(?<=[=(,]\s{0,8})"(?<open>[^"]*)"/,
+  ]
+    .map(({ source }) => source)
+    .join('|'),
+  'dg',
+);
+const COMMENT = /\/\/.*|\/\*[\s\S]*?\*\/|#.*/g;
+const JOINS = /^(?:[\s\\+,]|<<|(?:std::)?endl|\)?;?\s*[\w.]+\s*(?:\+=|<<|\.(?:append|push_back)\())*$/;
+const VALUE = /^[ \t]*(?:\+|<<)[ \t]*(?:[\w:.]+\()?([\w.]+)\)?[ \t]*(?:\+|<<)\s*$/;
+const LONGEST_JOIN = 200;
+
+function literalsIn(text: string): Literal[] {
+  return [...text.matchAll(LITERAL)].flatMap(({ index, 0: whole, groups = {}, indices }): Literal[] => {
+    const kind = ['raw', 'rust', 'long', 'verbatim', 'ticked', 'plain', 'open'].find(
+      (name) => groups[name] !== undefined,
+    );
+    const [start, end] = (kind && indices?.groups?.[kind]) || [];
+    if (start === undefined || end === undefined) return [];
+    const isRaw = ['raw', 'rust', 'verbatim'].includes(kind as string) || /r/i.test(groups.prefix ?? '');
+    return [{ start, end, outer: { start: index, end: index + whole.length }, isRaw, isPlain: kind === 'plain' }];
+  });
+}
+
+function joinedTexts(text: string, literals: readonly Literal[]): JoinedText[] {
+  const texts: JoinedText[] = [];
+  for (const literal of literals) {
+    const open = texts.at(-1);
+    const last = open?.literals.at(-1);
+    const gap = last && text.slice(last.outer.end, literal.outer.start).replace(COMMENT, '').replace(/\s+/g, ' ');
+    const isNear = last && gap !== undefined && gap.length < LONGEST_JOIN;
+    const value = isNear && !JOINS.test(gap) ? VALUE.exec(gap)?.[1] : undefined;
+    // A comma parts the lines of a list, but also a call's arguments.
+    const endsText = last && gap?.includes(',') && !/[\r\n]/.test(text.slice(last.end, literal.start));
+    if (!open || !isNear || endsText || !(value || JOINS.test(gap))) {
+      texts.push({ literals: [literal], values: [] });
+      continue;
+    }
+    open.literals.push(literal);
+    if (value)
+      open.values.push({
+        start: last.end,
+        text: placeholder(value, linesOf(text.slice(last.end, literal.start))[0].end),
+      });
+  }
+  return texts;
+}
+
+/** Undefined unless the paste's code is all in strings. A host has other strings too, which are left out. */
+export function unstrung(text: string, signs: CodeSigns): Unstrung | undefined {
+  const literals = literalsIn(text);
+  const definition = definitionOf(signs);
+  if (definition.test(blanked(text, literals).replace(COMMENT, ''))) return undefined;
+  const contentsOf = (joined: JoinedText): string =>
+    joined.literals.map(({ start, end }) => text.slice(start, end)).join('');
+  const hasFunction = (code: string): boolean =>
+    /\w[\s*]+\w+\s*\([^()]*\)(?:\s|\\n)*\{[\s\S]*;/.test(code) || definition.test(code);
+  const taken = joinedTexts(text, literals).filter((joined) => {
+    const code = contentsOf(joined);
+    return hasFunction(code) || /^(?:\s|\\n)*(?:#(?:define|pragma|include)|typedef)\s/.test(code);
+  });
+  const isInKernel = (joined: JoinedText): boolean => !definition.test(contentsOf(joined));
+  if (!taken.some((joined) => hasFunction(contentsOf(joined)))) return undefined;
+  // A helper alone may have strings of its own, and they are no wrapping.
+  if (taken.every(isInKernel) && !signs.hostCall.test(text) && /\)\s*\{/.test(blanked(text, literals)))
+    return undefined;
+
+  const pieces = taken.flatMap((joined) => {
+    const formats = formatsOf(contentsOf(joined));
+    return joined.literals.map((literal) => {
+      const encoding = chained([...(literal.isRaw ? [] : [backslashes(literal.isPlain)]), ...formats]);
+      return { literal, encoding, joint: jointOf(text, literal, joined) };
+    });
+  });
+  const decoded = pieces.map(({ literal: { start, end }, encoding }) => ({
+    start,
+    text: encoding.decode(text.slice(start, end)),
+  }));
+  const code = overwritten(spaces(text), [...decoded, ...taken.flatMap(({ values }) => values)]);
+  return {
+    code: code.replace(new RegExp(`${SOFT_BREAK}(?= *(?:[\r\n]|$))`, 'g'), ' '),
+    host: blanked(
+      text,
+      pieces.map(({ literal }) => literal),
+    ),
+    lines: pieces.flatMap(({ literal, encoding, joint }) => wrappedLines(text, literal, encoding, joint)),
+  };
+}
+
+/** How the host goes from one line of this text to the next. */
+function jointOf(text: string, literal: Literal, { literals }: JoinedText): string {
+  if (!literal.isPlain) return '\n';
+  if (/[\r\n]/.test(text.slice(literal.start, literal.end))) return '\\n\\\n';
+  const gaps = literals.slice(1).map(({ outer }, at) => ({ at, gap: text.slice(literals[at].outer.end, outer.start) }));
+  const breaks = gaps.filter(({ gap }) => gap.includes('\n'));
+  const nearest = breaks.find(({ at }) => literals[at].start >= literal.start) ?? breaks.at(-1);
+  return nearest
+    ? `\\n"${nearest.gap
+        .replace(COMMENT, '')
+        .replace(/,|\r/g, '')
+        .replace(/\s*\n/, (end) => (end[0] === ' ' ? '\n' : end.slice(-1)))}"`
+    : '\\n';
+}
+
+function wrappedLines(
+  text: string,
+  { start, end, isRaw }: Literal,
+  { encode }: Encoding,
+  joint: string,
+): WrappedLine[] {
+  return linesOf(text.slice(start, end), start).map((line) => {
+    const ending = isRaw ? '' : (/(?:\\n)?\\?$/.exec(line.text)?.[0] ?? '');
+    return { start: line.start, end: line.end - ending.length, joint, escape: encode };
+  });
+}
