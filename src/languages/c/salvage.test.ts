@@ -20,7 +20,7 @@ describe('an error stops only the kernels that need its code', () => {
     ['a missing helper', kernel('bad', 'absent(data);'), 2],
     ['a broken helper', `float twice(float x) { return y; }\n${kernel('bad', 'twice(1);')}`, 1],
     ['a helper with no body', `float twice(float x);\n${kernel('bad', 'twice(1);')}`, 3],
-    ['a broken type', `typedef struct { half x; } Pair;\n${kernel('bad', 'Pair p;')}`, 1],
+    ['a broken type', `typedef struct { sampler_t x; } Pair;\n${kernel('bad', 'Pair p;')}`, 1],
     ['a stray character', kernel('bad', '§'), 2],
     ['a missing bracket', kernel('bad', 'if (data[0] { }'), 2],
     ['a missing brace', kernel('bad', '\n  if (data[0]) {\n    data[0] = 2;'), 5],
