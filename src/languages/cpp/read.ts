@@ -6,7 +6,7 @@ import { type CallGraph, checkCallGraph } from '../c/check/call-graph';
 import type { FileReading } from '../c/dialect';
 import type { DiagnosticLog } from '../c/log';
 import { Parser } from '../c/parse/parser';
-import { reportPlaceholders } from '../c/strays';
+import { reportPlaceholders } from '../c/placeholders';
 import type { FunctionDefinition, TranslationUnit } from '../c/tree';
 import { expressionsIn } from '../c/walk';
 import { readBody } from './bodies';
