@@ -1,6 +1,7 @@
 /** The one way through, for the page and the command line alike. Each stage's code is loaded when its turn comes. */
 import { UserError } from './base/diagnostic';
 import { type Experiment, hasOwnTruth } from './experiment/experiment';
+import type { ExportTarget } from './export/targets';
 import type { GpuSession } from './gpu/session';
 import { compileCode, isFlawless } from './languages/compile-code';
 import { loadLanguage } from './languages/load';
@@ -96,6 +97,15 @@ export async function tryToBreak(
   let next = search.next();
   for (; !next.done; next = search.next()) onProgress?.(next.value);
   return next.value;
+}
+
+/** A program that plays the experiment with no Stridewise. */
+export async function exportAs(experiment: Experiment, target: ExportTarget): Promise<string> {
+  const { exportProgram } = await loaded(import('./export/export'));
+  let last: Analysis | undefined;
+  for await (last of stagesOf(experiment));
+  const assumed = last?.report.rescues.find(({ isAssumed }) => isAssumed);
+  return assumed ? exportAs(assumed.experiment, target) : exportProgram(last as Analysis, target);
 }
 
 /** Only a page can fail to load its own code. */

@@ -1,7 +1,8 @@
 import { execFileSync } from 'node:child_process';
-import { existsSync, readFileSync, realpathSync } from 'node:fs';
+import { existsSync, realpathSync } from 'node:fs';
 import { basename, delimiter, dirname, join } from 'node:path';
 import { chromium } from '@playwright/test';
+import { canInstallFromDebian, installFromDebian } from './debian.js';
 
 const NAMES = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable', 'chrome.exe'];
 const DRIVER = 'vk_swiftshader_icd.json';
@@ -15,9 +16,8 @@ export function findChromium() {
 export function installChromium() {
   const run = (command, ...args) => execFileSync(command, args, { stdio: 'inherit' });
   const isRoot = process.getuid?.() === 0;
-  if (isRoot && existsSync('/etc/os-release') && /^ID=debian$/m.test(readFileSync('/etc/os-release', 'utf8'))) {
-    run('apt-get', 'update', '-qq');
-    run('apt-get', 'install', '-y', '-qq', '--no-install-recommends', 'chromium', 'fonts-dejavu-core');
+  if (canInstallFromDebian()) {
+    installFromDebian('chromium', 'fonts-dejavu-core');
   } else {
     const options = isRoot || process.env.CI ? ['--with-deps'] : [];
     run(process.execPath, 'node_modules/@playwright/test/cli.js', 'install', '--no-shell', ...options, 'chromium');

@@ -20,6 +20,7 @@ export const LAYERS = [
   'verdict',
   'fixes',
   'report',
+  'export',
   'api',
   'lessons',
   'bench',

@@ -32,6 +32,7 @@ function importFault(from, to) {
 const HOMONYMS = {
   'languages/c/': /^(?:NULL|INT64_M(?:AX|IN)|__(?:const|volatile|restrict|inline|attribute|typeof)(?:__)?)$/,
   'ir/builtins/': /^(?:mul_hi|mad_sat|lgamma_r)$/,
+  'export/': /^(?:u?int\d+_t|size_t|INT64_MIN|NAN|INFINITY|NULL)$/,
   'wgsl/': /^(?:NULL|read_write|sub_group_shuffle|atomic(?:Add|Sub|Min|Max|And|Or|Xor))$/,
 };
 

@@ -145,7 +145,12 @@ function readBytes(path: string): Buffer {
   try {
     return readFileSync(path);
   } catch (error) {
-    const { errno = 0, message } = error as NodeJS.ErrnoException;
-    throw new UserError(`Cannot read \`${path}\`: ${getSystemErrorMap().get(errno)?.[1] ?? message}.`);
+    throw new UserError(`Cannot read \`${path}\`: ${causeOf(error)}.`);
   }
+}
+
+/** A system error in words, such as "permission denied". */
+export function causeOf(error: unknown): string {
+  const { errno = 0, message } = error as NodeJS.ErrnoException;
+  return getSystemErrorMap().get(errno)?.[1] ?? message;
 }

@@ -4,6 +4,7 @@ import { UserError } from '../base/diagnostic';
 import { GpuRefusal } from '../wgsl/refusal';
 import { benchCommand } from './bench';
 import { type Command, EXIT } from './command';
+import { exportCommand } from './export';
 import { linkCommand } from './link';
 import { runCommand } from './run';
 import { serveCommand } from './serve';
@@ -15,6 +16,7 @@ const COMMANDS = new Map<string, Command>([
   ['run', runCommand],
   ['wgsl', wgslCommand],
   ['link', linkCommand],
+  ['export', exportCommand],
   ['bench', benchCommand],
 ]);
 

@@ -64,7 +64,14 @@ export type Parameter =
       readonly isImplicit?: true;
     }
   /** One variable, or one for each scalar of a vector or struct. The launch sets them and nothing assigns to them. */
-  | { readonly kind: 'value'; readonly name: string; readonly span: Span; readonly variables: readonly Variable[] };
+  | {
+      readonly kind: 'value';
+      readonly name: string;
+      readonly span: Span;
+      readonly variables: readonly Variable[];
+      /** How a host lays it out, with a field for each variable. */
+      readonly layout?: Layout;
+    };
 
 /** One scalar for each work-item. */
 export interface Variable {

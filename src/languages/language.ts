@@ -78,6 +78,8 @@ export interface Language extends FrontEnd {
   spell(repair: Repair, compiled: CompiledSource): readonly Spelling[];
   /** What the host code says. `host` and `code` are the paste with all else blanked, so their places are its own. */
   readFacts?(host: string, code: string): LaunchFacts;
+  /** A source that compiles, as one text for the language's own compiler, without what these kernels do not need. */
+  standalone(text: SourceText, defines: Defines, kernels: readonly string[]): string;
   readonly rescuer: Rescuer;
   readonly editor: EditorSupport;
 }

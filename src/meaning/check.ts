@@ -23,6 +23,8 @@ export interface CheckComparison {
   readonly check: Check;
   readonly got?: Scalar;
   readonly exact: Scalar;
+  /** How far from `exact` a result may be. */
+  allowed(): number;
   readonly result: CheckResult;
 }
 
@@ -57,7 +59,7 @@ export function compare(workload: Workload, buffers: readonly BufferContents[]):
     error: Number.isFinite(Number(error)) ? formatError(error) : undefined,
     outcome,
   };
-  return { check, got, exact, result };
+  return { check, got, exact, result, allowed: () => (inexact ? allowance(check, terms, exact) : 0) };
 }
 
 export function initialValues(workload: Workload, name: string): Values | undefined {

@@ -11,7 +11,7 @@ import { cellName, groupName, onLine, type Subject } from '../words';
 import type { ResultFlow } from './flow';
 
 /** What each attempt to explain a wrong result is given. */
-export interface Evidence extends Subject, Omit<CheckComparison, 'result'> {
+export interface Evidence extends Subject, Omit<CheckComparison, 'result' | 'allowed'> {
   readonly flow: ResultFlow;
   readonly input: Values;
 }

@@ -1,5 +1,7 @@
 import { spellInC } from '../c/edit/spell';
+import { defineLines, neededCode } from '../c/standalone';
 import type { Language } from '../language';
+import { OPENCL_C } from './dialect';
 import { OPENCL_EDITOR } from './editor';
 import { OPENCL_FRONT_END } from './front-end';
 import { readHostFacts } from './host/facts';
@@ -11,5 +13,7 @@ export const OPENCL: Language = {
   editor: OPENCL_EDITOR,
   spell: (repair, compiled) => spellInC(OPENCL_PHRASES, repair, compiled),
   readFacts: readHostFacts,
+  standalone: (text, defines, kernels) =>
+    `${defineLines(defines)}#line 1\n${neededCode(OPENCL_C, text, defines, kernels)}`,
   rescuer: OPENCL_RESCUER,
 };

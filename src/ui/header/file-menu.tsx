@@ -12,6 +12,7 @@ import { currentRun } from '../state/run';
 import { experiment, grammar, source } from '../state/work';
 import { download } from '../widgets/download';
 import { keepFocusNear } from '../widgets/keep-focus';
+import { ExportButtons } from './export-buttons';
 import { fileStem, openFiles } from './files';
 
 export function FileMenu({ close }: { close: () => void }): JSX.Element {
@@ -48,6 +49,7 @@ export function FileMenu({ close }: { close: () => void }): JSX.Element {
       >
         Download the host file <small>{fileStem()}.host.json</small>
       </button>
+      <ExportButtons close={close} />
       <h2>For a class</h2>
       <button type="button" onClick={closing(showQrCode)}>
         Show the QR code <small>of the link</small>

@@ -3,6 +3,7 @@ import type { Span } from '../../base/diagnostic';
 import type { BenchOptions } from '../../bench/benchmark';
 import type { Progress } from '../../bench/results';
 import type { Experiment } from '../../experiment/experiment';
+import type { ExportTarget } from '../../export/targets';
 import type { GpuRun } from '../../gpu/run';
 import type { Picture } from '../../picture/picture';
 import type { Report } from '../../report/report';
@@ -30,6 +31,7 @@ export type Question =
   | { readonly kind: 'compare'; readonly gpuRun: GpuRun; readonly adapter: string }
   | { readonly kind: 'benchmark'; readonly options: BenchOptions }
   | { readonly kind: 'stress'; readonly experiment: Experiment; readonly answer?: string }
+  | { readonly kind: 'export'; readonly experiment: Experiment; readonly target: ExportTarget }
   | { readonly kind: 'barriers'; readonly experiment: Experiment };
 
 /** A run's answers come in this order, from `started` to `compared`. Those that do not apply are left out. */
@@ -46,6 +48,7 @@ export type Answer =
   | { readonly kind: 'stressing'; readonly progress: StressProgress }
   | { readonly kind: 'stressed'; readonly outcome: StressOutcome }
   | { readonly kind: 'barriers'; readonly needs: readonly { readonly span: Span; readonly message: string }[] }
+  | { readonly kind: 'exported'; readonly text: string }
   | { readonly kind: 'benchmarking'; readonly progress: Progress }
   | { readonly kind: 'failed'; readonly message: string };
 

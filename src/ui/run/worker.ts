@@ -1,4 +1,4 @@
-import { loaded, preview, stagesOf, tryToBreak, workloadOf } from '../../api';
+import { exportAs, loaded, preview, stagesOf, tryToBreak, workloadOf } from '../../api';
 import type { Experiment } from '../../experiment/experiment';
 import { drawPicture } from '../../picture/draw';
 import type { Picture } from '../../picture/picture';
@@ -34,6 +34,8 @@ function answer(question: Numbered<Question>, reply: Reply): Promise<void> {
       return stress(question, reply);
     case 'benchmark':
       return timeKernels(question, reply);
+    case 'export':
+      return exportAs(question.experiment, question.target).then((text) => reply({ kind: 'exported', text }));
     case 'barriers':
       return weighBarriers(question.experiment, reply);
   }

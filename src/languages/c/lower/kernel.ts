@@ -43,7 +43,7 @@ function lowerParameter(context: Context, parameter: tree.CVariable): Parameter 
     parameter,
     leaves.map((leaf, at) => (leaf.pointer ? zeroFor(leaf, span) : read(variables[at], span))),
   );
-  return { kind: 'value', name, span, variables };
+  return { kind: 'value', name, span, variables, layout: layoutOf(context.dialect, type, span) };
 }
 
 /** The local memory that the launch sizes. If it is only ever cast to another type, that is the type to show. */

@@ -1,0 +1,2 @@
+#pragma once
+typedef struct { char from; long to; } Range;
