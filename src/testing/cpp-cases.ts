@@ -77,6 +77,10 @@ const TABLE = `
 21 |> std::array<int, 2> a = {1, 2}; std::swap(a[0], a[1]); R(10 * a[0] + a[1])
 5 D auto f(int x) { return x * 2.5; } template <class A, class B> D auto g(A a, B b) -> decltype(a * b) { return a * b; } |> R(g(f(1), 2))
 3 D int n(int) { return 1; } D int n(float) { return 2; } D int n(const int *) { return 0; } |> R(n(short(1)) + n(1.f) + n(in))
+9 using fold_t = int (*)(int, int); D int add(int a, int b) { return a + b; } D int top(int a, int b) { return a > b ? a : b; } template <fold_t F> D int go() { return F(2, 3); } |> R(go<add>() + go<&top>() + 1)
+14 typedef float (*op_t)(float); template <class T> D T twice(T x) { return 2 * x; } D float a(op_t f) { return f(1); } D float b(float (*f)(float), float x) { return (*f)(x); } |> op_t f = twice<float>; R(a(twice) + b(f, 2) + f(4))
+4 template <class T> struct alignas(16) Pack { Pack() = default; D explicit Pack(int4 bits) { memcpy(&e, &bits, sizeof bits); } static constexpr const size_t size = 16 / sizeof(T); T e[size]; }; |> R(Pack<int>{*reinterpret_cast<const int4 *>(in)}.e[2])
+9 |> size_t row = in[1], cols = 4; long back = -1; R((in + 1)[row * cols + threadIdx.x + back + 1])
 `;
 
 export const CPP_PRELUDE = '#define D __device__\n#define R(...) { out[0] = (__VA_ARGS__); }\n';

@@ -94,7 +94,7 @@ function templated(reader: CppReader, tokens: Tokens, from: number, site: Declar
       );
     }
   };
-  if (isField || isKernel) reader.parser.attempt([], read);
+  if (isField || isKernel || mentions(asFunction?.head ?? [], 'virtual')) reader.parser.attempt([], read);
   else if (own[0].text === 'static_assert') assertionIfReadable(reader, own, site.scope);
   else leniently(reader, asFunction ? [] : own, site.scope, read);
   return end;

@@ -15,6 +15,7 @@ import {
 } from './entities';
 import { functionsIn, qualifiedName, scopeOf } from './names';
 import type { FunctionOutline } from './outline';
+import { AUTO } from './placeholder';
 import type { CppReader } from './reader';
 import {
   angleCloserOf,
@@ -36,13 +37,15 @@ export function addFunction(scope: NameScope, declaration: FunctionDeclaration):
 /** A parameter of type `auto` makes a template. */
 export function parameterList(
   tokens: Tokens,
+  scope: NameScope,
   written?: readonly TemplateParameter[],
 ): Pick<FunctionDeclaration, 'parameters' | 'templateParameters'> {
   const invented: TemplateParameter[] = [];
   const list = tokens.length === 1 && tokens[0].text === 'void' ? [] : splitAtCommas(tokens);
   const parameters = list.map((parameter) =>
     parameter.map((token) => {
-      if (token.text !== 'auto') return token;
+      const binding = scope.find(token.text);
+      if (token.text !== 'auto' && (binding?.kind !== 'type' || binding.qualified.type !== AUTO)) return token;
       const name = `(auto ${invented.length + 1})`;
       invented.push({ kind: 'type', name, isPack: mentions(parameter, '...'), type: [] });
       return { ...token, text: name };
@@ -64,7 +67,7 @@ export function declareFunction(
   const extent = { start, line, column, end: Math.max(start, whole[whole.length - 1].span.end) };
   const declaration: FunctionDeclaration = {
     ...outline,
-    ...parameterList(outline.parameters, heads.at(-1)),
+    ...parameterList(outline.parameters, scope, heads.at(-1)),
     extent,
     scope,
     origin,
@@ -116,7 +119,7 @@ function declareElsewhere(
   const isMethod = !entityOf(binding, 'namespace');
   const declaration = {
     ...written,
-    ...(template && parameterList(parameters, heads[1])),
+    ...(template && parameterList(parameters, written.scope, heads[1])),
     key: isMethod && written.key === path.at(-1)?.text ? CONSTRUCTOR : written.key,
     isOutsideItsClass: isMethod,
   };

@@ -14,6 +14,7 @@ import { alignmentOf, INT, scalarType, VOID } from '../c/types';
 import { besideArguments, callArguments, callNamed, variableExpression } from './calls';
 import { initialisation } from './construction';
 import { entityOf } from './entities';
+import { functionValue } from './function-values';
 import { lambda } from './lambdas';
 import { fieldOf } from './members';
 import { atName, functionsNamed, mayBeStandard, notFound, qualifiedName, type ResolvedName, typeOfName } from './names';
@@ -103,17 +104,17 @@ export function valueOfName(
   const { name, binding, within } = resolved;
   const span = parser.spanFrom(first);
   const value = entityOf(binding, 'value')?.value;
+  if (value?.type.kind === 'record') return { kind: 'compoundLiteral', initializer: [], type: value.type, span };
   if (value) return { ...value, span };
   if (binding?.kind === 'variable') return variableExpression(binding.variable, span);
   const field = entityOf(binding, 'field');
   if (field) return fieldOf(reader, object ?? thisObject(reader, name), field.owner, name, span);
   const isFunction = entityOf(binding, 'functions') !== undefined;
   if (parser.at('(') && (isFunction || !binding)) return call(reader, resolved, first, object);
-  if (isFunction)
-    throw new CompileError(
-      `${quote(name.text)} is a function, which cannot be passed here. Use a functor or a lambda.`,
-      span,
-    );
+  const declarations = entityOf(binding, 'functions')?.declarations;
+  if (declarations?.some(({ owner }) => owner))
+    throw new CompileError(`${quote(name.text)} is a method, so it needs \`()\`.`, span);
+  if (declarations) return functionValue(reader, { name, declarations, explicit: resolved.explicit }, span);
   if (binding?.kind === 'extended') throw new CompileError(`Expected a value, but found ${quote(name.text)}.`, span);
   if (within) throw notFound(reader, resolved, 'value');
   return undefined;

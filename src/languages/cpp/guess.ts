@@ -12,6 +12,7 @@ import {
 import { instantiate } from './instantiate';
 import { instanceOf, type KernelInstance } from './kernels';
 import { functionsIn } from './names';
+import { AUTO } from './placeholder';
 import type { CppReader } from './reader';
 import { type GivenArguments, templateArgument, typeArgument } from './template-arguments';
 import { mentions, tokensAt } from './tokens';
@@ -100,6 +101,11 @@ function isFunctor(declared: ClassInfo | Template): boolean {
 
 function valuesFor(reader: CppReader, kernel: FunctionDeclaration, { name, type }: TemplateParameter): string[] {
   const { body = [] } = kernel;
+  const binding = kernel.scope.find(type.at(-1)?.text ?? '');
+  if (mentions(type, 'auto') || (binding?.kind === 'type' && binding.qualified.type === AUTO)) {
+    const helpers = reader.functions.filter(({ head }) => mentions(head, reader.options.deviceWord));
+    return [...helpers.map((each) => reader.prefixOf(each.scope) + each.key), '128'];
+  }
   if (mentions(type, 'bool')) return ['false', 'true'];
   const isEnumeration = [...reader.enumerations.values()].some(
     (each) => each.name.split('::').at(-1) === type.at(-1)?.text,

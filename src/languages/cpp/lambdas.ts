@@ -42,7 +42,7 @@ export function lambda(reader: CppReader): CExpression {
     name,
     key: 'operator()',
     head: [],
-    ...parameterList(parameters, written),
+    ...parameterList(parameters, scope, written),
     tail,
     body,
     extent: span,

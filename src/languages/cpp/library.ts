@@ -71,7 +71,13 @@ function functor(name: string, operator: string, result: string): string {
 }
 
 export const STANDARD_LIBRARY = `
+template <class To, class From> void memcpy(To *to, const From *from, unsigned long bytes) {
+  constexpr int both = alignof(To) | alignof(From);
+  using Unit = std::conditional_t<both % 4 == 0, unsigned, std::conditional_t<both % 2 == 0, unsigned short, unsigned char>>;
+  for (int at = 0; at < int(bytes / sizeof(Unit)); at++) ((Unit *)to)[at] = ((const Unit *)from)[at];
+}
 namespace std {
+  using ::memcpy;
   template <class T> struct numeric_limits { static constexpr bool is_specialized = false, is_signed = false, is_integer = false; };
   template <class T> struct numeric_limits<const T> : numeric_limits<T> {};
   ${NUMERIC_LIMITS.join('')}

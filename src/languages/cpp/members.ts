@@ -58,6 +58,17 @@ export function postfix(reader: CppReader, operand: CExpression, first: Token): 
     if (result) parser.take();
     return result;
   }
+  const pointed = text === '(' && reader.functionValues.get(type);
+  if (pointed) {
+    const args = callArguments(reader, pointed.declarations);
+    return callNamed(
+      reader,
+      pointed.name,
+      pointed.declarations,
+      { args, explicit: pointed.explicit, span: parser.spanFrom(first) },
+      false,
+    );
+  }
   if (!reader.classes.has(type)) return undefined;
   if (parser.accept('.')) return member(reader, operand, first);
   if (text !== '(' && text !== '[') return undefined;
@@ -96,6 +107,12 @@ export function operator(
   const [object, ...args] = operands;
   if (text === '*' && args.length === 0 && object.kind === 'address') return pointee(reader, object, span);
   if (!operands.some(({ type }) => type.kind === 'record')) return undefined;
+  if (reader.functionValues.has(object.type) && text === '=')
+    throw new CompileError(
+      'A pointer to a function cannot be changed here. Choose between the calls with an `if`.',
+      span,
+    );
+  if (reader.functionValues.has(object.type) && args.length === 0 && '*&'.includes(text)) return { ...object, span };
   const key = `operator${text}`;
   const methods = methodsOf(reader, object, key);
   const free = [...new Set([...functionsNamed(key, parser.scope), ...besideArguments(reader, key, operands)])].filter(

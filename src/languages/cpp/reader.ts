@@ -7,6 +7,7 @@ import { NameScope } from '../c/parse/scope';
 import type { CExpression, Declarator, FunctionDefinition } from '../c/tree';
 import type { Type } from '../c/types';
 import type { ClassInfo, FunctionDeclaration, FunctionInstance, Template } from './entities';
+import type { FunctionValue } from './function-values';
 import { spreadPacks } from './packs';
 import type { Tokens } from './tokens';
 
@@ -55,6 +56,7 @@ export class CppReader {
   readonly prefixes = new Map<NameScope, string>();
   /** The names of all functions outside classes, wherever they are declared. */
   readonly functionKeys = new Set<string>();
+  readonly functionValues = new Map<Type, FunctionValue>();
   readonly signatures = new Map<FunctionDeclaration, Map<string, Isolated<FunctionInstance>>>();
   readonly instances = new Map<FunctionDefinition, FunctionInstance>();
   /** For a call that gives a reference, the call alone. */

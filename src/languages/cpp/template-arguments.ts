@@ -74,7 +74,8 @@ export function templateArgument(reader: CppReader): TemplateArgument {
   if (startsType(parser)) return typeArgument(typeName(parser), span);
   reader.argumentStart = position;
   try {
-    return valueArgument(assignment(parser));
+    const value = assignment(parser);
+    return valueArgument(reader.functionValues.has(value.type) ? { ...value, kind: 'constant', value: 0 } : value);
   } finally {
     reader.argumentStart = argumentStart;
   }
@@ -177,12 +178,12 @@ export function keyOfQualified(reader: CppReader, { type, readOnly, isVolatile, 
 }
 
 export function keyOfArguments(reader: CppReader, args: readonly TemplateArgument[]): string {
-  const keyOf = (argument: TemplateArgument): string =>
-    argument.kind === 'type'
-      ? keyOfQualified(reader, argument.qualified)
-      : String(
-          entityOf(argument, 'value')?.value.value ?? identityOf(entityOf(argument, 'template')?.template ?? argument),
-        );
+  const keyOf = (argument: TemplateArgument): string => {
+    if (argument.kind === 'type') return keyOfQualified(reader, argument.qualified);
+    const constant = entityOf(argument, 'value')?.value;
+    if (constant && constant.type.kind !== 'record') return String(constant.value);
+    return identityOf(constant?.type ?? entityOf(argument, 'template')?.template ?? argument);
+  };
   return args.map(keyOf).join();
 }
 
@@ -212,6 +213,7 @@ function spelledArgument(reader: CppReader, argument: TemplateArgument): string 
   const template = entityOf(argument, 'template')?.template;
   if (template) return reader.prefixOf(template.scope) + template.name.text;
   const constant = entityOf(argument, 'value')?.value;
+  if (constant?.type.kind === 'record') return constant.type.name;
   if (constant?.type.kind !== 'scalar') return 'nullptr';
   const enumeration = reader.enumerations.get(constant.type);
   const [enumerator] =

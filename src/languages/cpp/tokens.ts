@@ -34,7 +34,12 @@ export function normalised(tokens: Tokens): Token[] {
     const respelled = RESPELLED.get(text);
     if (respelled) result.push({ ...token, text: respelled, kind: /\w/.test(respelled) ? 'name' : 'punctuator' });
     else if (/^\{\w+\}$/.test(text) && /^[>(]/.test(tokens[at - 1]?.text ?? '')) result.push(...notPlaceholder(token));
-    else if (token.kind === 'number') {
+    else if (declaresFunctionPointer(tokens, at)) {
+      const close = closerOf(tokens, at);
+      while (/^(?!typedef$)(?:\w+|\*|::)$/.test(result.at(-1)?.text ?? '')) result.pop();
+      result.push({ ...token, kind: 'name', text: 'auto' }, ...tokens.slice(at + 2, close));
+      at = closerOf(tokens, close + 1);
+    } else if (token.kind === 'number') {
       let digits = text;
       while (continuesNumber(tokens[at + 1], digits)) digits += tokens[++at].text;
       result.push(
@@ -54,6 +59,17 @@ export function normalised(tokens: Tokens): Token[] {
     } else result.push(token);
   }
   return result;
+}
+
+/** As in `float (*combine)(float, float)`, which is read as `auto combine`. */
+function declaresFunctionPointer(tokens: Tokens, open: number): boolean {
+  if (tokens[open].text !== '(' || tokens[open + 1]?.text !== '*') return false;
+  const before = tokens[open - 1];
+  const after = tokens
+    .slice(open + 2, open + 5)
+    .map(({ text }) => text)
+    .join(' ');
+  return before?.kind === 'name' && !/^(?:return|else|do|if|while)$/.test(before.text) && /^(?:\w+ )?\) \(/.test(after);
 }
 
 /** In `Box<T>{n}` and `f({n})`, the braces are C++. */

@@ -1,5 +1,6 @@
 /** Finds the object that an expression names. */
 
+import { isBigInt } from '../../../base/scalar';
 import { homeOf, wholeOf } from '../check/objects';
 import type * as tree from '../tree';
 import { alignmentOf, sizeOf, type Type, typeName } from '../types';
@@ -8,6 +9,7 @@ import type { Context } from './context';
 import { initialiseMemory, placeOfVariable, privateMemory, stringMemory } from './declarations';
 import { lowerPointer, lowerScalar, lowerValue } from './expressions';
 import { fitsVariables, leavesOf } from './layout';
+import { lowWordOf } from './low-word';
 import { fixedPlace, type ObjectPlace, readPlace, type Slot, writePlace } from './place';
 import { alignmentAt, type Pointer, plusBytes, plusIndex } from './pointer';
 import { asPointer, asScalar, discardValue, followedBy, type LoweredValue } from './value';
@@ -25,7 +27,8 @@ export function lowerOffset(
 ): Pointer {
   const start = lowerPointer(context, base);
   const [[pointer], count] = followedBy(context.out, [start], () => lowerScalar(context, index));
-  return plusIndex(asPointer(pointer), count, stride);
+  const isWideSum = context.dialect.isWide && isBigInt(count.type) && count.kind === 'binary';
+  return plusIndex(asPointer(pointer), isWideSum ? convert(lowWordOf(count), 'int') : count, stride);
 }
 
 function inMemory(pointer: Pointer): ObjectPlace {
