@@ -81,6 +81,9 @@ const TABLE = `
 14 typedef float (*op_t)(float); template <class T> D T twice(T x) { return 2 * x; } D float a(op_t f) { return f(1); } D float b(float (*f)(float), float x) { return (*f)(x); } |> op_t f = twice<float>; R(a(twice) + b(f, 2) + f(4))
 4 template <class T> struct alignas(16) Pack { Pack() = default; D explicit Pack(int4 bits) { memcpy(&e, &bits, sizeof bits); } static constexpr const size_t size = 16 / sizeof(T); T e[size]; }; |> R(Pack<int>{*reinterpret_cast<const int4 *>(in)}.e[2])
 9 |> size_t row = in[1], cols = 4; long back = -1; R((in + 1)[row * cols + threadIdx.x + back + 1])
+20 constexpr int sizes[] = {1, 2}; struct Shape { int rows, cols; }; |> constexpr Shape s{3, sizes[1]}; int a[s.rows + s.cols]; R(sizeof a)
+7 |> int a = 0, b = 0; int &r = in[0] > 5 ? a : b; r = 7; R(b - a)
+5 |> std::aligned_storage<8, 8>::type raw[2]; auto *f = reinterpret_cast<float *>(raw); f[3] = 5; R(f[3])
 `;
 
 export const CPP_PRELUDE = '#define D __device__\n#define R(...) { out[0] = (__VA_ARGS__); }\n';

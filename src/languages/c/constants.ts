@@ -2,7 +2,7 @@ import { fromNarrowBits, toNarrowBits } from '../../base/narrow-float';
 import type { Scalar } from '../../base/scalar';
 import { binaryOperation, conversion, unaryOperation } from '../../ir/builtins/operators';
 import type { CExpression, CExpressionOf } from './tree';
-import type { TypeOf } from './types';
+import { sizeOf, type TypeOf } from './types';
 import { operandsOf } from './walk';
 
 /** The value of a scalar expression that is known without running the kernel, `const` variables included. */
@@ -14,6 +14,9 @@ export function constantValue(expression: CExpression): Scalar | undefined {
       return expression.value;
     case 'variable':
       return expression.variable.value;
+    case 'index':
+    case 'member':
+      return partValue(expression, 0);
     case 'convert': {
       const from = expression.operand.type;
       const value = constantValue(expression.operand);
@@ -46,6 +49,14 @@ export function constantValue(expression: CExpression): Scalar | undefined {
 
 function inFormat({ narrow }: TypeOf<'scalar'>, value: Scalar | undefined): Scalar | undefined {
   return narrow && value !== undefined ? fromNarrowBits(narrow, toNarrowBits(narrow, Number(value))) : value;
+}
+
+function partValue(whole: CExpression, offset: number): Scalar | undefined {
+  if (whole.kind === 'member') return partValue(whole.record, offset + whole.field.offset);
+  if (whole.kind === 'index' && whole.pointer.kind === 'decay')
+    return partValue(whole.pointer.operand, offset + Number(constantValue(whole.index)) * sizeOf(whole.type));
+  const part = whole.kind === 'variable' ? whole.variable.parts?.findLast((each) => each.offset === offset) : undefined;
+  return part && constantValue(part.value);
 }
 
 function binaryValue({ operator, left, right }: CExpressionOf<'binary'>): Scalar | undefined {

@@ -55,6 +55,8 @@ export interface CVariable {
   addressTaken: boolean;
   /** Set for a scalar that is `const` and initialised with a constant, which may then size an array. */
   value?: Scalar;
+  /** Set for a `constexpr` array or struct, whose parts are then constants too. */
+  parts?: Initializer;
 }
 
 export interface Declarator {

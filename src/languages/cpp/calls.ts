@@ -1,7 +1,9 @@
 import { quote } from '../../base/quote';
+import { dereference } from '../c/check/access';
 import { callBuiltin, noOverload } from '../c/check/calls';
 import { assignable, named } from '../c/check/conversions';
 import { addressOf, decayed, homeOf, isObject } from '../c/check/objects';
+import { conditional } from '../c/check/operators';
 import { callCost, chooseOverload } from '../c/check/overloads';
 import type { Token } from '../c/lexer';
 import { CompileError, insertion } from '../c/log';
@@ -132,6 +134,18 @@ export function boundValue(
   const { log, dialect } = reader.parser;
   const { type, isReference, readOnly } = variable;
   if (!isReference) return assignable(given, type, role, log);
+  if (
+    given.kind === 'conditional' &&
+    !readOnly &&
+    !takesValues &&
+    isObject(given.whenTrue) &&
+    isObject(given.whenFalse)
+  ) {
+    const [whenTrue, whenFalse] = [given.whenTrue, given.whenFalse].map((arm) =>
+      addressOf(boundValue(reader, arm, variable, role), arm.span, log),
+    );
+    return dereference(conditional(dialect, given.condition, whenTrue, whenFalse, given.span), given.span, log);
+  }
   const fits = bindsDirectly(reader, given, type);
   const obstacle = !fits
     ? `is ${named(dialect, given.type)}`

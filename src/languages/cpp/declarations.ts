@@ -8,6 +8,7 @@ import { assignment } from '../c/parse/expressions';
 import { NameScope } from '../c/parse/scope';
 import { specifiers } from '../c/parse/specifiers';
 import { declaration } from '../c/parse/variables';
+import { INT } from '../c/types';
 import { declareFunction, declareTemplate } from './declare';
 import { bindingOf, type ClassInfo, entityOf, type FunctionDeclaration, type TemplateParameter } from './entities';
 import { functionsIn, mayBeStandard, notFound, qualifiedName, scopeOf } from './names';
@@ -154,7 +155,8 @@ function using(reader: CppReader): void {
   } else if (parser.peek(1).text === '=') {
     const { text, span } = parser.expectName();
     parser.take();
-    parser.declare(text, { kind: 'type', qualified: typeName(parser), span });
+    const qualified = parser.attempt([], () => typeName(parser)) ?? { type: INT, readOnly: false, broken: true };
+    parser.declare(text, { kind: 'type', qualified, span });
   } else {
     parser.accept('typename');
     const resolved = qualifiedName(reader);

@@ -19,7 +19,7 @@ export type Entity =
   | { readonly form: 'failed'; readonly errors: readonly Diagnostic[] };
 
 export function bindingOf(entity: Entity, span: Span): NameBinding {
-  return { ...entity, kind: 'extended', span };
+  return { kind: 'extended', span, ...entity };
 }
 
 export function entityOf<Form extends Entity['form']>(

@@ -4,6 +4,7 @@ import { readBody } from './bodies';
 import {
   bindingOf,
   type ClassInfo,
+  entityOf,
   type FunctionDeclaration,
   type Template,
   type TemplateArgument,
@@ -54,7 +55,15 @@ export function guessedInstance(reader: CppReader, kernel: FunctionDeclaration, 
   return search(known, order) ?? first ?? instanceOf(reader, kernel, known);
 }
 
-/** As in `Op::identity`, `Op()(a, b)`, and `Op op` with a later `op(a, b)`; or if no pointer points at one. */
+/** Of the launches that give only some arguments, one that asks least of the data and has a block of a middling size. */
+export function plainest(launches: readonly GivenArguments[]): GivenArguments {
+  const isPlain = (argument: TemplateArgument): boolean =>
+    [0, 128, 256].includes(Number(entityOf(argument, 'value')?.value.value));
+  const score = (given: GivenArguments): number => [...given.values()].flat().filter(isPlain).length;
+  return launches.toSorted((a, b) => score(b) - score(a))[0] ?? new Map();
+}
+
+/** As in `Op::identity`, `Op()(a, b)`, and `Op op` with a later `op(a, b)`. */
 function isUsedAsClass({ body = [], parameters }: FunctionDeclaration, { name }: TemplateParameter): boolean {
   const tokens = [...parameters.flat(), ...body];
   const after = tokens.flatMap(({ text }, at) => (text === name && tokens[at + 1] ? [tokens[at + 1].text] : []));
@@ -86,7 +95,14 @@ function guessesFor(
   const element = [...given.values()].flat().find(({ kind }) => kind === 'type') ?? numbers[0];
   const records = classes.flatMap((each) =>
     'primary' in each
-      ? (reader.isolated(() => instantiate(reader, each, [element], kernel.name)).result ?? [])
+      ? (reader.isolated(() =>
+          instantiate(
+            reader,
+            each,
+            each.primary.parameters.filter(({ fallback }) => !fallback).map(() => element),
+            kernel.name,
+          ),
+        ).result ?? [])
       : typeArgument({ type: each.type, readOnly: false }, span),
   );
   const functors = [...records, ...spelled('std::plus<>')];
@@ -116,5 +132,5 @@ function valuesFor(reader: CppReader, kernel: FunctionDeclaration, { name, type 
   const sizesArray = body.some(
     ({ text }, at) => text === name && body[at - 1].text === '[' && body[at + 1].text === ']',
   );
-  return sizesArray && !/per|item|unroll|vec/i.test(name) ? ['128', '32', '4'] : ['4', '32', '128', '1'];
+  return sizesArray && !/per|item|unroll|vec|pack/i.test(name) ? ['128', '32', '4'] : ['4', '32', '128', '1'];
 }

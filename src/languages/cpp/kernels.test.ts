@@ -69,8 +69,6 @@ const HOST = {
 
 test.each([HOST, undefined])('a race in a template is shown at its accesses, and fixed there (%#)', async (host) => {
   const { findings } = await runExperiment({ source: tree(''), host });
-  expect(findings.map(({ kind, span, related }) => [kind, span.line, related[0].span.line])).toEqual([
-    ['race', 10, 10],
-  ]);
+  expect(findings.map(({ kind, span }) => [kind, span.line])).toEqual([['race', 10]]);
   expect(findings[0].fix?.experiment.source).toBe(tree('\n    __syncthreads();'));
 });

@@ -7,7 +7,7 @@ import { parameter } from '../c/parse/functions';
 import type { NameScope } from '../c/parse/scope';
 import { variableExpression } from './calls';
 import { entityOf, type FunctionDeclaration, type FunctionInstance, type TemplateArgument } from './entities';
-import { guessedInstance } from './guess';
+import { guessedInstance, plainest } from './guess';
 import { launchesOf } from './launches';
 import { functionsIn, qualifiedName } from './names';
 import { candidatesFor, isCallable } from './overloads';
@@ -44,7 +44,7 @@ export function kernelInstances(reader: CppReader, asked: readonly string[]): Ke
     const named = distinct([...own, ...explicitInstances(reader, declaration), ...launched], own.length);
     return named.length > 0
       ? named.slice(0, own.length + MOST_UNASKED)
-      : [assumedInstance(reader, declaration, partial[0] ?? new Map())];
+      : [assumedInstance(reader, declaration, plainest(partial))];
   });
   const withBodies = instances.filter(({ result, declaration }) => (result?.declaration ?? declaration).body);
   return withBodies.filter(

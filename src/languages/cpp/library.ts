@@ -134,6 +134,11 @@ namespace std {
   template <class T, class Given> Given &forward(Given &x) { return x; }
   template <class A, class B> struct pair { A first; B second; };
   template <class A, class B> pair<A, B> make_pair(A a, B b) { return {a, b}; }
+  template <unsigned long Size, unsigned long Alignment = 16> struct aligned_storage {
+    using Unit = conditional_t<Alignment % 4 == 0, unsigned, unsigned char>;
+    struct alignas(Alignment) type { Unit units[(Size + sizeof(Unit) - 1) / sizeof(Unit)]; };
+  };
+  template <unsigned long Size, unsigned long Alignment = 16> using aligned_storage_t = typename aligned_storage<Size, Alignment>::type;
   template <class T, unsigned long N> struct array {
     T elements[N];
     T &operator[](int at) { return elements[at]; }

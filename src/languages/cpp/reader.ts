@@ -21,6 +21,8 @@ export interface CppOptions {
   isGroupSize(parameter: string, kernel: FunctionDeclaration): boolean;
 }
 
+const STEPS_TO_INSTANTIATE = 300;
+
 export interface Isolated<Result> {
   /** Undefined if there was an error. */
   readonly result?: Result;
@@ -138,6 +140,7 @@ export class CppReader {
   instantiating<Result>(span: Span, read: () => Result): Isolated<Result> {
     try {
       enforceLimit('templateDepth', ++this.depth, span);
+      this.spend(STEPS_TO_INSTANTIATE, span);
       return this.isolated(() => {
         this.parser.enclosing = undefined;
         return read();

@@ -14,6 +14,7 @@ import { boundValue, callArguments } from './calls';
 import { braced, defaultParts, initialisation, refuseDestructor } from './construction';
 import { AUTO, deducedFrom, holdsAuto } from './placeholder';
 import type { CppReader } from './reader';
+import { CONSTEXPR } from './tokens';
 
 type BareDeclarator = Omit<Declarator, 'span'>;
 

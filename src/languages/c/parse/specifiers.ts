@@ -99,7 +99,11 @@ export function specifiers(parser: Parser): Specifiers {
     qualifiers,
   );
   return {
-    ...qualified,
+    type: qualified.type,
+    space: qualified.space,
+    readOnly: qualified.readOnly,
+    isVolatile: qualified.isVolatile,
+    isReference: qualified.isReference,
     broken: qualified.broken || doubtful,
     span,
     isTypedef: has('typedef'),
