@@ -65,6 +65,9 @@ function freshName(word: string | undefined, taken: Set<string>): string {
 
 function placeholderAt(dialect: Dialect, tokens: readonly Token[], at: number, source: string): string | undefined {
   if (!/^[{$%@]$/.test(tokens[at].text) || isInitializer(dialect, tokens, at)) return undefined;
+  // In C++, as in `Box<T>{n}` and `f({n})`.
+  if (dialect.read && tokens[at].text === '{' && !tokens[at].afterSpace && /^[>(\]]/.test(tokens[at - 1]?.text ?? ''))
+    return undefined;
   PLACEHOLDER.lastIndex = tokens[at].span.start;
   const text = PLACEHOLDER.exec(source)?.[0];
   const isC =

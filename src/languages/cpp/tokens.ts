@@ -33,7 +33,6 @@ export function normalised(tokens: Tokens): Token[] {
     const { text, span } = token;
     const respelled = RESPELLED.get(text);
     if (respelled) result.push({ ...token, text: respelled, kind: /\w/.test(respelled) ? 'name' : 'punctuator' });
-    else if (/^\{\w+\}$/.test(text) && /^[>(]/.test(tokens[at - 1]?.text ?? '')) result.push(...notPlaceholder(token));
     else if (declaresFunctionPointer(tokens, at)) {
       const close = closerOf(tokens, at);
       while (/^(?!typedef$)(?:\w+|\*|::)$/.test(result.at(-1)?.text ?? '')) result.pop();
@@ -70,17 +69,6 @@ function declaresFunctionPointer(tokens: Tokens, open: number): boolean {
     .map(({ text }) => text)
     .join(' ');
   return before?.kind === 'name' && !/^(?:return|else|do|if|while)$/.test(before.text) && /^(?:\w+ )?\) \(/.test(after);
-}
-
-/** In `Box<T>{n}` and `f({n})`, the braces are C++. */
-function notPlaceholder({ text, span }: Token): Token[] {
-  return tokensAt(text).map((token, at) => {
-    const [from, to] = [0, 1, text.length - 1, text.length].slice(at);
-    return {
-      ...token,
-      span: span.macro ? span : { ...span, start: span.start + from, end: span.start + to, column: span.column + from },
-    };
-  });
 }
 
 /** C's lexer cuts `1'000'000` at its separators. */

@@ -40,13 +40,15 @@ export function variable(
     );
   if (parser.at('{') || parser.at('(')) {
     const value = initialisation(reader, type);
-    return variableInC(
+    const declared = variableInC(
       parser,
       name,
       { ...qualified, type: type.kind === 'array' ? value.type : type },
       base,
       partsOf(value),
     );
+    if (base.words?.includes(CONSTEXPR)) declared.variable.parts = declared.initializer;
+    return declared;
   }
   const parts = parser.at('=') || qualified.space || !parser.enclosing ? [] : defaultParts(reader, type, name.span);
   return parts.length > 0 ? variableInC(parser, name, qualified, base, parts) : undefined;

@@ -2,6 +2,7 @@
 import { quote } from '../../base/quote';
 import type { DialectRules } from '../c/dialect';
 import { CompileError } from '../c/log';
+import type { Type } from '../c/types';
 
 export const CUDA_RULES: DialectRules = {
   bareFloat: () => 'double',
@@ -17,9 +18,20 @@ export const CUDA_RULES: DialectRules = {
       name.span,
     );
   },
-  kernelParameterFault: (_, { type, span }) =>
-    type.kind === 'pointer' && type.target.kind === 'pointer'
+  kernelParameterFault(_, { type, span }) {
+    if (type.kind === 'record' && holdsPointer(type))
+      return new CompileError(
+        "A kernel's argument cannot be a struct with a pointer in it here. Pass the pointer itself.",
+        span,
+      );
+    return type.kind === 'pointer' && type.target.kind === 'pointer'
       ? new CompileError("A kernel's argument cannot be a pointer to a pointer here. Pass one flat array.", span)
-      : undefined,
+      : undefined;
+  },
   ambiguityOf: () => undefined,
 };
+
+function holdsPointer(type: Type): boolean {
+  if (type.kind === 'array') return holdsPointer(type.element);
+  return type.kind === 'record' ? type.fields.some((field) => holdsPointer(field.type)) : type.kind === 'pointer';
+}
