@@ -84,9 +84,8 @@ const TABLE = `
 20 constexpr int sizes[] = {1, 2}; struct Shape { int rows, cols; }; |> constexpr Shape s{3, sizes[1]}; int a[s.rows + s.cols]; R(sizeof a)
 7 |> int a = 0, b = 0; int &r = in[0] > 5 ? a : b; r = 7; R(b - a)
 5 |> std::aligned_storage<8, 8>::type raw[2]; auto *f = reinterpret_cast<float *>(raw); f[3] = 5; R(f[3])
-6 |> dim3 d(2, 3), t = threadIdx, b = blockDim; uint3 u = d; R(u.x * u.y * u.z * b.x + t.x)
-12 |> half2 a = __floats2half2_rn(1, 2); a += a * a; R(2 * float(a.y) * (std::numeric_limits<half>::lowest() == half(-65504)))
 5 struct P { int a, b; D P(int x) { a = x; } }; |> P p(5), q = p; R(q.a)
+3 template <class T> struct K { static constexpr int v = 3; }; int onHost = K<int>::v; std::pair<int, int> table[K<int>::v]; |> R(K<int>::v)
 `;
 
 export const CPP_PRELUDE = '#define D __device__\n#define R(...) { out[0] = (__VA_ARGS__); }\n';

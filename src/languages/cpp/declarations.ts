@@ -55,12 +55,16 @@ function enclosed(reader: CppReader, tokens: Tokens, at: number, site: Declarati
     scope = isLibrary ? addition(reader, inner) : inner;
   }
   const close = closerOf(tokens, open);
-  declarations(reader, tokens.slice(open + 1, close), { ...site, scope });
+  const read = (): void => declarations(reader, tokens.slice(open + 1, close), { ...site, scope });
+  if (site.origin === 'library' && site.scope === reader.library)
+    reader.unread.set(scope, [...(reader.unread.get(scope) ?? []), read]);
+  else read();
   return close + 1;
 }
 
 function addition(reader: CppReader, namespace: NameScope): NameScope {
   const scope = new NameScope(reader.global);
+  reader.open(namespace);
   scope.used.push(namespace);
   namespace.used.push(scope);
   reader.prefixes.set(scope, reader.prefixOf(namespace));
@@ -104,10 +108,9 @@ function templated(reader: CppReader, tokens: Tokens, from: number, site: Declar
 const NO_FIELD = ['static', 'typedef', 'using', 'friend', 'static_assert'];
 
 function leniently(reader: CppReader, tokens: Tokens, scope: NameScope, read: () => void): void {
-  const [known, globals] = [scope.names.size, reader.globals.length];
+  const known = scope.names.size;
   const errors = reader.leniently(read).diagnostics.filter(({ severity }) => severity === 'error');
   if (errors.length === 0) return;
-  reader.globals.length = globals;
   const { keywords, typeNames } = reader.parser.dialect.vocabulary;
   const seeming = namesDeclaredBy(tokens)
     .map(({ text }) => text)

@@ -90,7 +90,7 @@ export function scopeOf(reader: CppReader, resolved: ResolvedName): NameScope {
   const type = binding?.kind === 'type' ? binding.qualified.type : undefined;
   const scope = (type ? (reader.classes.get(type) ?? reader.enumerations.get(type)) : entityOf(binding, 'namespace'))
     ?.scope;
-  if (scope) return scope;
+  if (scope) return reader.open(scope);
   throw binding
     ? new CompileError(`${quote(name.text)} is not a class or a namespace, so \`::\` cannot follow it.`, name.span)
     : notFound(reader, resolved, 'value');

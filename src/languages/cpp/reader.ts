@@ -58,6 +58,8 @@ export class CppReader {
   readonly prefixes = new Map<NameScope, string>();
   /** The names of all functions outside classes, wherever they are declared. */
   readonly functionKeys = new Set<string>();
+  /** The library's namespaces are read only when a name is first looked for in them. */
+  readonly unread = new Map<NameScope, readonly (() => void)[]>();
   readonly functionValues = new Map<Type, FunctionValue>();
   readonly signatures = new Map<FunctionDeclaration, Map<string, Isolated<FunctionInstance>>>();
   readonly instances = new Map<FunctionDefinition, FunctionInstance>();
@@ -157,6 +159,13 @@ export class CppReader {
       this.parser.log.add({ ...diagnostic, span });
     }
     if (diagnostics.some(({ severity }) => severity === 'error')) throw ALREADY_REPORTED;
+  }
+
+  open(namespace: NameScope): NameScope {
+    const parts = this.unread.get(namespace) ?? [];
+    this.unread.delete(namespace);
+    for (const read of parts) read();
+    return namespace;
   }
 
   prefixOf(scope: NameScope | undefined): string {
