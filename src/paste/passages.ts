@@ -11,7 +11,7 @@ export interface PastePassage extends TextRange {
   readonly heading?: string;
 }
 
-const ASIDE = /\/\/.*|\/\*[\s\S]*?\*\/|"(?:[^"\\\n]|\\.)*"|'\\?.'|\{\{\s*[\w.]+\s*\}\}|\$\{\w+\}/g;
+const ASIDE = /\/\/.*|\/\*(?:(?!\/\*[^/])[\s\S])*?\*\/|"(?:[^"\\\n]|\\.)*"|'\\?.'|\{\{\s*[\w.]+\s*\}\}|\$\{\w+\}/g;
 const DIRECTIVE =
   /#(?:(?:define|undef|ifn?def|if|elif|else|endif|pragma|include|error)\b|[ \t]+(?:(?:define|undef|ifn?def|if|elif) +[A-Z_!(]{2}|(?:else|endif)[ \t]*$|include *["<]|pragma ))(?:.*\\[ \t]*\r?\n)*.*/my;
 const STATEMENT = /^(?:if|else|for|while|do|switch|return|try|catch|def|import|from|with|print|delete)\b/;
@@ -142,7 +142,8 @@ class PassageReader {
         this.definition.test(this.text.slice(opening, end));
       return holdsKernel ? undefined : this.passage('function', start, end, head);
     }
-    if (!/^[\w:]+(?:<[^;]*>)?[\s*&]+[\w(*{]/.test(head) || this.definition.test(head)) return undefined;
+    const isDeclaration = TYPE.test(line) || /^[\w:]+(?:<[^;]*>)?[\s*&]+[\w(*{]/.test(head);
+    if (!isDeclaration || this.definition.test(head)) return undefined;
     const afterBraces = head.endsWith('{') ? this.closers.get(opening) : opening;
     const tail =
       afterBraces === undefined

@@ -25,6 +25,7 @@ const STYLES = {
   'a heading that a sentence mentions': `The __kernel void total is below.\nKernel\n${KERNEL}\nOutput\n1 2 3\n`,
   'prose in Russian and Chinese': `Вот моё ядро\n${KERNEL}\n结果不对，为什么？`,
   'a sentence on its first line': `Here is the code: ${KERNEL} Any ideas?`,
+  'a remark in the middle': `It starts so:\n${KERNEL.replace('  for', '\nIf I stop here, it is fine.\n\n  for')}`,
   'an indented block': `I wrote this:\n\n${each((line) => `    ${line}`)}\n\nand it fails if (n > 64).`,
   'a fence': `Look:\n\`\`\`opencl\n${KERNEL}\n\`\`\`\nHost:\n\`\`\`c\n${HOST}\n\`\`\``,
   'a fence alone, never closed': `\`\`\`\n${KERNEL}`,
@@ -111,7 +112,9 @@ test.each([
   ['PyCUDA', (code) => `mod = SourceModule("""\n${code}\n""")`],
 ])('CUDA in %s', (_, wrap) => {
   const { program, diagnostics } = compile(
-    wrap('const int ONE = 1;\n__global__ void fill(float *d) {\n  d[threadIdx.x] = ONE;\n}'),
+    wrap(
+      'template <class T>\nstruct Box { T held; };\nconst int ONE = sizeof(Box<char>);\n__global__ void fill(float *d) {\n  d[threadIdx.x] = ONE;\n}',
+    ),
   );
   expect([program?.kernels[0].name, diagnostics]).toEqual(['fill', []]);
 });

@@ -51,13 +51,15 @@ export function takeCode(source: string, signs: CodeSigns): Paste | undefined {
   const { kept, repeated } = choose(passages, marks, signs);
   if (!kept.some(({ kind, text: own }) => kind === 'function' || signs.kernelHeading.test(own))) return undefined;
   const taken = withComments(text, kept, passages);
+  const remarks = kept.flatMap((passage) => remarksIn(passage, signs));
   const margins = [
+    ...remarks,
     ...marks,
     ...lines.map(({ start }) => ({ start: source.lastIndexOf('\n', start - 1) + 1, end: start })),
   ];
   const formatted = format && linesOf(source).map(({ start, end }) => ({ start, end, joint: '\n' }));
   return {
-    code: keeping(text, taken),
+    code: blanked(keeping(text, taken), remarks),
     host: withoutProse(
       blanked(text, signs.compilesHost ? [] : passages.filter(({ heading = '' }) => signs.kernelHeading.test(heading))),
       signs,
@@ -83,6 +85,17 @@ function withoutProse(host: string, signs: CodeSigns): string {
     linesOf(withoutAsides(host)).filter(
       ({ text, start, end }) => isSentence(text) && !/\/\*|\*\/|"{3}/.test(host.slice(start, end)),
     ),
+  );
+}
+
+/** A post may break off in the middle of a function, for a paragraph that is not set in as the code is. */
+function remarksIn({ kind, text, start }: PastePassage, signs: CodeSigns): TextRange[] {
+  const lines = kind === 'function' ? linesOf(text, start) : [];
+  const isEmpty = (at: number): boolean => lines[at]?.text.trim() === '';
+  const indentOf = (line: string): number => line.search(/\S/);
+  const outermost = indentOf(lines.at(-1)?.text ?? '');
+  return lines.filter(
+    ({ text: line }, at) => isEmpty(at - 1) && isEmpty(at + 1) && indentOf(line) <= outermost && isProse(line, signs),
   );
 }
 

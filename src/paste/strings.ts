@@ -35,7 +35,7 @@ export interface Unstrung {
 /** The closer of a long string may be missing, as in a paste that was cut short. */
 const LITERAL = new RegExp(
   [
-    /\/\/.*|\/\*[\s\S]*?\*\/|'\\?"'/,
+    /\/\/.*|\/\*(?:(?!\/\*[^/])[\s\S])*?\*\/|'\\?"'/,
     /\bR"(?<tag>\w{0,16})\((?<raw>[\s\S]*?)(?:\)\k<tag>"|$)/,
     /\br(?<hashes>#{1,8})"(?<rust>[\s\S]*?)(?:"\k<hashes>|$)/,
     /(?<prefix>\b[rRfFbu]{1,2})?(?<quotes>"""|''')(?<long>[\s\S]*?)(?:\k<quotes>|$)/,
@@ -48,7 +48,7 @@ const LITERAL = new RegExp(
     .join('|'),
   'dg',
 );
-const COMMENT = /\/\/.*|\/\*[\s\S]*?\*\/|#.*/g;
+const COMMENT = /\/\/.*|\/\*(?:(?!\/\*[^/])[\s\S])*?\*\/|#.*/g;
 const JOINS = /^(?:[\s\\+,]|<<|(?:std::)?endl|\)?;?\s*[\w.]+\s*(?:\+=|<<|\.(?:append|push_back)\())*$/;
 const VALUE = /^[ \t]*(?:\+|<<)[ \t]*(?:[\w:.]+\()?([\w.]+)\)?[ \t]*(?:\+|<<)\s*$/;
 const LONGEST_JOIN = 200;

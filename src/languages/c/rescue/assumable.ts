@@ -18,7 +18,8 @@ export function isInCapitals(name: string): boolean {
 }
 
 export function soundsLikeType(name: string): boolean {
-  return isInCapitals(name) || TYPE_ALIAS.test(wordsOf(name));
+  // `I` and `A` are more often English.
+  return (isInCapitals(name) && !/^[IA]$/.test(name)) || TYPE_ALIAS.test(wordsOf(name));
 }
 
 /** A macro's use can be neither assigned to nor subscripted. */

@@ -26,17 +26,25 @@ export type FormatListener = (
 ) => void;
 
 const LONGEST_TEXT = 4096;
+const MOST_VARIABLES = 400;
+/** Past this nothing more is read, so that no paste takes long. */
+const MOST_STEPS = 30_000;
 
 export class HostEvaluator {
   variables: Variables = new Map();
   /** C's, for those that are declared. */
   readonly types = new Map<string, string>();
+  private steps = 0;
 
   constructor(
     private readonly runtime: Runtime,
     private readonly isPython: boolean,
     private readonly onFormat: FormatListener,
   ) {}
+
+  get isExhausted(): boolean {
+    return this.steps > MOST_STEPS;
+  }
 
   forget(path: string): void {
     for (const known of this.variables.keys())
@@ -47,11 +55,16 @@ export class HostEvaluator {
     const type = this.types.get(path);
     const value = type ? converted(given, type) : given;
     this.forget(path);
-    if (value && !(value.kind === 'text' && value.text.length > LONGEST_TEXT && value.text.trim()))
+    if (
+      value &&
+      this.variables.size < MOST_VARIABLES &&
+      !(value.kind === 'text' && value.text.length > LONGEST_TEXT && value.text.trim())
+    )
       this.variables.set(path, { ...value, origins: [{ start, end }, ...(value.origins ?? [])].slice(0, 16) });
   }
 
   valueOf(expression: HostExpression, target?: string): HostValue | undefined {
+    if (++this.steps > MOST_STEPS) return undefined;
     const path = pathOf(expression);
     if (path && this.variables.has(path)) return this.variables.get(path);
     switch (expression.kind) {

@@ -76,6 +76,7 @@ class HostWalker {
 
   walk(steps: readonly HostStep[]): void {
     for (const step of steps) {
+      if (this.evaluator.isExhausted) return;
       if (step.kind === 'simple') this.statement(step.words);
       else if (step.kind === 'block') this.walk(step.body);
       else this.aside(step);

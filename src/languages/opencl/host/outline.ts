@@ -18,7 +18,7 @@ export type HostStep =
 
 const SHARED = String.raw`(?<number>0[xX][\da-fA-F]+\w*|\.?\d(?:[eE][+-]|[\w.])*)|(?<sign><<=|>>=|//=?|\*\*|->|\+\+|--|<<|>>|&&|\|\||[-+*/%&|^<>=!]=|\S)`;
 const C_WORD = new RegExp(
-  String.raw`//.*|/\*[\s\S]*?\*/|(?<directive>#(?:.*\\\r?\n)*.*)|(?<string>R"(?<tag>\w*)\([\s\S]*?\)\k<tag>"|"\s*"|"(?:[^"\\\n]|\\[\s\S])*"|'\\?.')|(?<name>(?:\w+::)*(?:vector|array|\w+_cast|make_kernel|KernelFunctor|get\w*Info|max|min)\s*<[\w\s:,&*<>]{1,300}>|[A-Za-z_]\w*(?:::\w+)*)|${SHARED}`,
+  String.raw`//.*|/\*[\s\S]*?(?:\*/|$)|(?<directive>#(?:.*\\\r?\n)*.*)|(?<string>R"(?<tag>\w*)\([\s\S]*?\)\k<tag>"|"\s*"|"(?:[^"\\\n]|\\[\s\S])*"|'\\?.')|(?<name>(?:\w+::)*(?:vector|array|\w+_cast|make_kernel|KernelFunctor|get\w*Info|max|min)\s*<[\w\s:,&*<>]{1,300}>|[A-Za-z_]\w*(?:::\w+)*)|${SHARED}`,
   'g',
 );
 const PYTHON_WORD = new RegExp(
