@@ -89,9 +89,20 @@ describe('run', () => {
     expect((await readLink(new URL(link).hash)).experiment.reference).toBe(total('in[i]'));
   });
 
-  test('says which defines would get a kernel running', () => {
+  test('assumes a missing define, and says so', () => {
     const folder = folderWith({ 'sum.cl': SUM.replaceAll('float', 'T') });
-    expect(stridewise(['run', 'sum.cl'], folder).stdout).toContain('run it with `-DT=float`');
+    expect(stridewise(['run', 'sum.cl'], folder).stdout).toContain(
+      '`T` is assumed to be `float`. Set it with `-DT=float`',
+    );
+    const [{ errors, assumed }] = reportsIn(stridewise(['run', 'sum.cl', '--json'], folder).stdout);
+    expect([errors, assumed]).toMatchObject([[], [{ name: 'T', value: 'float', role: 'type' }]]);
+  });
+
+  test('gives a header that is named with its kernels no report of its own', () => {
+    const source = '#include "seven.h"\nkernel void k(global int *out) { out[get_global_id(0)] = seven(); }';
+    const folder = folderWith({ 'a.cl': source, 'b.cl': source, 'seven.h': 'int seven(void) { return 7; }' });
+    const reports = reportsIn(stridewise(['run', 'a.cl', 'seven.h', 'b.cl', '--json'], folder).stdout);
+    expect(reports.map(({ file, buffers }) => `${file} ${buffers.out[0]}`)).toEqual(['a.cl 7', 'b.cl 7']);
   });
 
   test('lists a mistake under each kind of fault that it is', () => {
