@@ -21,6 +21,11 @@ export const LIMITS = {
   groupSize: { most: 4096, of: (terms: Terms) => `${terms.workItem}s in a ${terms.group}` },
   workItems: { most: 16_777_216, of: (terms: Terms) => `${terms.workItem}s in a launch` },
   steps: { most: 60_000_000, of: (terms: Terms) => `steps in one ${terms.group}` },
+  hostSteps: { most: 8_000_000, of: 'steps of host code' },
+  hostBytes: { most: 134_217_728, of: 'bytes that host code allocates' },
+  hostLaunches: { most: 4096, of: 'launches that host code makes' },
+  hostWorkItems: { most: 4_194_304, of: 'threads in all that host code launches' },
+  hostGuesses: { most: 200_000, of: 'attempts to parse one stretch of host code' },
   snapshots: { most: 512, of: 'snapshots' },
   printedBytes: { most: 1_048_576, of: 'characters of printf output' },
 } as const;

@@ -48,7 +48,8 @@ function compilePaste(
   const isTooLong = source.length > LIMITS.sourceSize.most;
   const paste = isTooLong || isFlawless(asItStands) ? undefined : takeCode(source, language.rescuer.signs);
   const facts =
-    (isTooLong ? undefined : language.readFacts?.(paste?.host ?? source, paste?.code ?? source)) ?? NO_FACTS;
+    (isTooLong ? undefined : language.readFacts?.(paste?.host ?? source, paste?.code ?? source, given, headers)) ??
+    NO_FACTS;
   const options = Object.entries(facts.defines).map(([name, { value }]) => [name, value]);
   const defines: Defines = { ...Object.fromEntries(options), ...given };
   const code = { source: paste?.code ?? source, language: language.id, headers };

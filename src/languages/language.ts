@@ -5,6 +5,7 @@ import type { Diagnostic } from '../base/diagnostic';
 import type { Terms } from '../base/terms';
 import type { Program } from '../ir/ir';
 import type { LaunchFacts } from './facts';
+import type { HostProgram } from './host-program';
 import type { Repair, Spelling } from './repair';
 import type { Rescuer } from './rescuer';
 
@@ -77,7 +78,9 @@ export interface Language extends FrontEnd {
   /** The ways to write a repair into this source, likeliest first. None, if it does not fit what is written there. */
   spell(repair: Repair, compiled: CompiledSource): readonly Spelling[];
   /** What the host code says. `host` and `code` are the paste with all else blanked, so their places are its own. */
-  readFacts?(host: string, code: string): LaunchFacts;
+  readFacts?(host: string, code: string, defines: Defines, headers?: Headers): LaunchFacts;
+  /** For a language whose host code can be run. Undefined if the text launches nothing, or cannot be read at all. */
+  readonly readProgram?: (host: string, defines: Defines, headers?: Headers) => HostProgram | undefined;
   /** A source that compiles, as one text for the language's own compiler, without what these kernels do not need. */
   standalone(text: SourceText, defines: Defines, kernels: readonly string[]): string;
   readonly rescuer: Rescuer;

@@ -6,7 +6,10 @@ let cuda: Language | undefined;
 
 /** After this, `compile` and `languageOf` can be called for the source. */
 export async function loadLanguage(text: SourceText): Promise<void> {
-  if (languageIdOf(text) === 'cuda') cuda ??= (await import('./cuda/language')).CUDA;
+  if (languageIdOf(text) !== 'cuda') return;
+  const { CUDA, loadHostCode } = await import('./cuda/language');
+  await loadHostCode(text.source);
+  cuda = CUDA;
 }
 
 export function downloaded(id: Exclude<LanguageId, 'opencl'>): Language {

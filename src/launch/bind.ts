@@ -49,7 +49,7 @@ function scalarAt(field: string, number: HostNumber, type: NumberType): Scalar {
   return value;
 }
 
-export function bindBuffer(name: string, { type, length, values }: HostBuffer): BoundBuffer {
+export function bindBuffer(name: string, { type, length, values, writtenLength }: HostBuffer): BoundBuffer {
   if (!values) return { name, type, length };
   if (values.length === 0 && length > 0) throw fieldError(`buffers.${name}.values`, 'it is empty.');
   const size = SIZE_OF[type];
@@ -58,8 +58,9 @@ export function bindBuffer(name: string, { type, length, values }: HostBuffer): 
   const given = Math.min(values.length, length);
   for (let i = 0; i < given; i++)
     WRITE[type](view, i * size, scalarAt(`buffers.${name}.values[${i}]`, values[i], type));
-  for (let filled = given * size; filled < initial.length; filled *= 2) initial.copyWithin(filled, 0, filled);
-  return { name, type, length, initial };
+  for (let done = given * size; done < initial.length; done *= 2) initial.copyWithin(done, 0, done);
+  if (writtenLength === undefined) return { name, type, length, initial };
+  return { name, type, length, writtenLength, initial: initial.fill(0, writtenLength * size) };
 }
 
 function bufferIndex(field: string, name: string, buffers: readonly BoundBuffer[]): number {

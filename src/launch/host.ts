@@ -18,6 +18,8 @@ export interface HostBuffer {
   readonly length: number;
   /** Repeats until `length` is reached. Without it the buffer is allocated and never written. */
   readonly values?: readonly HostNumber[];
+  /** Only so many of its first cells get `values`, and the rest are never written. */
+  readonly writtenLength?: number;
   /** What its first cells must hold after the last launch. A `null` may be anything. */
   readonly expected?: readonly (HostNumber | null)[];
 }

@@ -77,6 +77,7 @@ export const hostSchema: Schema<Host> = fields({
         type: oneOf(NUMBER_TYPES),
         length: wholeNumber(0),
         values: v.optional(numbers),
+        writtenLength: v.optional(wholeNumber(0)),
         expected: v.optional(v.array(v.nullable(hostNumberSchema), 'a list of numbers')),
       }),
     ),

@@ -29,9 +29,14 @@ export function bufferOfSymbol({ name }: Memory, buffers: readonly BoundBuffer[]
   return indexOf(`::${name}`) < 0 ? indexOf(name) : indexOf(`::${name}`);
 }
 
-function bufferHolding(bytes: Uint8Array, { fields, size }: Memory['element']): HostBuffer {
+/** One that keeps every bit of such elements. */
+export function cellTypeOf({ fields, size }: Memory['element']): NumberType {
   const [only, other] = new Set(fields.map(({ type }) => type));
-  const type: NumberType = only && !other && only !== 'bool' ? only : size % 4 === 0 ? 'uint' : 'uchar';
+  return only && !other && only !== 'bool' ? only : size % 4 === 0 ? 'uint' : 'uchar';
+}
+
+export function bufferHolding(bytes: Uint8Array, element: Memory['element']): HostBuffer {
+  const type = cellTypeOf(element);
   const length = bytes.length / SIZE_OF[type];
   if (bytes.every((byte) => byte === 0)) return { type, length, values: [0] };
   const view = viewOf(bytes);

@@ -22,6 +22,8 @@ export interface BoundBuffer {
   readonly narrow?: NarrowFloat;
   /** Its first contents; undefined if the host never wrote it. */
   readonly initial?: Uint8Array;
+  /** Set if the host wrote only so many of its cells. The rest of `initial` is zeros. */
+  readonly writtenLength?: number;
 }
 
 export interface Launch {

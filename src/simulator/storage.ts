@@ -12,8 +12,10 @@ export function newStorage(id: number, size: number, copies = 1, contents?: Uint
   return { id, bytes, view: viewOf(bytes), written, size };
 }
 
-export function bufferStorage({ type, length, initial }: BoundBuffer, id: number): Storage {
-  return newStorage(id, length * SIZE_OF[type], 1, initial);
+export function bufferStorage({ type, length, initial, writtenLength = length }: BoundBuffer, id: number): Storage {
+  const storage = newStorage(id, length * SIZE_OF[type], 1, initial);
+  erase(storage, writtenLength * SIZE_OF[type]);
+  return storage;
 }
 
 /** Unwritten memory reads as zero, as on the GPU, so that the two engines stay comparable. */
