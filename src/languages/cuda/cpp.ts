@@ -1,15 +1,9 @@
 /** What CUDA adds to the C++ that is read: its library, and how its kernels use a block's size. */
 import type { FunctionDeclaration } from '../cpp/entities';
-import { STANDARD_LIBRARY } from '../cpp/library';
 import type { CppOptions } from '../cpp/reader';
 import { tokensAt } from '../cpp/tokens';
-
-const LIBRARY = `${STANDARD_LIBRARY}
-namespace cuda {
-  namespace std = ::std;
-  template <class T = void> struct maximum { constexpr auto operator()(auto a, auto b) const { return a < b ? b : a; } };
-  template <class T = void> struct minimum { constexpr auto operator()(auto a, auto b) const { return b < a ? b : a; } };
-}`;
+import type { Device } from './device';
+import { libraryOf } from './library';
 
 const BLOCK_SIZE_NAME = /^(?:k|n|num)?_?(?:block_?(?:size|dim)?(?:_?x)?|(?:block_?)?threads(?:_?per_?block)?|tpb)$/i;
 
@@ -25,4 +19,6 @@ function isGroupSize(parameter: string, { body = [] }: FunctionDeclaration): boo
   return isUnrolledBy || BLOCK_SIZE_NAME.test(parameter) || (isStepped && !text.includes('blockDim'));
 }
 
-export const CUDA_OPTIONS: CppOptions = { library: tokensAt(LIBRARY), deviceWord: '__device__', isGroupSize };
+export function cppOptionsOf(device: Device): CppOptions {
+  return { library: tokensAt(libraryOf(device)), deviceWord: '__device__', isGroupSize };
+}

@@ -4,7 +4,7 @@ import type { Dialect, DialectHints } from '../c/dialect';
 import type { Type } from '../c/types';
 import { readCpp } from '../cpp/read';
 import { builtinsOf } from './builtins/table';
-import { CUDA_OPTIONS } from './cpp';
+import { cppOptionsOf } from './cpp';
 import { AMD_32, AMD_64, type Device, deviceOf, NVIDIA } from './device';
 import { CUDA_FOREIGN_NAMES } from './foreign-names';
 import { CUDA_RULES } from './rules';
@@ -31,6 +31,7 @@ function atomicOn(cell: Type): string {
 
 function dialectFor(device: Device): Dialect {
   const name = device.isHip ? 'HIP' : 'CUDA';
+  const options = cppOptionsOf(device);
   return {
     name,
     terms: { ...CUDA_TERMS, language: name },
@@ -39,7 +40,7 @@ function dialectFor(device: Device): Dialect {
     rules: CUDA_RULES,
     foreign: CUDA_FOREIGN_NAMES,
     hints: HINTS,
-    read: (tokens, log, asked) => readCpp(CUDA_OPTIONS, tokens, log, asked),
+    read: (tokens, log, asked) => readCpp(options, tokens, log, asked),
     isWide: true,
     hasIndependentLanes: true,
   };

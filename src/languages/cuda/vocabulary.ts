@@ -11,9 +11,9 @@ import {
   words,
 } from '../c/keywords';
 import { type ConstantEntry, typed, withStandardConstants } from '../c/standard-constants';
-import { type AddressSpace, numberType, scalarType, type Type, UINT } from '../c/types';
+import { type AddressSpace, numberType, scalarType, type Type } from '../c/types';
 import type { Device } from './device';
-import { NARROW_TYPES, VECTOR_TYPES, vectorOf } from './vector-types';
+import { NARROW_TYPES, VECTOR_TYPES } from './vector-types';
 
 const ADDRESS_SPACES: ReadonlyMap<string, AddressSpace> = new Map([
   ['__shared__', 'local'],
@@ -43,7 +43,6 @@ const TYPES: ReadonlyMap<string, Type> = new Map<string, Type>([
   ...NARROW_TYPES.flatMap(({ names, narrow, pair }) =>
     names.flatMap((name) => [[name, numberType('float', 1, narrow)] as const, [`${name}2`, pair] as const]),
   ),
-  ['dim3', vectorOf('dim3', UINT, 3)],
 ]);
 
 /** Besides C++'s, which have no extension. */
@@ -99,7 +98,7 @@ export const vocabularyOf = (device: Device): Vocabulary => ({
   inertWords: INERT_WORDS,
   typeQueries: new Map(),
   types: TYPES,
-  typeNames: [...new Set([...BASIC_TYPE_WORDS, ...TYPES.keys()])],
+  typeNames: [...new Set([...BASIC_TYPE_WORDS, ...TYPES.keys(), 'dim3'])],
   ...withStandardConstants([
     ...constantsOf(device),
     ...typed('float', { CUDART_INF_F: Infinity, CUDART_NAN_F: NaN, CUDART_PI_F: Math.PI }),

@@ -6,7 +6,7 @@ import { inEachDimension } from '../../../ir/builtins/work-item';
 import { type Builtin, plainRow, renamed } from '../../c/builtin';
 import { LANE_NAMES } from '../vector-types';
 
-function coordinates(type: string, name: string, query: WorkItemQuery, summary: string): Builtin[] {
+function coordinates(name: string, query: WorkItemQuery, summary: string): Builtin[] {
   const whole = composed((c) => inEachDimension(c, query));
   const axes = LANE_NAMES.slice(0, 3).map((axis, at) =>
     plainRow(
@@ -15,14 +15,14 @@ function coordinates(type: string, name: string, query: WorkItemQuery, summary: 
       composed((c) => [c.workItem(query, c.constant('uint', at))]),
     ),
   );
-  return [plainRow(`${type} ${name}()`, summary, whole), ...axes].map((row) => ({ ...row, isVariable: true }));
+  return [plainRow(`uint3 ${name}()`, summary, whole), ...axes].map((row) => ({ ...row, isVariable: true }));
 }
 
 export const INDEX_ROWS: readonly Builtin[] = [
-  ...coordinates('uint3', 'threadIdx', 'localId', 'This thread’s position in its block.'),
-  ...coordinates('uint3', 'blockIdx', 'groupId', 'The position of this thread’s block in the grid.'),
-  ...coordinates('dim3', 'blockDim', 'localSize', 'How many threads a block has.'),
-  ...coordinates('dim3', 'gridDim', 'groupCount', 'How many blocks the grid has.'),
+  ...coordinates('threadIdx', 'localId', 'This thread’s position in its block.'),
+  ...coordinates('blockIdx', 'groupId', 'The position of this thread’s block in the grid.'),
+  ...coordinates('blockDim', 'localSize', 'How many threads a block has.'),
+  ...coordinates('gridDim', 'groupCount', 'How many blocks the grid has.'),
 ];
 
 /** `hipThreadIdx_x` is `threadIdx.x`. */
