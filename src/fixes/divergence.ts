@@ -2,6 +2,7 @@ import type { Span } from '../base/diagnostic';
 import type { Divergence } from '../findings/cause';
 import { innermost, outlineOf } from '../ir/analysis/outline';
 import type { Kernel, Meeting } from '../ir/ir';
+import { teamWidthOf } from '../ir/teams';
 import { type Candidate, propose, type Scene } from './candidate';
 import { usesId } from './ids';
 
@@ -39,6 +40,18 @@ export function* divergenceFixes(
     leaves: ['divergent-barrier', 'race', 'uninitialized'],
     routine: true,
   });
+}
+
+/** The lanes that are here do without the others. */
+export function maskFixes(scene: Scene, { statement, present }: Divergence): Candidate[] {
+  if (statement.kind === 'copy' || statement.mask?.kind !== 'constant') return [];
+  const width = teamWidthOf(statement, 0);
+  const lanes = present.reduce((all, lane) => all | (1n << BigInt(lane % width)), 0n);
+  return propose(
+    scene,
+    { kind: 'narrow-mask', mask: statement.mask.span, lanes },
+    (mask) => `Use the mask \`${mask}\``,
+  );
 }
 
 /** Lanes miss a shuffle by a branch around it or an early return, and are brought back as for a barrier. */

@@ -79,6 +79,8 @@ type OrderRepair =
     };
 
 type DivergenceRepair =
+  /** The mask of a sub-group's meeting, at `mask`, names only `lanes`. Words: the new mask. */
+  | { readonly kind: 'narrow-mask'; readonly mask: Span; readonly lanes: bigint }
   /** For an `if` that holds a barrier. */
   | {
       readonly kind: 'meet-after-arms' | 'guard-each-stride' | 'drop-guard' | 'barrier-out-of-branch';

@@ -65,8 +65,10 @@ export type BuiltinEffect =
 /** A pure function of scalars. `type` is the scalar of `T` in the chosen overload. */
 export interface LaneFunction {
   readonly name: string;
-  /** Set if it keeps a number, rounding aside: its argument, or what the function named here was given. */
-  readonly keeps?: 'argument' | { readonly through: string };
+  /** Set if it only rounds its argument. */
+  readonly rounds?: true;
+  /** Set if it reads its argument as the bits of such a float. */
+  readonly widens?: NarrowFloat;
   /** Set if it is undefined for infinities and NaN: the name of the function that is defined for them. */
   readonly totalForm?: string;
   /** Whether `evaluate` takes dozens of times as long as most, which the limit on steps must count. */

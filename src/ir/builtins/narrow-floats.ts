@@ -14,10 +14,10 @@ function functionsOf(narrow: NarrowFloat): NarrowFunctions {
   return {
     widen: {
       ...named(`from_${narrow}`, (bits) => fromNarrowBits(narrow, bits)),
-      keeps: { through: `bits_of_${narrow}` },
+      widens: narrow,
     },
     bits: named(`bits_of_${narrow}`, (x) => toNarrowBits(narrow, x)),
-    round: { ...named(`to_${narrow}`, (x) => fromNarrowBits(narrow, toNarrowBits(narrow, x))), keeps: 'argument' },
+    round: { ...named(`to_${narrow}`, (x) => fromNarrowBits(narrow, toNarrowBits(narrow, x))), rounds: true },
   };
 }
 

@@ -39,7 +39,7 @@ export function subGroupSize<V>(c: Composer<V>): V {
 }
 
 /** Counts along x first. */
-export function linearId<V>(c: Composer<V>, ids: readonly V[], size: 'localSize' | 'globalSize'): V {
+export function linearId<V>(c: Composer<V>, ids: readonly V[], size: 'localSize' | 'globalSize' | 'groupCount'): V {
   return ids.reduceRight((outer, id, dimension) =>
     c.binary('+', c.binary('*', outer, c.workItem(size, c.constant('uint', dimension))), id),
   );

@@ -26,8 +26,6 @@ const FOLDS = {
   bit_xor: 'a ^ b',
 };
 
-const RANK_IN_BLOCK = '(threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z))';
-
 /** A struct goes a word at a time. */
 function shuffleOf(suffix: string): string {
   const call = (value: string): string => `__shfl${suffix}_sync(mask, ${value}, by, width)`;
@@ -54,7 +52,7 @@ namespace cooperative_groups {
     template <class T> struct is_number : std::false_type {};
     ${SHUFFLED_WHOLE.map((type) => `template <> struct is_number<${type}> : std::true_type {};`).join('\n')}
     ${['', '_up', '_down', '_xor'].map(shuffleOf).join('')}
-    __device__ unsigned lane() { return ${RANK_IN_BLOCK} % warpSize; }
+    __device__ unsigned lane() { return __thread_rank() % warpSize; }
     __device__ lanes below(unsigned count) { return count >= warpSize ? ~(lanes)0 : ((lanes)1 << count) - 1; }
     __device__ lanes run(unsigned size) { return below(size) << (lane() - lane() % size); }
   }
@@ -71,35 +69,34 @@ namespace cooperative_groups {
   struct thread_block {
     static __device__ unsigned size() { return blockDim.x * blockDim.y * blockDim.z; }
     static __device__ unsigned num_threads() { return size(); }
-    static __device__ unsigned thread_rank() { return ${RANK_IN_BLOCK}; }
-    static __device__ dim3 group_index() { return blockIdx; }
-    static __device__ dim3 thread_index() { return threadIdx; }
-    static __device__ dim3 group_dim() { return blockDim; }
-    static __device__ dim3 dim_threads() { return blockDim; }
+    static __device__ unsigned thread_rank() { return __thread_rank(); }
+    static __device__ uint3 group_index() { return blockIdx; }
+    static __device__ uint3 thread_index() { return threadIdx; }
+    static __device__ uint3 group_dim() { return blockDim; }
+    static __device__ uint3 dim_threads() { return blockDim; }
     static __device__ void sync() { __syncthreads(); }
     __device__ operator thread_group() const { return {size(), thread_rank(), 0}; }
   };
 
   struct grid_group {
     static __device__ unsigned long num_blocks() { return gridDim.x * gridDim.y * gridDim.z; }
-    static __device__ unsigned long block_rank() { return blockIdx.x + gridDim.x * (blockIdx.y + gridDim.y * blockIdx.z); }
+    static __device__ unsigned long block_rank() { return __block_rank(); }
     static __device__ unsigned long size() { return num_blocks() * thread_block::size(); }
     static __device__ unsigned long num_threads() { return size(); }
     static __device__ unsigned long thread_rank() { return block_rank() * thread_block::size() + thread_block::thread_rank(); }
-    static __device__ dim3 block_index() { return blockIdx; }
-    static __device__ dim3 dim_blocks() { return gridDim; }
-    static __device__ dim3 group_dim() { return gridDim; }
+    static __device__ uint3 block_index() { return blockIdx; }
+    static __device__ uint3 dim_blocks() { return gridDim; }
+    static __device__ uint3 group_dim() { return gridDim; }
     static __device__ bool is_valid() { return true; }
     static __device__ void sync() { grid_sync(); }
   };
 
   template <unsigned N, class Parent = void> struct thread_block_tile {
-    static_assert(N > 0 && N <= warpSize && (N & (N - 1)) == 0, "A tile must be a power of two, and no wider than a warp.");
     unsigned tile, tiles;
     static __device__ details::lanes mask() { if constexpr (N == warpSize) return ~(details::lanes)0; else return details::run(N); }
     static constexpr __device__ unsigned size() { return N; }
     static constexpr __device__ unsigned num_threads() { return N; }
-    static __device__ unsigned thread_rank() { return ${RANK_IN_BLOCK} % N; }
+    static __device__ unsigned thread_rank() { return __thread_rank() % N; }
     __device__ unsigned meta_group_rank() const { return tile; }
     __device__ unsigned meta_group_size() const { return tiles; }
     static __device__ void sync() { __syncwarp(mask()); }
@@ -138,6 +135,7 @@ namespace cooperative_groups {
   __device__ grid_group this_grid() { return {}; }
   __device__ coalesced_group coalesced_threads() { return {__activemask()}; }
   template <unsigned N, class Parent> __device__ thread_block_tile<N> tiled_partition(Parent parent) {
+    static_assert(N > 0 && N <= warpSize && (N & (N - 1)) == 0, "A tile must be a power of two, and no wider than a warp.");
     return {parent.thread_rank() / N, (parent.size() + N - 1) / N};
   }
   __device__ thread_group tiled_partition(thread_group parent, unsigned size) { return {size, parent.rank % size, details::run(size)}; }

@@ -1,47 +1,10 @@
 import { describe, expect, test } from 'vitest';
 import { runExperiment } from '../../api';
-import { runPlan } from '../../gpu/run';
 import { drawPicture } from '../../picture/draw';
 import { analyse } from '../../report/analysis';
 import { withFixes } from '../../report/mend';
-import { workloadOf } from '../../testing/both-engines';
-import { testSession } from '../../testing/node-gpu';
-import { planRun } from '../../wgsl/plan';
+import { expectOnBothEngines, experimentOf, findingsOf, gives } from '../../testing/cuda-kernel';
 import { compile } from '../compile';
-
-/** `body` sees `out`, and `t` and `lane`. It starts on line 4. */
-function experimentOf(body, { threads = 64, blocks = 1, before = '', sharedBytes = undefined, buffers = {} } = {}) {
-  const source = `${before}
-__global__ void test(int *out) {
-  const int t = threadIdx.x, lane = t % 32;
-  ${body}
-}`;
-  const launch = {
-    kernel: 'test',
-    global: [threads * blocks],
-    local: [threads],
-    sharedBytes,
-    args: [{ buffer: 'out' }],
-  };
-  return {
-    source,
-    host: { buffers: { out: { type: 'int', length: threads, values: [0] }, ...buffers }, launches: [launch] },
-  };
-}
-
-const cellsIn = ({ buffer, byteOffset, length }) => [...new Int32Array(buffer, byteOffset, length / 4)];
-
-async function expectOnBothEngines({ source, host }, wanted) {
-  const { errors, findings, buffers } = analyse({ source, host }).report;
-  expect([...errors.map(({ message }) => message), ...findings.map(({ title }) => title)]).toEqual([]);
-  const expected = cellsIn(buffers[0].bytes).map((_, t) => wanted(t, t % 32) | 0);
-  expect(cellsIn(buffers[0].bytes)).toEqual(expected);
-  const run = await runPlan(await testSession(), planRun(workloadOf(source, host)));
-  expect(cellsIn(run.buffers[0])).toEqual(expected);
-}
-
-const gives = (body, wanted, options) => expectOnBothEngines(experimentOf(body, options), wanted);
-const findingsOf = (body, options) => withFixes(analyse(experimentOf(body, options))).report.findings;
 
 describe('a warp', () => {
   test.each([
@@ -63,7 +26,7 @@ describe('a warp', () => {
       (t, lane) => (lane > 27 ? t - lane + 43 : 0),
     ],
     ['out[t] = __match_any_sync(~0u, lane / 4);', (_, lane) => 15 << (lane & ~3)],
-  ])('%s', gives);
+  ])('%s', (body, wanted) => gives(body, wanted));
 
   test('of HIP has 64 lanes, or 32 if a define says so', async () => {
     const body =
@@ -91,6 +54,11 @@ describe('a warp', () => {
     ['__shared__ int s[64]; s[t] = t; __shfl_sync(~0u, t, 0);\nout[t] = s[t ^ 1];', 'race', 'hread 1'],
   ])('%j is a %s', (body, kind, title) => {
     expect(findingsOf(body)).toMatchObject([{ kind, title: expect.stringContaining(title) }]);
+  });
+
+  test('whose mask names lanes that wait elsewhere gets a mask of those that come', () => {
+    const [{ fix }] = findingsOf('if (t < 8) out[t] = __shfl_xor_sync(0xffffffff, t, 1);\n__syncthreads();');
+    expect(fix.experiment.source).toContain('__shfl_xor_sync(0xff, t, 1)');
   });
 
   test('that is cut short by its block has no values past the end', () => {
@@ -230,7 +198,7 @@ test.each([
   ['asm volatile("mov.u32 %0, %laneid;" : "=r"(x));', 'inline PTX'],
   ['x = tex1Dfetch<int>(0, 1);', 'textures'],
   ['typedef cub::BlockReduce<int, 64> Reduce;', 'CUB'],
-  ['x = wmma::mma_sync(x, x, x, x);', 'tensor cores'],
+  ['nvcuda::wmma::fragment<nvcuda::wmma::accumulator, 16, 16, 16, float> c;', 'tensor cores'],
   ['x = thrust::reduce(thrust::seq, out, out + 4);', 'Thrust'],
 ])('%s stops only its own kernel', (statement, what) => {
   const { program } = compile(

@@ -93,7 +93,15 @@ export function coverage(family: Family, use: SeriesUse, siblings: readonly Fami
   const lost = missing.filter((index) => use.meant.has(index));
   const isAside = shares.every(({ length }) => length <= 2) && siblings.some((other) => other.covered.has(lost[0]));
   const beside = new Set(members.flatMap(({ fold }) => childrenOf(fold).flatMap(({ anchors }) => anchors)));
-  if (isAside || lost.some((index) => beside.has(use.loaded.get(index) as GraphNode))) return PART;
+  // Another output holds the whole of the same fold, so this one shows a step on the way.
+  const isWhole = (other: Family): boolean =>
+    other.output.buffer !== output.buffer &&
+    other.series.series === series.series &&
+    other.operation === family.operation &&
+    other.template === family.template &&
+    missing.every((index) => other.covered.has(index));
+  if (isAside || siblings.some(isWhole) || lost.some((index) => beside.has(use.loaded.get(index) as GraphNode)))
+    return PART;
   if (lost.length > alone && !isAskedFor)
     return {
       kind: 'lost',

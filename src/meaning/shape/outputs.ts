@@ -51,9 +51,9 @@ export function outputsOf({ buffers, workload, graph }: Tracing, normaliser: Nor
   return buffers.flatMap(({ stored }, buffer) => {
     const members = new Map<string, Result[]>();
     for (const [offset, cell] of [...stored].sort(([a], [b]) => a - b)) {
-      const { index, member, type } = placeIn(cell.memory.element, offset, cell.type);
+      const { index, member, type, narrow } = placeIn(cell.memory.element, offset, cell.type);
       // A retry loop stores a float as its bits.
-      const value = graph.bitcast(cell.value, cell.type, type);
+      const value = narrow ? graph.widen(cell.value, narrow) : graph.bitcast(cell.value, cell.type, type);
       if (!members.has(member)) members.set(member, []);
       members.get(member)?.push(new Result(normaliser, { ...cell, value, type }, offset, index));
     }

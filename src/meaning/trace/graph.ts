@@ -1,4 +1,6 @@
+import type { NarrowFloat } from '../../base/narrow-float';
 import { isBigInt, isFloat, type Scalar, type ScalarType, SIZE_OF } from '../../base/scalar';
+import { NARROW } from '../../ir/builtins/narrow-floats';
 import { conversion, reinterpretation } from '../../ir/builtins/operators';
 import { neutralOf, operationNamed } from '../../ir/operations';
 import {
@@ -81,6 +83,16 @@ export class ValueGraph {
       inner = inner.operands[0];
     if (isNamed(inner, 'bits')) return this.convert(inner.operands[0], (inner.operands[0] as GraphNode).type, to);
     return this.apply('bits', to, [value], reinterpretation(from, to));
+  }
+
+  /** The number that a 16-bit float's bits stand for. */
+  widen(bits: Traced, narrow: NarrowFloat): Traced {
+    const { widen, round, bits: narrowing } = NARROW[narrow];
+    if (!isNamed(bits, narrowing.name)) return this.apply(widen.name, 'float', [bits], widen.evaluate('ushort'));
+    const [number] = bits.operands;
+    return isNode(number) && number.cell?.narrow === narrow
+      ? number
+      : this.apply('convert', 'float', [number], round.evaluate('float'));
   }
 
   not(value: Traced): Traced {

@@ -7,7 +7,7 @@ import { operationNamed } from '../../ir/operations';
 import { coordinatesOf, type Launch, type Triple, volume } from '../../launch/workload';
 import { TooLarge, type ValueGraph } from './graph';
 import { TracedMemory } from './memory';
-import { type Compute, type GraphNode, isNamed, isNode, nodesBehind, sampleOf, type Traced } from './node';
+import { type GraphNode, isNamed, isNode, nodesBehind, sampleOf, type Traced } from './node';
 import { FoundTables, type Tracing } from './tracing';
 
 /** A work-item, and the condition on the input under which it is here. */
@@ -225,14 +225,13 @@ export class TracedGroup {
   private application({ function: called, overload, type, args }: ExpressionOf<'apply'>): Evaluator {
     const { graph } = this;
     const operands = args.map((arg) => this.evaluatorOf(arg));
-    const [compute, { keeps }] = [called.evaluate(overload), called];
-    const name = operationNamed(called.name) ?? (called.name === 'fabs' ? 'abs' : called.name);
+    const compute = called.evaluate(overload);
+    const name = called.rounds
+      ? 'convert'
+      : (operationNamed(called.name) ?? (called.name === 'fabs' ? 'abs' : called.name));
     return (walker) => {
       const values = operands.map((operand) => operand(walker));
-      const [first] = values;
-      if (keeps === 'argument') return graph.apply('convert', type, values, compute);
-      if (keeps && isNamed(first, keeps.through))
-        return graph.apply('convert', type, first.operands, (x) => compute((first.compute as Compute)(x, x, x), x, x));
+      if (called.widens) return graph.widen(values[0], called.widens);
       if (name !== 'fma' || !values.some(isNode) || SIZE_OF[type] < 4) return graph.apply(name, type, values, compute);
       const product = graph.apply('*', type, values.slice(0, 2), binaryOperation('*', type));
       return graph.apply('+', type, [product, values[2]], binaryOperation('+', type));

@@ -1,4 +1,6 @@
+import { numberIn } from '../../base/narrow-float';
 import { READ, type ScalarType, SIZE_OF, viewOf, WRITE } from '../../base/scalar';
+import { NARROW } from '../../ir/builtins/narrow-floats';
 import type { Layout, Memory } from '../../ir/ir';
 import type { BoundBuffer } from '../../launch/workload';
 import type { ValueGraph } from './graph';
@@ -57,13 +59,20 @@ export class TracedMemory {
     if (stored) stored.readIn = this.graph.occasion.launch;
     if (stored || !this.input) return this.peek(offset, type);
     let node = this.inputs.get(offset);
-    if (node && SIZE_OF[node.type] !== SIZE_OF[type]) this.isTorn = true;
+    if (node && (node.cell?.narrow ? 2 : SIZE_OF[node.type]) !== SIZE_OF[type]) this.isTorn = true;
     if (!node) {
       const cell = inputCell(this.input, offset, type, memory.element);
-      node = this.graph.input(cell, READ[cell.type](this.view, offset));
+      node = this.graph.input(
+        cell,
+        cell.narrow ? numberIn(READ.ushort(this.view, offset), cell.narrow) : READ[cell.type](this.view, offset),
+      );
       this.inputs.set(offset, node);
     }
-    return this.isTorn ? READ[type](this.view, offset) : this.graph.bitcast(node, node.type, type);
+    if (this.isTorn) return READ[type](this.view, offset);
+    const bits = node.cell?.narrow && NARROW[node.cell.narrow].bits;
+    return bits
+      ? this.graph.apply(bits.name, 'ushort', [node], bits.evaluate('float'))
+      : this.graph.bitcast(node, node.type, type);
   }
 
   /** Whether anybody, the host included, has given the cell a value. */
@@ -96,12 +105,12 @@ export function placeIn(
   { fields, size }: Layout,
   offset: number,
   type: ScalarType,
-): Pick<InputCell, 'index' | 'stride' | 'member' | 'type'> {
+): Pick<InputCell, 'index' | 'stride' | 'member' | 'type' | 'narrow'> {
   const field = fields.find((each) => each.offset === offset % size && SIZE_OF[each.type] === SIZE_OF[type]);
   const isVector = fields.every((each) => each.type === fields[0].type && /^(\.([xyzw]|s\w))?$/.test(each.path));
-  if (field && !isVector)
-    return { index: Math.floor(offset / size), stride: size, member: field.path, type: field.type };
-  return { index: Math.floor(offset / SIZE_OF[type]), stride: SIZE_OF[type], member: '', type: field?.type ?? type };
+  const held = field?.narrow ? ({ type: 'float', narrow: field.narrow } as const) : { type: field?.type ?? type };
+  if (field && !isVector) return { index: Math.floor(offset / size), stride: size, member: field.path, ...held };
+  return { index: Math.floor(offset / SIZE_OF[type]), stride: SIZE_OF[type], member: '', ...held };
 }
 
 function inputCell(

@@ -1,4 +1,5 @@
 /** What a value is made of, once it depends on the input. Values that do not are plain scalars. */
+import type { NarrowFloat } from '../../base/narrow-float';
 import { isFloat, rangeOf, type Scalar, type ScalarType } from '../../base/scalar';
 import type { Statement } from '../../ir/ir';
 
@@ -18,6 +19,8 @@ export interface InputCell {
   readonly buffer: number;
   readonly offset: number;
   readonly type: ScalarType;
+  /** Set if it is a `float` that is stored in 16 bits. */
+  readonly narrow?: NarrowFloat;
   /** The buffer and the member of a struct: the cells that are alike. */
   readonly series: string;
   /** Its place in the series. */

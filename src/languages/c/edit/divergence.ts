@@ -221,3 +221,9 @@ function parted(
     assignments: valued.map((one) => `${code.text({ start: one.variable.span.start, end: one.span.end })};`),
   };
 }
+
+export function* narrowMask({ code }: Workbench, { mask, lanes }: RepairOf<'narrow-mask'>): Generator<Spelling> {
+  const text = `0x${lanes.toString(16)}`;
+  // A mask that a library's function gives, or that lies inside a macro, stands at the whole call.
+  if (/^[~\w-]+$/.test(code.text(mask))) yield { edits: [replace(mask, text)], words: [text] };
+}

@@ -33,6 +33,7 @@ const SPELLERS: {
   'barrier-out-of-macro-branch': macros.barrierOutOfMacroBranch,
   'separate-strides': warpTail.separateStrides,
   'guard-each-stride': warpTail.guardEachStride,
+  'narrow-mask': divergence.narrowMask,
   'drop-guard': divergence.dropGuard,
   'barrier-out-of-branch': divergence.barrierOutOfBranch,
   'meet-after-arms': divergence.meetAfterArms,

@@ -2,7 +2,7 @@
 import { capitalised } from '../../../base/capitalised';
 import type { WorkItemQuery } from '../../../ir/builtins/builtin';
 import { composed } from '../../../ir/builtins/compose';
-import { inEachDimension } from '../../../ir/builtins/work-item';
+import { inEachDimension, linearId } from '../../../ir/builtins/work-item';
 import { type Builtin, plainRow, renamed } from '../../c/builtin';
 import { LANE_NAMES } from '../vector-types';
 
@@ -23,6 +23,20 @@ export const INDEX_ROWS: readonly Builtin[] = [
   ...coordinates('blockIdx', 'groupId', 'The position of this thread’s block in the grid.'),
   ...coordinates('blockDim', 'localSize', 'How many threads a block has.'),
   ...coordinates('gridDim', 'groupCount', 'How many blocks the grid has.'),
+];
+
+/** For cooperative groups. One call for all the axes does not make the kernel one of three dimensions. */
+export const RANK_ROWS: readonly Builtin[] = [
+  plainRow(
+    'uint __thread_rank()',
+    'This thread’s position in its block, as one number.',
+    composed((c) => [c.workItem('localLinearId')]),
+  ),
+  plainRow(
+    'uint __block_rank()',
+    'The position of this thread’s block in the grid, as one number.',
+    composed((c) => [linearId(c, inEachDimension(c, 'groupId'), 'groupCount')]),
+  ),
 ];
 
 /** `hipThreadIdx_x` is `threadIdx.x`. */

@@ -1,7 +1,7 @@
 import type { Dialect } from '../../c/dialect';
 import type { Device } from '../device';
 import { DATA_ROWS } from './data';
-import { HIP_INDEX_ROWS, INDEX_ROWS } from './indices';
+import { HIP_INDEX_ROWS, INDEX_ROWS, RANK_ROWS } from './indices';
 import { INTRINSIC_ROWS } from './intrinsics';
 import { CUDA_MATHS_ROWS } from './maths';
 import { CUDA_MEMORY_ROWS } from './memory';
@@ -20,6 +20,6 @@ export function builtinsOf(device: Device): Pick<Dialect, 'builtins' | 'findBuil
     ...NARROW_ROWS,
     ...DATA_ROWS,
   ];
-  const byName = new Map(builtins.map((builtin) => [builtin.name, builtin]));
+  const byName = new Map([...builtins, ...RANK_ROWS].map((builtin) => [builtin.name, builtin]));
   return { builtins, findBuiltin: (name) => byName.get(name) };
 }
