@@ -51,10 +51,12 @@ export function fixFor(original: Examined, finding: CausedFinding): Fix | undefi
       if (trialsLeft-- <= 0) return undefined;
       const trial = attempt(from, candidate);
       // An inferred check follows the code, so an edit could pass by no longer being the same reduction.
-      if (!trial || (workload.host.check && trial.prepared.workload.host.check?.op !== workload.host.check.op))
-        continue;
-      const steps = [...taken, candidate];
+      // A step that leaves a fault may have none yet.
+      if (!trial) continue;
       const left = beyond(trial.examination.findings, tolerated);
+      const [was, now] = [original, trial].map(({ prepared }) => prepared.workload.host.check?.op);
+      if (was && now !== was && (now || left.length === 0)) continue;
+      const steps = [...taken, candidate];
       if (left.length === 0) {
         const changesResult = isSole && steps.some((step) => step.keepsResult) && !sameResult(original, trial);
         if (!changesResult) return { title: titleOf(steps), experiment: trial.experiment };

@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { runExperiment } from '../../api';
 import { drawPicture } from '../../picture/draw';
@@ -59,6 +60,12 @@ describe('a warp', () => {
   test('whose mask names lanes that wait elsewhere gets a mask of those that come', () => {
     const [{ fix }] = findingsOf('if (t < 8) out[t] = __shfl_xor_sync(0xffffffff, t, 1);\n__syncthreads();');
     expect(fix.experiment.source).toContain('__shfl_xor_sync(0xff, t, 1)');
+  });
+
+  test('that loses lanes to an early return gets them back, at a guessed launch', async () => {
+    const source = readFileSync('e2e/cuda-cases/uninitialized/shuffle-from-exited-lanes.cu', 'utf8');
+    const [{ fix }] = (await runExperiment({ source })).findings;
+    expect(fix.experiment.source).toContain('int v = i < n ? x[i] : 0;');
   });
 
   test('that is cut short by its block has no values past the end', () => {

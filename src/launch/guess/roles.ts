@@ -60,11 +60,9 @@ interface Uses {
 export function dimensionsOf({ kernel, expressions }: Flow): number {
   const ids = expressions.flatMap((e) => (e.kind === 'workItem' && e.query.endsWith('Id') ? [e] : []));
   // One call that asks for all three, as `get_global_linear_id` does, suits any number of dimensions.
-  const flat = new Set(ids.flatMap(({ dimension, span }) => (dimension === 0 && !span.macro ? [span.start] : [])));
+  const flat = new Set(ids.flatMap(({ dimension, span }) => (dimension === 0 ? [span] : [])));
   const required = kernel.requiredGroupSize?.findLastIndex((size) => size > 1) ?? 0;
-  return (
-    1 + ids.reduce((most, id) => (flat.has(id.span.start) ? most : Math.max(most, id.dimension)), Math.max(0, required))
-  );
+  return 1 + ids.reduce((most, id) => (flat.has(id.span) ? most : Math.max(most, id.dimension)), Math.max(0, required));
 }
 
 export function rolesOf(flow: Flow): Map<Variable, ArgumentRole> {
