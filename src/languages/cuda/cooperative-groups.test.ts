@@ -55,7 +55,7 @@ test.each(['cg::this_thread_block().sync()', 'cg::sync(tile)', 'out[t] = cg::red
 
 test.each([
   ['cg::this_grid().sync();', "A grid's `sync` cannot be used"],
-  [tile(64), 'no wider than a warp'],
+  [tile(64), 'must divide a warp'],
 ])('%s is refused on its line', (body, message) => {
   expect(compile(experimentOf(body, { before }).source).diagnostics[0]).toMatchObject({
     span: { line: 4 },

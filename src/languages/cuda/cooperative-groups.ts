@@ -135,7 +135,7 @@ namespace cooperative_groups {
   __device__ grid_group this_grid() { return {}; }
   __device__ coalesced_group coalesced_threads() { return {__activemask()}; }
   template <unsigned N, class Parent> __device__ thread_block_tile<N> tiled_partition(Parent parent) {
-    static_assert(N > 0 && N <= warpSize && (N & (N - 1)) == 0, "A tile must be a power of two, and no wider than a warp.");
+    static_assert(N > 0 && warpSize % N == 0, "A tile must divide a warp here.");
     return {parent.thread_rank() / N, (parent.size() + N - 1) / N};
   }
   __device__ thread_group tiled_partition(thread_group parent, unsigned size) { return {size, parent.rank % size, details::run(size)}; }
