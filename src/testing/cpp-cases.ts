@@ -86,6 +86,7 @@ const TABLE = `
 5 |> std::aligned_storage<8, 8>::type raw[2]; auto *f = reinterpret_cast<float *>(raw); f[3] = 5; R(f[3])
 5 struct P { int a, b; D P(int x) { a = x; } }; |> P p(5), q = p; R(q.a)
 3 template <class T> struct K { static constexpr int v = 3; }; int onHost = K<int>::v; std::pair<int, int> table[K<int>::v]; |> R(K<int>::v)
+65504 |> R(-float(cuda::std::numeric_limits<half>::lowest()) * (float(std::numeric_limits<nv_bfloat16>::max()) > 3e38f))
 `;
 
 export const CPP_PRELUDE = '#define D __device__\n#define R(...) { out[0] = (__VA_ARGS__); }\n';

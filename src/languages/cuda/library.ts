@@ -12,6 +12,22 @@ __device__ ${name} &operator${sign}=(${name} &a, ${name} b) { a = a ${sign} b; r
   ),
 );
 
+/** A type, and its `max`, `min` and `epsilon`. */
+const NARROW_LIMITS = [
+  ['half', 65504, 2 ** -14, 2 ** -10],
+  ['nv_bfloat16', (2 - 2 ** -7) * 2 ** 127, 2 ** -126, 2 ** -7],
+].map(
+  ([type, max, min, epsilon]) => `
+template <> struct numeric_limits<${type}> {
+  static constexpr bool is_specialized = true, is_signed = true, is_integer = false, has_infinity = true;
+  static constexpr ${type} lowest() { return -${max}; }
+  static constexpr ${type} min() { return ${min}; }
+  static constexpr ${type} max() { return ${max}; }
+  static constexpr ${type} epsilon() { return ${epsilon}; }
+  static constexpr ${type} infinity() { return INFINITY; }
+};`,
+);
+
 export function libraryOf(device: Device): string {
   return `${STANDARD_LIBRARY}
 struct dim3 {
@@ -21,6 +37,7 @@ struct dim3 {
   constexpr operator uint3() const { return {x, y, z}; }
 };
 ${PAIR_OPERATORS.join('')}
+namespace std {${NARROW_LIMITS.join('')}}
 namespace cuda {
   namespace std = ::std;
   template <class T = void> struct maximum { constexpr auto operator()(auto a, auto b) const { return a < b ? b : a; } };
