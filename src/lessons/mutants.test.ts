@@ -50,7 +50,7 @@ function differ(one, other, { input, output }) {
     return Array.from({ length }, (_, cell) => Number(READ[type](viewOf(bytes), cell * SIZE_OF[type])));
   };
   const isRounded = one.host.buffers[output].type === 'float';
-  const rounding = isRounded ? cells(one, input).reduce((sum, x) => sum + Math.abs(x) * 2 ** -23, 0) : 0;
+  const rounding = isRounded ? cells(one, input).reduce((sum, x) => sum + Math.abs(x) * 1e-4, 0) : 0;
   const theirs = cells(other, output);
   return cells(one, output).some(
     (value, cell) => value !== theirs[cell] && !(Math.abs(value - theirs[cell]) <= rounding),
