@@ -1,6 +1,6 @@
 /** The one way through, for the page and the command line alike. Each stage's code is loaded when its turn comes. */
 import { UserError } from './base/diagnostic';
-import { type Experiment, hasOwnTruth } from './experiment/experiment';
+import type { Experiment } from './experiment/experiment';
 import type { ExportTarget } from './export/targets';
 import type { GpuSession } from './gpu/session';
 import { compileCode, isFlawless } from './languages/compile-code';
@@ -20,6 +20,8 @@ export interface RunOptions {
   readonly onProgress?: (fraction: number) => void;
   /** The kernels that the user is looking at. An error in one is shown, where another kernel would else be run. */
   readonly watched?: readonly string[];
+  /** The source's other kernels get no verdict. */
+  readonly isAlone?: boolean;
 }
 
 export interface Focus {
@@ -32,28 +34,44 @@ const PREVIEW = { workItems: 16_384, stepLimit: 500_000 };
 /** Yields what is known after each stage, so that a page can draw before the later ones finish, or drop the rest. */
 export async function* stagesOf(
   experiment: Experiment,
-  { gpu, onProgress, watched = [] }: RunOptions = {},
+  { gpu, onProgress, watched = [], isAlone }: RunOptions = {},
 ): AsyncGenerator<Analysis> {
   const [{ analyse }] = await loaded(Promise.all([import('./report/analysis'), loadLanguage(experiment)]));
   let analysis = analyse(experiment, onProgress);
   const broken = analysis.report.refused?.find(({ name }) => watched.includes(name));
   if (broken && !experiment.host) analysis = analyse({ ...experiment, guess: undefined, kernel: broken.name });
-  if (hasOwnTruth(experiment)) analysis = (await loaded(import('./report/reference'))).withReference(analysis);
-  yield analysis;
+  // Until its family has been tried, a fault at a guessed launch may be ours.
+  const isUnsure = !experiment.host && analysis.prepared;
+  const first = isUnsure ? { ...analysis, report: { ...analysis.report, findings: [] } } : analysis;
+  yield first;
 
-  analysis = (await loaded(import('./report/verdict'))).withVerdict(analysis);
-  yield analysis;
-
-  if (analysis.report.errors.length + analysis.report.findings.length > 0) {
-    const { withFixes } = await loaded(import('./report/mend'));
-    analysis = withFixes(analysis);
+  const { withVerdict, withOtherKernels, gathered } = await loaded(import('./report/verdict'));
+  analysis = yield* repeating(first, withVerdict(analysis));
+  if (!isAlone && !experiment.host) {
     yield analysis;
+    analysis = yield* repeating(analysis, withOtherKernels(analysis));
+  }
+  let whole = gathered(analysis);
+  yield whole;
+
+  const { errors, findings, conditions = [] } = whole.report;
+  if (errors.length + findings.length + conditions.length > 0) {
+    const { withFixes, withLifts } = await loaded(import('./report/mend'));
+    whole = gathered(withLifts(withFixes(analysis)));
+    yield whole;
   }
 
   if (gpu) {
     const { runOnGpu } = await loaded(import('./report/gpu-run'));
-    yield await runOnGpu(analysis, gpu);
+    yield await runOnGpu(whole, gpu);
   }
+}
+
+/** Yields what is already known at each pause of a long stage, where its caller may drop it. */
+function* repeating(known: Analysis, stage: Generator<void, Analysis>): Generator<Analysis, Analysis> {
+  let next = stage.next();
+  for (; !next.done; next = stage.next()) yield known;
+  return next.value;
 }
 
 /** Every stage, to the end. A helper alone is given its kernel. */

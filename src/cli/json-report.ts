@@ -61,8 +61,21 @@ export function jsonReport({ file, source, report, stress, reference }: Outcome)
     })),
     findings: findings.flatMap((finding) => {
       const fix = finding.fix && jsonFix(finding.fix);
-      return [jsonFinding(finding), ...otherKindsOf(finding)].map((entry) => ({ ...entry, fix }));
+      return [jsonFinding(finding), ...otherKindsOf(finding)].map((entry) => ({
+        ...entry,
+        kernel: finding.otherKernel ?? report.host?.launches[finding.place?.launch ?? 0].kernel,
+        fix,
+      }));
     }),
+    conditions: report.conditions?.map(({ kind, kernel, span, message, breach, fix }) => ({
+      kind,
+      kernel,
+      ...position(span),
+      message,
+      host: breach.host,
+      fix: fix && jsonFix(fix),
+    })),
+    small: report.small && { length: report.small.length, fullLength: report.small.fullLength },
     advice: advice.map(({ span, message }) => ({ ...position(span), message })),
     rescues: rescues.map(jsonFix),
     buffers: Object.fromEntries(

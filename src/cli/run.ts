@@ -83,7 +83,7 @@ async function runFile(
   const hostFile = hostPathOf(file, settings);
   try {
     const experiment = readExperiment(file, settings);
-    const report = await runExperiment(experiment, { gpu: session });
+    const report = await runExperiment(experiment, { gpu: session, isAlone: experiment.kernel !== undefined });
     const isClean = report.errors.length === 0 && report.findings.length === 0;
     return {
       file,

@@ -8,6 +8,7 @@ import { formatDefines } from '../launch/build-options';
 import type { CheckResult } from '../meaning/check';
 import { codeLinesOf } from '../paste/code-lines';
 import type { GpuOutcome, Report } from '../report/report';
+import { describeSmall } from '../report/report';
 import type { BufferContents } from '../simulator/simulate';
 import type { StressOutcome } from '../verdict/stress/stress';
 import type { KernelVerdict } from '../verdict/verdict';
@@ -29,6 +30,10 @@ export function textReport(outcome: Outcome): string {
     ...(report.reference?.errors ?? []).map((error) => formatDiagnostic(outcome.reference ?? outcome, error)),
     ...[...offers].map((offer) => `${file}: note: ${offer}`),
     ...report.findings.map((finding) => formatFinding(outcome, finding)),
+    ...(report.conditions ?? []).flatMap(({ span, message, fix }) => [
+      located(outcome, span, 'condition', message),
+      ...(fix ? [`  To lift it: ${fix.title}`] : []),
+    ]),
     ...report.advice.map(({ span, message }) => located(outcome, span, 'warning', message)),
     ...(report.errors.length === 0 ? summary(file, report) : []),
     ...(stress ? [formatStress(outcome, stress)] : []),
@@ -108,6 +113,7 @@ function summary(
     printed,
     check,
     kernels = [],
+    small,
     reference,
     gpu,
   }: Report,
@@ -119,6 +125,7 @@ function summary(
   );
   const details = [
     ...new Set(launches.map((launch) => (sizing?.inferred ? `${launch} (inferred)` : launch))),
+    ...(small ? [describeSmall(small)] : []),
     ...buffers.map(formatBuffer),
     ...(check ? [formatCheck(check)] : []),
     ...(reference?.inputsTried ? [formatReference(reference)] : []),

@@ -5,6 +5,8 @@ import type { LaunchFacts } from '../languages/facts';
 import type { ChosenSizes } from '../languages/rescuer';
 import { bind } from '../launch/bind';
 import { compileFor } from '../launch/compile-for';
+
+import type { Knobs } from '../launch/guess/knobs';
 import { type Compiled, settle } from '../launch/guess/settle';
 import type { Host } from '../launch/host';
 import { definesOf, textOf } from '../launch/request';
@@ -19,6 +21,7 @@ export interface Prepared {
   readonly workload: Workload;
   /** Worked out when first read, as it takes trial runs. */
   readonly sizing: Sizing;
+  readonly knobs: Knobs;
 }
 
 interface Launched {
@@ -51,7 +54,9 @@ export function prepare(experiment: Experiment): Preparation {
   const assumptions = assumptionsFor(experiment);
   const compilation = compileFor(experiment, { ...definesFrom(assumptions), ...definesOf(experiment) });
   const { program, diagnostics, defines, code, paste, facts } = compilation;
-  const outcome: Launched = program ? tryToLaunch(experiment, { program, defines, diagnostics }) : { diagnostics };
+  const outcome: Launched = program
+    ? tryToLaunch(experiment, { program, defines, diagnostics, facts })
+    : { diagnostics };
   const played = outcome.prepared?.workload.host.defines ?? defines;
   const assumed = assumptions.map((each) => ({ ...each, value: played[each.name] ?? each.value }));
   return { ...outcome, code: code.source, leftOut: paste?.leftOut ?? [], facts, assumed };
@@ -88,6 +93,9 @@ function launched(experiment: Experiment, first: Compiled): Launched {
     prepared: {
       program: compiled.program,
       workload,
+      get knobs(): Knobs {
+        return (settled ?? settle(experiment, first)).knobs;
+      },
       get sizing(): Sizing {
         // A carried guess may not be today's, and the controls must show what is played.
         const isOlder = !given && guess && JSON.stringify(guess.launches) !== JSON.stringify(settled?.host.launches);

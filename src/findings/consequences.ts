@@ -29,7 +29,7 @@ export function asConsequence({
   return { span, message: `As a result, ${title.charAt(0).toLowerCase()}${title.slice(1)}` };
 }
 
-function startOf(cause: Cause): Sighting | undefined {
+export function startOf(cause: Cause): Sighting | undefined {
   switch (cause.kind) {
     case 'race':
       return cause.races[0].later;

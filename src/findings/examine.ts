@@ -15,11 +15,10 @@ import { tellFlaw } from './result/flaw';
 import { tellWrongResult } from './result/tell';
 import type { Subject } from './words';
 
-export interface ExaminationOptions extends Pick<SimulationOptions, 'lockstep' | 'onProgress' | 'stepLimit'> {
-  /** False saves the second run that traces a wrong result, whose cause is then `unexplained`. */
+export interface ExaminationOptions
+  extends Pick<SimulationOptions, 'lockstep' | 'onProgress' | 'stepLimit' | 'watchers'> {
+  /** False saves the runs that trace a wrong result. Its cause is then `unexplained`, and a flaw is left untold. */
   readonly explain?: boolean;
-  /** The user has said what is right, so the result's shape is not held against it. */
-  readonly hasOwnTruth?: boolean;
 }
 
 export interface Examination {
@@ -33,9 +32,9 @@ export interface Examination {
 
 /** Simulates with every check on. Past a limit it throws the simulator's error, with any fault that may be behind it. */
 export function examine(workload: Workload, source: string, options: ExaminationOptions = {}): Examination {
-  const { explain = true, hasOwnTruth, ...settings } = options;
+  const { explain = true, watchers, ...settings } = options;
   const subject = { workload, source };
-  const { simulation, faults, advice } = checkedRun(subject, settings);
+  const { simulation, faults, advice } = checkedRun(subject, { ...settings, watchers });
   const findings = faults.length > 0 ? (faultsInLockstep(subject, settings) ?? faults) : faults;
   const comparison = compare(workload, simulation.buffers);
   const [root] = findings;
@@ -63,13 +62,13 @@ function wrongResult(
   comparison: CheckComparison | undefined,
   options: ExaminationOptions,
 ): CausedFinding[] {
-  const { explain = true, hasOwnTruth, ...settings } = options;
+  const { explain = true, watchers, ...settings } = options;
   const failed =
     comparison?.result.outcome === 'wrong'
       ? tellWrongResult(subject, comparison, explain ? settings : undefined)
       : undefined;
-  const isTold = failed && (!explain || !['unexplained', 'miscombined'].includes(failed.cause.reason));
-  const { flaw, tracing } = isTold || hasOwnTruth ? {} : meaningOf(subject.workload);
+  const isTold = !explain || (failed && !['unexplained', 'miscombined'].includes(failed.cause.reason));
+  const { flaw, tracing } = isTold ? {} : meaningOf(subject.workload);
   if (!flaw || !tracing) return failed ? [failed] : [];
   if (failed?.cause.reason === 'miscombined' && flaw.kind !== 'misplaced') return [failed];
   const told = tellFlaw(subject, tracing, flaw);
@@ -87,7 +86,7 @@ function checkedRun(
   const { watchers, findings } = watchFaults(subject);
   const advice = new Map<string, Advice>();
   const onAdvice = (note: Advice): void => void advice.set(`${note.span.line} ${note.message}`, note);
-  watchers.push(watchForAdvice(onAdvice), watchRows(subject.source, onAdvice));
+  watchers.push(...(settings.watchers ?? []), watchForAdvice(onAdvice), watchRows(subject.source, onAdvice));
   try {
     const simulation = simulate(subject.workload, { ...settings, watchers });
     return { simulation, faults: findings(), advice: [...advice.values()] };

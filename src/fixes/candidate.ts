@@ -20,6 +20,8 @@ export interface Scene {
 export interface Candidate {
   readonly title: string;
   readonly edits?: readonly TextEdit[];
+  /** The edits are in the paste's host code, and not in what is compiled. */
+  readonly isInHost?: true;
   readonly host?: Host;
   /** The host only keeps up with the edits, so an inferred one can be inferred again. */
   readonly hostFollows?: true;

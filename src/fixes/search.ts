@@ -1,8 +1,6 @@
-import { applyEdits, UserError } from '../base/diagnostic';
-import type { Experiment, Fix } from '../experiment/experiment';
-import { type Prepared, prepare } from '../experiment/prepare';
+import { applyEdits } from '../base/diagnostic';
+import type { Fix } from '../experiment/experiment';
 import type { Cause, CausedFinding } from '../findings/cause';
-import { type Examination, examine } from '../findings/examine';
 import { languageOf } from '../languages/language-of';
 import { compileFor } from '../launch/compile-for';
 import type { Host } from '../launch/host';
@@ -10,30 +8,48 @@ import { type LaunchRequest, textOf } from '../launch/request';
 import { workItemsOf } from '../launch/workload';
 import { inPaste } from '../paste/edits';
 import { simulate } from '../simulator/simulate';
+import type { Blame } from '../verdict/blame';
+import { type Examined, examined, type Played, withVariation } from '../verdict/family/play';
+import type { Rule } from '../verdict/family/rules';
 import type { Candidate, Scene } from './candidate';
 import { candidatesFor } from './candidates';
+import { hostCodeFixes } from './host-code';
+import { familyOf, Trust } from './trust';
 
-/** An experiment that has been simulated. */
-export interface Examined {
-  readonly experiment: Experiment;
-  readonly prepared: Prepared;
-  readonly examination: Examination;
+/** What the verdict has learnt that bears on a fix. */
+export interface Leads {
+  /** The launches of the family at which the kernel is clean. */
+  readonly clean?: readonly Played[];
+  readonly blame?: Blame;
+  /** Only the kernel's text may change, in so many trials. */
+  readonly lifts?: { readonly trials: number; allows(mended: Examined): boolean };
 }
 
 const MOST_STEPS = 8;
 const MOST_HALFWAY = 2;
 const MOST_TRIALS = 40;
+const MOST_LIFT_TRIALS = 6;
 /** A large launch gets fewer trials, so that the search stays about as quick as a few runs. */
 const MOST_WORK_ITEMS = 2 ** 20;
 
 /** A fix that a simulation shows to remove the finding and add none, in as many steps as it takes. */
-export function fixFor(original: Examined, finding: CausedFinding): Fix | undefined {
+export function fixFor(
+  original: Examined,
+  finding: CausedFinding,
+  { clean, blame, lifts }: Leads = {},
+): Fix | undefined {
+  const trust = new Trust(original, clean);
   const tolerated = original.examination.findings
     .filter((other) => other !== finding)
     .map(({ cause }) => identify(cause));
   const isSole = tolerated.length === 0;
   const workItems = workItemsOf(original.prepared.workload.launches);
-  let trialsLeft = Math.min(MOST_TRIALS, Math.max(3, MOST_WORK_ITEMS / workItems));
+  let trialsLeft = lifts?.trials ?? Math.min(MOST_TRIALS, Math.max(3, MOST_WORK_ITEMS / workItems));
+
+  function* candidates(scene: Scene, { cause }: CausedFinding, isFirst: boolean): Generator<Candidate> {
+    if (blame && isFirst) yield* hostCodeFixes(blame, original.experiment.source);
+    yield* candidatesFor(scene, cause);
+  }
 
   function search(from: Examined, target: CausedFinding, taken: readonly Candidate[]): Fix | undefined {
     const { workload } = from.prepared;
@@ -46,7 +62,9 @@ export function fixFor(original: Examined, finding: CausedFinding): Fix | undefi
       isChecked,
     };
     const halfway: { trial: Examined; next: CausedFinding; steps: Candidate[] }[] = [];
-    for (const candidate of candidatesFor(scene, target.cause)) {
+    for (const candidate of candidates(scene, target, taken.length === 0)) {
+      // Another launch of ours would leave the paste's own as wrong as it was.
+      if ((lifts || blame) && !candidate.edits?.length) continue;
       if (halfway.length === MOST_HALFWAY) break;
       if (trialsLeft-- <= 0) return undefined;
       const trial = attempt(from, candidate);
@@ -59,7 +77,8 @@ export function fixFor(original: Examined, finding: CausedFinding): Fix | undefi
       const steps = [...taken, candidate];
       if (left.length === 0) {
         const changesResult = isSole && steps.some((step) => step.keepsResult) && !sameResult(original, trial);
-        if (!changesResult) return { title: titleOf(steps), experiment: trial.experiment };
+        if (!changesResult && trust.allows(trial, isSole && !lifts) && (lifts?.allows(trial) ?? true))
+          return { title: titleOf(steps), experiment: trial.experiment };
       } else if (steps.length < MOST_STEPS && left.every((next) => isProgress(candidate, target, next))) {
         // Steps of a plan are followed at once; a barrier that only helps is kept in case no other place is enough.
         if (candidate.routine) halfway.push({ trial, next: left[0], steps });
@@ -79,25 +98,37 @@ export function fixFor(original: Examined, finding: CausedFinding): Fix | undefi
   return search(original, finding, []);
 }
 
+/** An edit after which the kernel needs less of its launch. */
+export function liftFor({ kind, message, breach }: Rule, clean: readonly Played[]): Fix | undefined {
+  const broken = examined(breach.experiment);
+  if (broken?.examination.findings.length !== 1) return undefined;
+  const allows = (mended: Examined): boolean => {
+    const family = familyOf({ ...mended, experiment: withVariation(mended.experiment, {}) });
+    return (
+      family?.isFaulty === false &&
+      !family.rules.some((rule) => rule.kind === kind && rule.message.length >= message.length)
+    );
+  };
+  const fix = fixFor(broken, broken.examination.findings[0], { clean, lifts: { trials: MOST_LIFT_TRIALS, allows } });
+  return fix?.experiment.host ? undefined : fix;
+}
+
 function spellerFor(text: LaunchRequest, { defines = {} }: Host): Scene['spell'] {
   const { tree, code } = compileFor(text, defines);
   return (repair) => languageOf(text).spell(repair, { source: code.source, defines, tree });
 }
 
-function attempt({ experiment: before }: Examined, { edits = [], host, hostFollows }: Candidate): Examined | undefined {
-  const source = applyEdits(before.source, inPaste(compileFor(before).paste, edits));
+function attempt(
+  { experiment: before }: Examined,
+  { edits = [], isInHost, host, hostFollows }: Candidate,
+): Examined | undefined {
+  const source = applyEdits(before.source, isInHost ? edits : inPaste(compileFor(before).paste, edits));
   const { title, lockstep, reference, tolerance } = before;
   const experiment =
     host && (before.host || !hostFollows)
       ? { ...textOf(before), source, title, lockstep, reference, tolerance, host }
       : { ...before, source };
-  const { prepared } = prepare(experiment);
-  try {
-    return prepared && { experiment, prepared, examination: examine(prepared.workload, source, { lockstep }) };
-  } catch (error) {
-    if (error instanceof UserError) return undefined;
-    throw error;
-  }
+  return examined(experiment);
 }
 
 /** What stays the same about a finding when lines move. */

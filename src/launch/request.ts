@@ -2,6 +2,7 @@ import type { Defines } from '../base/defines';
 import type { SourceText } from '../languages/language';
 import type { Host } from './host';
 import type { Input } from './inputs';
+import type { Variation } from './variation';
 
 /** A source, and all that the user has said about its launch. */
 export interface LaunchRequest extends SourceText {
@@ -20,6 +21,8 @@ export interface LaunchRequest extends SourceText {
   readonly length?: number;
   readonly groupSize?: readonly number[];
   readonly input?: Input;
+  /** Set while the family of launches is tried, and for the one that it settles on. */
+  readonly variation?: Variation;
 }
 
 export function definesOf({ host, guess, defines }: LaunchRequest): Defines {

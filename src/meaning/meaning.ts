@@ -16,7 +16,7 @@ import { type Flaw, gravest, isFlaw, type Objection } from './shape/judgement';
 import { type Output, outputsOf } from './shape/outputs';
 import { INPUTS_TRIED } from './shape/statistics';
 import { fateOf, innerPads } from './shape/terms';
-import { type InputCell, nodesBehind, sampleOf } from './trace/node';
+import { type InputCell, nodesBehind, replay, sampleOf } from './trace/node';
 import { trace } from './trace/trace';
 import type { Tracing } from './trace/tracing';
 
@@ -86,10 +86,7 @@ function find(workload: Workload): Meaning {
   const checks = judged.flatMap((each) => each.tested?.check ?? checkFor(tracing, each) ?? []);
   return {
     ...(isFlaw(objection) ? { flaw: objection } : (objection ?? { grounds })),
-    need: judged
-      .filter(({ objection: own, recognised }) => !own && !recognised)
-      .map((each) => needOf(each, tracing))
-      .find(Boolean),
+    need: judged.map((each) => needOf(each, tracing)).find(Boolean),
     operation: judged.flatMap(({ families }) => families ?? [])[0]?.operation,
     check: checks.find(({ op }) => op.startsWith('arg')) ?? checks[0],
     outputs: outputs.map(({ name }) => name),
@@ -144,7 +141,12 @@ function unusedInput({ loads, steering }: Tracing, judged: readonly Tested[]): O
   return unused && { doubt: `it reads \`${unused.name}\` and makes nothing of it` };
 }
 
-function needOf({ families = [], tested, output }: Tested, { loads }: Tracing): InputNeed | undefined {
+function needOf(
+  { families = [], tested, output, objection, recognised }: Tested,
+  { loads }: Tracing,
+): InputNeed | undefined {
+  if (objection) return undefined;
+  if (recognised) return overflowIn(output, recognised.series);
   if (tested?.needsPositive) {
     const series = [...loads.keys()].map(cellOf).find(({ name }) => name === tested.check.input) as InputCell;
     const { span } = output.results[0].stored.occasion.statement;
@@ -169,6 +171,18 @@ function needOf({ families = [], tested, output }: Tested, { loads }: Tracing): 
     };
   }
   return undefined;
+}
+
+/** An exponential of the input itself, with no maximum taken off first. */
+function overflowIn({ results }: Output, series: InputCell): InputNeed | undefined {
+  const breaker = series.type === 'double' ? 800 : 100;
+  const { value } = results[0].stored;
+  const nodes = nodesBehind([value]);
+  const replayed = replay(nodes, (node) => (cellOf(node).series === series.series ? breaker : node.sample));
+  const first = nodes.find((node) => node.name.startsWith('exp') && replayed(node) === Infinity);
+  if (!first || Number.isFinite(replayed(value))) return undefined;
+  const message = `The inputs must stay below about ${series.type === 'double' ? 709 : 88}, or the exponential overflows. Subtracting their maximum first lifts that.`;
+  return { span: first.occasion.statement.span, series, breaker, message };
 }
 
 /** One input fills only some bins, so a histogram is followed on more. */

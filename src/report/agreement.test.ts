@@ -4,7 +4,7 @@ import { compile } from '../languages/compile';
 import { bind } from '../launch/bind';
 import { simulate } from '../simulator/simulate';
 import { testSession } from '../testing/node-gpu';
-import { compareEngines } from './agreement';
+import { compareEngines } from '../verdict/agreement';
 import { analyse } from './analysis';
 import { withGpuRun } from './gpu-report';
 import { withReference } from './reference';

@@ -1,8 +1,12 @@
 import { type Diagnostic, UserError } from '../base/diagnostic';
 import type { Experiment } from '../experiment/experiment';
-import { hasOwnTruth } from '../experiment/experiment';
 import { type Prepared, prepare } from '../experiment/prepare';
+import type { CausedFinding } from '../findings/cause';
 import { type Examination, examine } from '../findings/examine';
+import type { Finding } from '../findings/finding';
+import type { Blame } from '../verdict/blame';
+import type { Examined, Played } from '../verdict/family/play';
+import type { Rule } from '../verdict/family/rules';
 import type { ReferenceOutcome } from '../verdict/reference/compare';
 import type { Report } from './report';
 
@@ -16,6 +20,15 @@ export interface Analysis {
   readonly examination?: Examination;
   /** Present once the user's reference or expected values have been compared. */
   readonly reference?: ReferenceOutcome;
+  /** The twin of a large launch. With `report.small`, the findings and the picture are its own. */
+  readonly small?: Examined;
+  /** What the family of a guessed launch has shown. */
+  readonly rules?: readonly Rule[];
+  readonly clean?: readonly Played[];
+  /** The value in the paste's host code that the first finding comes of. */
+  readonly blame?: Blame;
+  /** Of the source's other kernels. */
+  readonly others?: readonly Analysis[];
 }
 
 /** Compiles and simulates. This is the whole of what the page waits for before it draws. */
@@ -52,16 +65,21 @@ export function analyse(experiment: Experiment, onProgress?: (fraction: number) 
   try {
     const examination = examine(prepared.workload, code, {
       lockstep: experiment.lockstep,
-      hasOwnTruth: hasOwnTruth(experiment),
+
       onProgress,
     });
+    const { shrunkFrom } = experiment.host ? {} : prepared.knobs;
     const report: Report = {
       ...unrun,
       ...examination.simulation,
       // Its trial runs would meet any limit again, and delay the error.
       sizing: prepared.sizing,
       advice: [...unrun.advice, ...examination.advice],
-      findings: examination.findings.map(({ cause, ...finding }) => finding),
+      findings: examination.findings.map(withoutCause),
+      read: experiment.host ? undefined : prepared.knobs.read,
+      small: shrunkFrom
+        ? { length: prepared.sizing.length.value, fullLength: shrunkFrom, isFullRun: false }
+        : undefined,
       check: examination.check,
     };
     return { experiment, report, prepared, examination };
@@ -69,4 +87,8 @@ export function analyse(experiment: Experiment, onProgress?: (fraction: number) 
     if (!(error instanceof UserError)) throw error;
     return { experiment, report: { ...unrun, errors: [error.diagnostic] }, prepared };
   }
+}
+
+export function withoutCause({ cause, ...finding }: CausedFinding): Finding {
+  return finding;
 }

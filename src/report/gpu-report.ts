@@ -3,7 +3,7 @@ import { SPECIAL_FLOATS } from '../gpu/probes';
 import type { GpuRun } from '../gpu/run';
 import type { Workload } from '../launch/workload';
 import { judge } from '../meaning/check';
-import { compareEngines } from './agreement';
+import { compareEngines } from '../verdict/agreement';
 import type { Analysis } from './analysis';
 import { gpuCaveat } from './caveat';
 import type { Report } from './report';

@@ -8,7 +8,7 @@ export function withReference(analysis: Analysis): Analysis {
   if (!prepared || !examination) return analysis;
   const { source, tolerance, lockstep } = experiment;
   const [root, ...others] = report.findings;
-  const options = { tolerance, lockstep, isFaulty: root !== undefined };
+  const options = { tolerance, lockstep, isFaulty: root !== undefined && root.kind !== 'wrong-result' };
   const reference = compareWithReference(
     prepared.workload,
     source,
@@ -20,8 +20,27 @@ export function withReference(analysis: Analysis): Analysis {
   let { findings } = report;
   if (reference.finding) {
     const { cause: _, ...finding } = reference.finding;
-    findings = root ? [{ ...root, related: [...root.related, asConsequence(finding)] }, ...others] : [finding];
-  }
+    if (!root) findings = [finding];
+    else if (root.kind !== 'wrong-result')
+      findings = [{ ...root, related: [...root.related, asConsequence(finding)] }, ...others];
+    // The shape says where the difference begins.
+    else
+      findings = [
+        {
+          ...root,
+          title: finding.title,
+          explanation: `${root.title} ${root.explanation}`,
+          related: [...root.related, { span: finding.span, message: finding.explanation }],
+        },
+      ];
+  } else if (
+    root?.kind === 'wrong-result' &&
+    report.check?.outcome !== 'wrong' &&
+    inputsTried > 1 &&
+    unjudged.length === 0
+  )
+    // What looked like a flaw is what the user wants.
+    findings = [];
   const summary = { errors, inputsTried, unjudged, differingCell };
   return {
     ...analysis,

@@ -4,14 +4,16 @@ import type { Fix } from '../experiment/experiment';
 import type { Advice, Finding } from '../findings/finding';
 import type { RefusedKernel } from '../ir/ir';
 import type { Assumption } from '../languages/assume';
+import type { ReadValue } from '../launch/guess/facts';
 import type { Host } from '../launch/host';
 import type { Sizing } from '../launch/sizing';
 import type { CheckResult } from '../meaning/check';
 import type { TextRange } from '../paste/sheet';
 import type { BufferContents } from '../simulator/simulate';
+import type { Agreement } from '../verdict/agreement';
+import type { Condition } from '../verdict/condition';
 import type { ReferenceOutcome } from '../verdict/reference/compare';
 import type { KernelVerdict, Verdict } from '../verdict/verdict';
-import type { Agreement } from './agreement';
 
 /** All that one run of an experiment has to say, as plain data that can cross from a worker. */
 export interface Report {
@@ -29,7 +31,13 @@ export interface Report {
   readonly rescues: readonly Fix[];
   /** The compiler's warnings are among these. */
   readonly advice: readonly Advice[];
-  readonly findings: readonly (Finding & { readonly fix?: Fix })[];
+  /** `otherKernel` is set on those of a kernel that `host` does not launch. */
+  readonly findings: readonly (Finding & { readonly fix?: Fix; readonly otherKernel?: string })[];
+  readonly conditions?: readonly Condition[];
+  /** The values of the launch that were read from host code in the paste. */
+  readonly read?: readonly ReadValue[];
+  /** A large launch was judged at this smaller length. With `isFullRun`, `host` and `buffers` are still the full one's. */
+  readonly small?: { readonly length: number; readonly fullLength: number; readonly isFullRun: boolean };
   /** What was played, after inference and resizing. */
   readonly host?: Host;
   readonly terms?: Terms;
@@ -60,3 +68,8 @@ export type GpuOutcome =
       /** An order that the source asks for and WGSL cannot promise. */
       readonly caveat?: string;
     });
+
+export function describeSmall({ length, fullLength, isFullRun }: NonNullable<Report['small']>): string {
+  const [small, full] = [length, fullLength].map((cells) => cells.toLocaleString('en'));
+  return `Judged and drawn at a length of ${small}. The full length of ${full} ${isFullRun ? 'was run too' : 'was not run'}.`;
+}

@@ -1,9 +1,112 @@
-import { overallVerdict, verdictsOf } from '../verdict/verdict';
-import type { Analysis } from './analysis';
+/** Takes the first run of an experiment to a verdict on every kernel in its source. */
+import { hasOwnTruth } from '../experiment/experiment';
+import { textOf } from '../launch/request';
+import { blameOf, onHostLine } from '../verdict/blame';
+import { conditionsOf } from '../verdict/condition';
+import { tryFamily } from '../verdict/family/family';
+import { type Examined, examined, withVariation } from '../verdict/family/play';
+import { isLarge, smallTwin } from '../verdict/small';
+import { type KernelVerdict, overallVerdict, verdictsOf } from '../verdict/verdict';
+import { type Analysis, analyse, withoutCause } from './analysis';
+import { withReference } from './reference';
 
-export function withVerdict(analysis: Analysis): Analysis {
-  const { prepared, examination, reference, report } = analysis;
-  if (!prepared || !examination) return analysis;
-  const kernels = verdictsOf({ workload: prepared.workload, examination, findings: report.findings, reference });
-  return { ...analysis, report: { ...report, kernels, verdict: overallVerdict(kernels) } };
+/** It pauses after each run, and is cancelled by not being resumed. */
+type Judging = Generator<void, Analysis>;
+
+export function examinedOf({ experiment, prepared, examination }: Analysis): Examined | undefined {
+  return prepared && examination && { experiment, prepared, examination };
+}
+
+/** The verdict on the kernels that the experiment launches. */
+export function* withVerdict(first: Analysis): Judging {
+  const settled = yield* atFairLaunch(yield* withSmallTwin(first));
+  const analysis = hasOwnTruth(first.experiment) ? withReference(settled) : settled;
+  const full = examinedOf(analysis);
+  if (!full) return analysis;
+  const { small, rules = [], reference } = analysis;
+  const judged = small && analysis.report.small ? small : full;
+  const blame = judged.examination.findings.length > 0 ? yield* blameOf(small ?? full) : undefined;
+  const findings = analysis.report.findings.map((finding, at) =>
+    blame && at === 0 ? onHostLine(finding, blame) : finding,
+  );
+  const kernels = verdictsOf({
+    workload: judged.prepared.workload,
+    examination: judged.examination,
+    findings,
+    reference,
+  });
+  const conditions = findings.length > 0 ? [] : conditionsOf(judged, rules);
+  return { ...analysis, blame, report: { ...analysis.report, findings, kernels, conditions } };
+}
+
+/** What was too large to follow is told of its twin. */
+function* withSmallTwin(analysis: Analysis): Judging {
+  const full = examinedOf(analysis);
+  const twin = full && isLarge(full) ? yield* smallTwin(full) : undefined;
+  const small = twin && examined(twin.experiment);
+  if (!full || !small) return analysis;
+  if (!full.examination.meaning.isTooLarge) return { ...analysis, small };
+  const sizes = {
+    length: small.prepared.sizing.length.value,
+    fullLength: full.prepared.sizing.length.value,
+    isFullRun: true,
+  };
+  const findings = small.examination.findings.map(withoutCause);
+  return { ...analysis, small, report: { ...analysis.report, findings, small: sizes } };
+}
+
+/** Where the launch is guessed, the first guess gives way to the one that the family shows. */
+function* atFairLaunch(analysis: Analysis): Judging {
+  const { experiment, prepared, small, examination } = analysis;
+  if (!prepared || experiment.host) return analysis;
+  const base = small?.experiment.variation ?? {};
+  const outcome = yield* tryFamily(experiment, prepared.knobs, base);
+  if (!outcome) return analysis;
+  const { shown, isFaulty, rules, clean } = outcome;
+  const isFair = examination && (experiment.guess ? analysis.report.findings.length > 0 === isFaulty : shown === base);
+  const fair = isFair ? analysis : analyse(withVariation(experiment, shown));
+  const sizes = !isFair &&
+    small &&
+    fair.report.sizing && {
+      length: fair.report.sizing.length.value,
+      fullLength: prepared.sizing.length.value,
+      isFullRun: false,
+    };
+  return { ...fair, rules, clean, report: sizes ? { ...fair.report, small: sizes } : fair.report };
+}
+
+/** Adds the kernels that the experiment does not launch, each at a launch of its own. */
+export function* withOtherKernels(chosen: Analysis): Judging {
+  const { experiment, prepared, report } = chosen;
+  const others: Analysis[] = [];
+  const kernels: KernelVerdict[] = [...(report.kernels ?? [])];
+  for (const { name, span } of prepared?.program.kernels ?? []) {
+    if (kernels.some((judged) => judged.name === name)) continue;
+    const { defines, title, lockstep } = experiment;
+    const other = yield* withVerdict(analyse({ ...textOf(experiment), defines, title, lockstep, kernel: name }));
+    const [error] = other.report.errors;
+    const fresh = other.report.kernels?.filter((judged) => !kernels.some(({ name }) => name === judged.name));
+    kernels.push(
+      ...(fresh ?? [{ name, span, verdict: 'unchecked' as const, reason: `It could not be run. ${error.message}` }]),
+    );
+    if (!error) others.push(other);
+  }
+  for (const { name, span, errors } of report.refused ?? [])
+    kernels.push({ name, span, verdict: 'unchecked', reason: `It could not be run. ${errors[0].message}` });
+  const inOrder = kernels.toSorted((a, b) => (a.span?.start ?? 0) - (b.span?.start ?? 0));
+  return { ...chosen, others, report: { ...report, kernels: inOrder } };
+}
+
+/** The report on the whole source: the other kernels' findings follow the drawn one's, and have no place in its picture. */
+export function gathered(analysis: Analysis): Analysis {
+  const { report, others = [] } = analysis;
+  if (!report.kernels) return analysis;
+  const findings = [...report.findings];
+  // A helper that two kernels share has its fault told once.
+  for (const { report: other, experiment } of others)
+    for (const { place: _, ...finding } of other.findings)
+      if (!findings.some(({ kind, span }) => kind === finding.kind && span.start === finding.span.start))
+        findings.push({ ...finding, otherKernel: experiment.kernel });
+  const conditions = [analysis, ...others].flatMap((each) => each.report.conditions ?? []);
+  return { ...analysis, report: { ...report, findings, conditions, verdict: overallVerdict(report.kernels) } };
 }

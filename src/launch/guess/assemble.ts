@@ -26,12 +26,29 @@ export function assemble(plan: Plan, length: number, filling: Filling, recogniti
       if (writes(step, name)) produced.set(name, cells);
       const earlier = buffers.get(name);
       if (earlier) buffers.set(name, { ...earlier, length: Math.max(earlier.length, cells) });
-      else buffers.set(name, bufferFor(plan, step, memory, Math.max(cells, keptCells(plan, step, memory)), filling));
+      else
+        buffers.set(
+          name,
+          asVaried(step, memory, (own) =>
+            bufferFor(plan, step, memory, own ?? Math.max(cells, keptCells(plan, step, memory)), filling),
+          ),
+        );
     }
     return launchOf(step.stage, size, (memory) => argumentFor(step, memory, extents));
   });
   const check = plan.given ? givenCheck(plan.given, buffers, launches) : recognition && checkOf(recognition, launches);
   return { buffers: { ...plan.given?.buffers, ...Object.fromEntries(buffers) }, launches, ...(check && { check }) };
+}
+
+function bytesIn({ stage }: Pick<PlanStep, 'stage'>, { name }: Memory): number | undefined {
+  const { bytes = {} } = stage.variation ?? {};
+  return Object.hasOwn(bytes, name) ? bytes[name] : undefined;
+}
+
+function asVaried(step: PlanStep, memory: Memory, make: (cells?: number) => HostBuffer): HostBuffer {
+  const bytes = bytesIn(step, memory);
+  const { values, ...buffer } = make(bytes && Math.floor(bytes / SIZE_OF[typeOf(step.stage.flow, memory)]));
+  return values && !step.stage.variation?.unfilled?.includes(memory.name) ? { ...buffer, values } : buffer;
 }
 
 /** A later launch on data of its own follows the length only if the host gave it the same one. */
@@ -71,7 +88,8 @@ function argumentFor({ stage, names }: PlanStep, memory: Memory, extents: Readon
       given,
       flow.kernel.parameters.findIndex((p) => p.kind === 'memory' && p.memory === memory),
     );
-  if (!given || !own || !('localBytes' in own)) return { localBytes: extents.get(memory) ?? 0 };
+  if (!given || !own || !('localBytes' in own))
+    return { localBytes: bytesIn({ stage }, memory) ?? extents.get(memory) ?? 0 };
   const elements = Math.ceil(((own.localBytes / memory.element.size) * product(group)) / product(given.local));
   return { localBytes: elements * memory.element.size };
 }

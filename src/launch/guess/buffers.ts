@@ -5,6 +5,7 @@ import type { Memory } from '../../ir/ir';
 import { accessesOf, indicesOf } from '../../ir/walk';
 import type { CheckOperation, HostNumber } from '../host';
 import { inputValues, variedValues } from '../inputs';
+import type { Stage } from './stage';
 import { hostTypeOf } from './stage';
 
 /** A prime number, so that no two groups get the same ones. */
@@ -76,15 +77,25 @@ export function ascentOf(flow: Flow, memory: Memory): number | undefined {
   return steers(scatters) ? 1 : undefined;
 }
 
+/** Whether it is a few whole numbers that every work-item reads alike, as a struct of sizes is. */
+export function holdsSizes(flow: Flow, memory: Memory): boolean {
+  const touches = flow.touchesOf(memory);
+  return (
+    touches.length > 0 &&
+    touches.every(({ writes, address }) => !writes && address.terms.length === 0 && !isFloat(address.type))
+  );
+}
+
 /** Numbers that are safe to start an input with. Where they serve as indices, they must fit the array. */
 export function startingValues(
-  flow: Flow,
+  { flow, variation }: Stage,
   memory: Memory,
   length: number,
   position: number,
   operation?: CheckOperation,
 ): HostNumber[] {
   const type = typeOf(flow, memory);
+  if (variation?.table && holdsSizes(flow, memory)) return [variation.table];
   const narrow = narrowIn(memory);
   if (narrow)
     return variedValues({ type: 'float', length }, position, operation).map((x) => toNarrowBits(narrow, Number(x)));

@@ -13,6 +13,13 @@ export interface Recognition extends Omit<Check, 'outputLength'> {
 
 /** The check that states what the plan computes, if that is a plain fold. */
 export function recognise(plan: Plan): Recognition | undefined {
+  if (!recognitions.has(plan)) recognitions.set(plan, recognitionOf(plan));
+  return recognitions.get(plan);
+}
+
+const recognitions = new WeakMap<Plan, Recognition | undefined>();
+
+function recognitionOf(plan: Plan): Recognition | undefined {
   try {
     const host = assemble(plan, usualLength(plan.steps[0]), { padded: false });
     const kernels = plan.steps.map(({ stage }) => stage.flow.kernel);

@@ -70,7 +70,7 @@ function inferredValues(
   switch (step.coverage.uses.get(memory)) {
     case 'input':
     case 'table':
-      return startingValues(step.stage.flow, memory, length, Math.max(0, position), operation);
+      return startingValues(step.stage, memory, length, Math.max(0, position), operation);
     case 'accumulator':
       return neutralValues(step, memory, type, length, operation);
     default:

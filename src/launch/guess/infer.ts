@@ -1,6 +1,7 @@
 import { flowOf } from '../../ir/analysis/flow';
 import { lastFoldIn } from '../../ir/analysis/folding';
 import type { Kernel, Memory, Program } from '../../ir/ir';
+import type { Variation } from '../variation';
 import { buffersOf, typeOf } from './buffers';
 import { coverageOf } from './coverage';
 import { chooseGroup } from './group-size';
@@ -11,6 +12,7 @@ import { product, type Stage, stageOf, usesGroups, withRole } from './stage';
 export interface Hints {
   readonly kernel?: string;
   readonly group?: readonly number[];
+  readonly variation?: Variation;
   /** The values of the host's defines, any of which may be the group size. */
   readonly definedNumbers: readonly number[];
 }
@@ -20,17 +22,29 @@ const MOST_SEQUELS = 3;
 const MOST_PARTIAL_RESULTS = 256;
 
 /** One kernel's launch, and a second kernel's if that takes up the first's results. */
-export function inferPlan({ kernels }: Program, hints: Hints): Plan {
+export function inferPlan(program: Program, hints: Hints): Plan {
+  const own = plans.get(program) ?? new Map<string, Plan>();
+  const key = JSON.stringify(hints);
+  const plan = own.get(key) ?? newPlan(program, hints);
+  plans.set(program, own.set(key, plan));
+  return plan;
+}
+
+/** Every launch of a family starts from the first guess. */
+const plans = new WeakMap<Program, Map<string, Plan>>();
+
+function newPlan({ kernels }: Program, hints: Hints): Plan {
+  const { variation, group, definedNumbers } = hints;
   const kernel =
     kernels.find(({ name }) => name === hints.kernel) ?? kernels.toSorted((a, b) => interestOf(b) - interestOf(a))[0];
-  const stage = hints.group ? stageOf(kernel, hints.group) : chooseGroup(kernel, hints.definedNumbers);
+  const stage = { ...(group ? stageOf(kernel, group) : chooseGroup(kernel, definedNumbers)), variation };
   const first = stepOf(stage, new Map(buffersOf(stage.flow).map((memory) => [memory, memory.name])));
   const at = kernels.indexOf(kernel);
   const sequels = [...kernels.slice(at + 1), ...kernels.slice(0, at)].flatMap((next) => {
     const names = linkedNames(first, next);
     return names ? [{ next, names }] : [];
   });
-  for (const { next, names } of sequels.slice(0, MOST_SEQUELS)) {
+  for (const { next, names } of sequels.slice(0, variation?.isAlone ? 0 : MOST_SEQUELS)) {
     const steps = chain(first, stepOf(sequelStage(next, hints), names));
     if (steps) return { steps };
   }

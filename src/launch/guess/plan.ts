@@ -62,6 +62,14 @@ function limitOf({ stage, coverage, groupLimit }: PlanStep): PlanStep['groupLimi
 
 /** The launch that takes `cells` of the main buffer, or comes as near as the kernel allows. */
 export function sizeFor(step: PlanStep, cells: number): StageSize {
+  const groups = step.stage.variation?.groups?.[axisOf(step.stage)];
+  if (!groups) return fittedSize(step, cells);
+  const { bound, cellsPerUnit } = step.coverage;
+  if (bound === 'argument') return { units: Math.ceil(cells / cellsPerUnit), groups };
+  return { ...fittedSize({ ...step, groupLimit: { groups, exactly: true } }, cells), groups };
+}
+
+function fittedSize(step: PlanStep, cells: number): StageSize {
   const { bound, unitsPerGroup, cellsPerUnit, round } = step.coverage;
   const limit = limitOf(step);
   const within = (groups: number): number =>
@@ -93,12 +101,18 @@ export function usualLength(step: PlanStep): number {
   const { stage, coverage } = step;
   const { bound, unitsPerGroup, cellsPerUnit, round } = coverage;
   const limit = limitOf(step);
-  const groups = limit?.exactly ? limit.groups : Math.min(usualGroups(stage), limit?.groups ?? Infinity);
+  const { trim, scale = 1, groups: counts } = stage.variation ?? {};
+  const usual = Math.min(usualGroups(stage) * (unitsPerGroup ? scale : 1), limit?.groups ?? Infinity);
+  const groups = counts?.[axisOf(stage)] ?? (limit?.exactly ? limit.groups : usual);
   if (bound !== 'argument') return (round.units + (groups - round.groups) * (unitsPerGroup ?? 0)) * cellsPerUnit;
-  if (!unitsPerGroup && (isWalkedByEach(stage) || hasRows(stage))) return SHORT_LENGTH * cellsPerUnit;
   const share = unitsPerGroup ?? stage.group[axisOf(stage)];
-  const missing = share > 2 ? Math.floor(0.375 * share) | 1 : 0;
-  const passes = unitsPerGroup ? 1 : Math.max(3, Math.ceil(SHORT_LENGTH / (groups * share))) * widthOfLoads(step);
+  const isRow = !unitsPerGroup && (isWalkedByEach(stage) || hasRows(stage));
+  if (isRow && trim === undefined) return SHORT_LENGTH * scale * cellsPerUnit;
+  const missing = Math.min(trim ?? (share > 2 ? Math.floor(0.375 * share) | 1 : 0), groups * share - 1);
+  if (isRow) return (scale * Math.max(share, 16) - Math.min(missing, 15)) * cellsPerUnit;
+  const passes = unitsPerGroup
+    ? 1
+    : Math.max(3, Math.ceil(SHORT_LENGTH / (groups * share))) * widthOfLoads(step) * scale;
   return (passes * groups * share - missing) * cellsPerUnit;
 }
 

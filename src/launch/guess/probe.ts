@@ -87,7 +87,7 @@ function trialHost(stage: Stage, size: StageSize, { contentsOf }: ProbeOptions):
   const standIn = (memory: Memory): HostBuffer => ({
     type: typeOf(flow, memory),
     length: CELLS,
-    values: startingValues(flow, memory, CELLS, 0),
+    values: startingValues(stage, memory, CELLS, 0),
   });
   const buffers = buffersOf(flow).map((memory) => [memory.name, contentsOf?.(memory) ?? standIn(memory)]);
   const localCells = Math.max(CELLS / 4, LOCAL_CELLS_PER_ITEM * product(stage.group));

@@ -4,21 +4,27 @@ import { enforceLaunchLimit } from '../../base/limits';
 import type { Terms } from '../../base/terms';
 import { flowOf } from '../../ir/analysis/flow';
 import type { Program } from '../../ir/ir';
+
+import type { LaunchFacts } from '../../languages/facts';
+
 import { formatDefines } from '../build-options';
 import { compileFor } from '../compile-for';
 import { type Host, hasExpected, withoutExpected } from '../host';
 import type { LaunchRequest } from '../request';
 import type { Sizing } from '../sizing';
+import { type Variation, varied } from '../variation';
 import { assemble } from './assemble';
 import { recognise } from './check';
 import { type Filling, filled, inputsOf } from './contents';
 import { type Carriers, carriersOf, sizingOf, whyGroupIsFixed, whyLengthIsFixed } from './dials';
+import { lengthIn, type ReadValue, readValuesOf, shrunk, variationOf } from './facts';
 import { givenLength, givenPlan } from './given';
 import { shapeFor } from './group-size';
 import { inferPlan } from './infer';
+import { type Knobs, knobsOf } from './knobs';
 import { type Plan, sizeFor, usualLength } from './plan';
 import { constantBoundOf } from './roles';
-import { isForOneGroup, product } from './stage';
+import { isForOneGroup, product, withRole } from './stage';
 
 const oneGroupNote = ({ group, local, globalId }: Terms): string =>
   `This runs as one ${group}: it indexes ${local} memory by the ${globalId}, so a second ${group} would overrun it.`;
@@ -29,12 +35,14 @@ export interface Compiled {
   readonly program: Program;
   readonly defines: Defines;
   readonly diagnostics: readonly Diagnostic[];
+  readonly facts: LaunchFacts;
 }
 
 export interface Settled {
   readonly compiled: Compiled;
   readonly host: Host;
   readonly warnings: readonly string[];
+  readonly knobs: Knobs;
   describe(): Sizing;
 }
 
@@ -44,14 +52,32 @@ export function settle(request: LaunchRequest, first: Compiled): Settled {
   const base = planFor(request, first);
   const carriers = carriersOf(base, numbersOf(first.defines), (name) => movesBound(request, first, base, name));
   const [lengthFixed, groupFixed] = [whyLengthIsFixed(base, carriers), whyGroupIsFixed(base, carriers)];
+  const read = given ? [] : readFor(request, first, base);
+  const asRead = varied(variationOf(read), request.variation ?? {});
+  const group = groupFixed
+    ? undefined
+    : groupFor(base, request.variation?.groupSize ?? request.groupSize ?? asRead.groupSize);
   const pasted = input?.kind === 'values' && request.length === undefined ? input.values.length : undefined;
-  const wanted = lengthFixed ? undefined : (request.length ?? pasted);
-  const group = groupFixed ? undefined : groupFor(base, request.groupSize);
+  const dialled = lengthFixed ? undefined : (asRead.length ?? request.length ?? pasted);
 
-  const compiled = recompiled(request, first, carriedDefines(base, carriers, wanted, group));
-  const plan = compiled === first && !group ? base : planFor(request, compiled, group ?? base.steps[0].stage.group);
+  const compiled = recompiled(request, first, carriedDefines(base, carriers, dialled, group));
+  const planWith = (variation: Variation): Plan => {
+    const { groupSize, length, released, ...rest } = variation;
+    const isPlain = Object.keys(rest).length === 0;
+    if (compiled === first && !group && isPlain) return base;
+    // Partial results that the host has counted out are not ours to chain.
+    const own = isPlain ? undefined : { ...rest, isAlone: rest.isAlone || read.some(({ kind }) => kind === 'range') };
+    return planFor(request, compiled, group ?? base.steps[0].stage.group, own);
+  };
+  const { variation, from } =
+    read.length > 0 ? shrunk(planWith(asRead).steps[0], asRead) : { variation: asRead, from: undefined };
+  const plan = planWith(variation);
   const [step] = plan.steps;
-  const recognition = given ? undefined : recognise(plan);
+  const wanted = dialled ?? lengthIn(step, variation);
+  const isAsFirst = !variation.scalars && !variation.groups && !variation.table && !variation.isAlone;
+  const recognition = given
+    ? undefined
+    : ((isAsFirst ? recognise(base) : undefined) ?? (isAsFirst && request.variation ? undefined : recognise(plan)));
   const filling = { input, operation: (given?.check ?? recognition)?.op, padded: pasted !== undefined };
   const asked = wanted ?? (given ? givenLength(base.steps[0], given) : usualLength(step));
   const keepsSizes = given && wanted === undefined && !group;
@@ -66,13 +92,42 @@ export function settle(request: LaunchRequest, first: Compiled): Settled {
       ...unknownKernel(request, plan),
       ...(!given && isForOneGroup(step.stage.flow) ? [oneGroupNote(step.stage.flow.kernel.terms)] : []),
     ],
+    knobs: knobsOf(plan, length, {
+      isLengthFixed: Boolean(lengthFixed),
+      isGroupFixed: Boolean(groupFixed),
+      read,
+      shrunkFrom: from,
+    }),
     describe: () => sizingOf(compiled.program, plan, carriers, { length, lengthFixed, groupFixed }),
   };
 }
 
-function planFor({ host, kernel }: LaunchRequest, { program, defines }: Compiled, group?: readonly number[]): Plan {
+function planFor(
+  { host, kernel }: LaunchRequest,
+  { program, defines }: Compiled,
+  group?: readonly number[],
+  variation?: Variation,
+): Plan {
   if (host) return givenPlan(program, host, group);
-  return inferPlan(program, { kernel, group, definedNumbers: [...numbersOf(defines).values()] });
+  return inferPlan(program, { kernel, group, variation, definedNumbers: [...numbersOf(defines).values()] });
+}
+
+/** A size that the user sets outranks the host code's, and with it all that the host worked out from its own. */
+function readFor(
+  { length, groupSize, input, variation }: LaunchRequest,
+  { facts, program }: Compiled,
+  { steps: [{ stage }] }: Plan,
+): ReadValue[] {
+  const values = readValuesOf(facts, stage.flow.kernel, program.kernels.length === 1, variation?.released);
+  const isResized =
+    length !== undefined ||
+    groupSize ||
+    input?.kind === 'values' ||
+    variation?.groupSize ||
+    variation?.trim !== undefined;
+  if (!isResized) return values;
+  const follows = withRole(stage, 'length', 'count', 'range', 'groupCount', 'groupSize').map(({ name }) => name);
+  return values.filter(({ kind, key }) => kind === 'groupSize' || (kind === 'scalar' && !follows.includes(key)));
 }
 
 function unknownKernel({ kernel, host }: LaunchRequest, { steps: [{ stage }] }: Plan): string[] {
@@ -115,7 +170,7 @@ function recompiled(request: LaunchRequest, first: Compiled, changes: Defines): 
   if (Object.entries(changes).every(([name, value]) => first.defines[name] === value)) return first;
   const defines = { ...first.defines, ...changes };
   const { program, diagnostics } = compileFor(request, defines);
-  if (program) return { program, defines, diagnostics };
+  if (program) return { ...first, program, defines, diagnostics };
   const [{ message, span }] = diagnostics.filter(({ severity }) => severity === 'error');
   throw new UserError(`With ${formatDefines(changes)}: ${message}`, span);
 }

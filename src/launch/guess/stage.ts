@@ -3,7 +3,8 @@ import { type Flow, flowOf, has, isBuffer, isGroupId, type StaticTouch } from '.
 import type { Expression, Kernel, Memory, Parameter, Variable } from '../../ir/ir';
 import { passed } from '../arguments';
 import type { HostArgument, HostLaunch } from '../host';
-import { type ArgumentRole, rolesOf } from './roles';
+import type { Variation } from '../variation';
+import { type ArgumentRole, loopsOver, rolesOf } from './roles';
 
 /** One kernel to be launched, at any length. */
 export interface Stage {
@@ -12,6 +13,7 @@ export interface Stage {
   readonly group: readonly number[];
   /** The host's own launch, from which all that does not follow the length or the group is kept. */
   readonly given?: HostLaunch;
+  readonly variation?: Variation;
 }
 
 /** How large one launch of a stage is. */
@@ -89,6 +91,7 @@ export function groupCounts(stage: Stage, { groups }: StageSize): number[] {
   const axis = axisOf(stage);
   return stage.group.map((size, dimension) => {
     if (dimension === axis) return groups;
+    if (stage.variation?.groups) return stage.variation.groups[dimension] ?? 1;
     if (!usesGroups(stage, dimension)) return 1;
     return stage.given ? Math.ceil((stage.given.global[dimension] ?? 1) / size) : GROUPS_ACROSS;
   });
@@ -137,11 +140,13 @@ export function largestOf(type: ScalarType): number {
 
 function numberFor(
   argument: Variable,
-  { roles, group }: Stage,
+  { flow, roles, group, variation = {} }: Stage,
   { units }: StageSize,
   global: readonly number[],
 ): number {
   const role = roles.get(argument);
+  const { scalars = {}, trim, scale = 1 } = variation;
+  if (Object.hasOwn(scalars, argument.name) && role?.kind !== 'length') return scalars[argument.name];
   switch (role?.kind) {
     case 'length':
       return role.inclusive ? units - 1 : units;
@@ -149,7 +154,9 @@ function numberFor(
       return units;
     case 'side': {
       const size = group[role.dimension] ?? 1;
-      return GROUPS_ACROSS * size - (role.guarded ? Math.min(3, size - 1) : 0);
+      // Only a loop lets a row be longer than the groups across it.
+      const times = loopsOver(flow, [argument]) ? scale : 1;
+      return GROUPS_ACROSS * times * size - Math.min(trim ?? (role.guarded ? 3 : 0), size - 1);
     }
     case 'range':
       return product(global);

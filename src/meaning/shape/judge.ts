@@ -1,3 +1,6 @@
+import { loopVariableOf } from '../../ir/analysis/loops';
+import { outlineOf } from '../../ir/analysis/outline';
+import type { Flaw } from './judgement';
 /** Judges each output by its shape: design and limits are in docs/meaning.md. */
 
 import { isFloat } from '../../base/scalar';
@@ -114,8 +117,8 @@ function asScan(
 
 function judgeFamily(family: Family, { tracing, useOf, siblings }: Surroundings): Objection {
   const sharing = overlap(family);
-  if (sharing && !isFlaw(sharing)) return sharing;
   const weighing = repetition(family, tracing);
+  if (sharing && !isFlaw(sharing)) return isFlaw(weighing) && isInTree(weighing, tracing) ? weighing : sharing;
   // A difference or a filter picks its inputs.
   if (weighing && !isFlaw(weighing)) return weighing;
   const objections = [unlikeTerms(family), padding(family), weighing];
@@ -247,4 +250,18 @@ function notFinite(output: Output): Objection {
     from = (taken as GraphNode[]).find((operand) => isNode(operand) && isAmiss(replayed(operand)));
   }
   return { kind: 'not-finite', output, result, at };
+}
+
+/** A stencil may take an input twice on purpose. Rounds of halving strides between barriers do not. */
+function isInTree({ kind, at }: Flaw, { workload }: Tracing): boolean {
+  if (kind !== 'doubled' || !at) return false;
+  const { launch, statement } = at.occasion;
+  return outlineOf(workload.launches[launch].kernel)
+    .around(statement)
+    .some(
+      (loop) =>
+        loop.kind === 'loop' &&
+        loopVariableOf(loop)?.geometric &&
+        allStatements([loop]).some(({ kind }) => kind === 'barrier'),
+    );
 }

@@ -20,16 +20,21 @@ export function translate(analysis: Analysis, picture: Picture, hasGpu: boolean)
   });
   const obstacle = gpuObstacle(analysis);
   if (obstacle || !hasGpu) return { shader, obstacle };
-  const plan = orRefusal(() => planRun(workload, picture.watch));
+  const plan = orRefusal(() => planRun(workload, isOfTwin(analysis) ? undefined : picture.watch));
   return 'refusal' in plan ? { shader, obstacle: plan.refusal } : { shader, plan };
 }
 
 export function compareRuns(analysis: Analysis, picture: Picture, gpuRun: GpuRun, adapter: string): Body<'compared'> {
   const { buffers, ...report } = withGpuRun(analysis, gpuRun, adapter).report;
   // A chosen lockstep is the simulator's to show: the GPU keeps its own.
-  if (analysis.experiment.lockstep || !report.gpu?.ran) return { report };
+  if (analysis.experiment.lockstep || isOfTwin(analysis) || !report.gpu?.ran) return { report };
   const traced = withSnapshots(picture, gpuRun.snapshots);
   return traced.difference ? { report, difference: traced.difference } : { report, picture: traced.picture };
+}
+
+/** The GPU runs the full size, and the picture is of a smaller one. */
+function isOfTwin({ report }: Analysis): boolean {
+  return report.small?.isFullRun === true;
 }
 
 function orRefusal<Result>(attempt: () => Result): Result | { refusal: string } {

@@ -40,6 +40,8 @@ export type Answer =
   | { readonly kind: 'previewed'; readonly picture: Picture }
   | { readonly kind: 'progress'; readonly fraction: number }
   | { readonly kind: 'simulated'; readonly report: Report; readonly picture?: Picture; readonly parameters: Parameters }
+  /** More is known of the same launch. Where the verdict takes another, `simulated` comes again. */
+  | { readonly kind: 'judged'; readonly report: Summary }
   /** With no `plan` for the GPU, `obstacle` says why. */
   | { readonly kind: 'translated'; readonly shader: ShaderListing; readonly plan?: GpuPlan; readonly obstacle?: string }
   | { readonly kind: 'mended'; readonly report: Summary }

@@ -113,6 +113,9 @@ export class Runner {
         this.publish({ experiment: this.asked.experiment, report, simulated: report, picture, parameters });
         break;
       }
+      case 'judged':
+        this.learn({ report: answer.report });
+        break;
       case 'translated':
         this.learn({ shader: answer.shader });
         void this.runOnGpu(answer.plan, answer.obstacle);

@@ -1,17 +1,28 @@
 import { exportAs, loaded, preview, stagesOf, tryToBreak, workloadOf } from '../../api';
 import type { Experiment } from '../../experiment/experiment';
+import type { Workload } from '../../launch/workload';
 import { drawPicture } from '../../picture/draw';
 import type { Picture } from '../../picture/picture';
 import type { Analysis } from '../../report/analysis';
-import type { Answer, Numbered, Question } from './protocol';
+import type { Answer, Numbered, Question, Summary } from './protocol';
 
 type Asked<Kind> = Numbered<Extract<Question, { kind: Kind }>>;
 type Reply = (answer: Answer) => void;
 
 const PROGRESS_INTERVAL_MS = 80;
 
+/** How long a run may go on without looking for a newer one. */
+const DEAF_MS = 30;
+
+interface Kept {
+  readonly key: string;
+  readonly stages: AsyncGenerator<Analysis>;
+  analysis: Analysis;
+  picture?: Picture;
+}
+
 /** The latest run. A change of group asks for another picture of the same analysis. */
-let kept: { key: string; stages: AsyncGenerator<Analysis>; analysis: Analysis; picture?: Picture } | undefined;
+let kept: Kept | undefined;
 let newestId = 0;
 let queue = Promise.resolve();
 
@@ -56,28 +67,47 @@ async function run(question: Asked<'run'>, reply: Reply): Promise<void> {
     });
     kept = { key, stages, analysis: (await stages.next()).value };
   }
-  const { report, prepared, examination } = kept.analysis;
-  const workload = examination && prepared?.workload;
-  const picture =
+  const state = kept;
+  const summary = (): Summary => {
+    const { buffers, ...report } = state.analysis.report;
+    return report;
+  };
+  let drawn = show(state, question, reply, early);
+  let isTranslated = false;
+  for (let heard = -Infinity; ; ) {
+    if (performance.now() - heard > DEAF_MS) {
+      if (await isOvertaken(id)) return;
+      heard = performance.now();
+    }
+    // The GPU waits for the launch to be settled, which it is once the drawn kernel has its verdict.
+    if (!isTranslated && state.picture && state.analysis.report.kernels) {
+      const { translate } = await loaded(import('./gpu-side'));
+      reply({ kind: 'translated', ...translate(state.analysis, state.picture, hasGpu) });
+      isTranslated = true;
+    }
+    const next = await state.stages.next();
+    if (next.done) break;
+    if (next.value === state.analysis) continue;
+    state.analysis = next.value;
+    if (drawnWorkload(state.analysis) === drawn) reply({ kind: 'judged', report: summary() });
+    else drawn = show(state, question, reply);
+  }
+  reply({ kind: 'mended', report: summary() });
+}
+
+function drawnWorkload({ report, prepared, examination, small }: Analysis): Workload | undefined {
+  return examination && (report.small && small ? small.prepared : prepared)?.workload;
+}
+
+function show(state: Kept, { experiment, focus }: Asked<'run'>, reply: Reply, early?: Picture): Workload | undefined {
+  const { report, prepared } = state.analysis;
+  const workload = drawnWorkload(state.analysis);
+  state.picture =
     workload && (early ?? drawPicture(workload, experiment.source, { ...focus, lockstep: experiment.lockstep }));
-  kept.picture = picture;
   const kernels = prepared?.program.kernels ?? [];
   const parameters = new Map(kernels.map((kernel) => [kernel.name, kernel.parameters.map(({ name }) => name)]));
-  reply({ kind: 'simulated', report, picture, parameters });
-
-  if (picture) {
-    const { translate } = await loaded(import('./gpu-side'));
-    if (await isOvertaken(id)) return;
-    reply({ kind: 'translated', ...translate(kept.analysis, picture, hasGpu) });
-  }
-  for (;;) {
-    if (await isOvertaken(id)) return;
-    const next = await kept.stages.next();
-    if (next.done) break;
-    kept.analysis = next.value;
-  }
-  const { buffers, ...mended } = kept.analysis.report;
-  reply({ kind: 'mended', report: mended });
+  reply({ kind: 'simulated', report, picture: state.picture, parameters });
+  return workload;
 }
 
 async function compare({ gpuRun, adapter }: Asked<'compare'>, reply: Reply): Promise<void> {

@@ -29,7 +29,11 @@ const RELATIVE_ROUNDING = 1e-4;
 const CANCELLED_ROUNDING = 1e-6;
 
 /** Compares what the kernels wrote and printed on the two engines. */
-export function compareEngines(workload: Workload, simulation: Simulation, run: GpuRun): Agreement {
+export function compareEngines(
+  workload: Workload,
+  simulation: Simulation,
+  run: Pick<GpuRun, 'buffers' | 'printed'>,
+): Agreement {
   const slack = CANCELLED_ROUNDING * largestFloat(simulation.buffers);
   const compared = simulation.buffers.map((buffer, index) => ({
     buffer,

@@ -1,0 +1,34 @@
+/** Fixes in the host code of a paste, for a value that the kernel cannot take. */
+import type { Span } from '../base/diagnostic';
+import { SIZE_OF } from '../base/scalar';
+import type { Blame } from '../verdict/blame';
+import type { Candidate } from './candidate';
+
+export function* hostCodeFixes({ fact, needed, clean }: Blame, source: string): Generator<Candidate> {
+  const textAt = ({ start, end }: Span): string => source.slice(start, end);
+  const writing = (span: Span, text: string): Candidate => ({
+    title: `Write \`${text}\` for \`${textAt(span)}\``,
+    edits: [{ start: span.start, end: span.end, text }],
+    isInHost: true,
+  });
+  const [given, wanted] = [fact.value, needed].map((value) => Number([value].flat()[0]));
+  const { memories } = clean.prepared.workload.launches[0].kernel;
+  const { fields = [], size } = memories.find(({ name }) => name === fact.key)?.element ?? {};
+  if (fact.kind === 'bytes' && size && given * size >= wanted) {
+    const [{ type }] = fields;
+    const isNamed = source.includes('sizeof') && ['float', 'int', 'double'].includes(type) && size === SIZE_OF[type];
+    const count = /^[\w.\s*]+$/.test(textAt(fact.span)) ? textAt(fact.span) : `(${textAt(fact.span)})`;
+    yield writing(fact.span, `${count} * ${isNamed ? `sizeof(${type})` : size}`);
+  }
+  if (fact.kind === 'unfilled') return;
+  // A constant is changed where it is set, so that all that follows from it changes too.
+  for (const span of [...(fact.origins ?? []), fact.span]) {
+    const number = new RegExp(`\\b${given}\\b`).exec(textAt(span));
+    if (number)
+      yield writing(
+        { ...span, start: span.start + number.index, end: span.start + number.index + number[0].length },
+        String(wanted),
+      );
+  }
+  if (fact.kind !== 'groupSize' && /^[^,()[\]{}]*$/.test(textAt(fact.span))) yield writing(fact.span, String(wanted));
+}

@@ -1,0 +1,59 @@
+import { isFloat } from '../../base/scalar';
+import { buffersOf, holdsSizes } from './buffers';
+import { cellsPerGroup, type ReadValue } from './facts';
+import { shapeFor } from './group-size';
+import type { Plan } from './plan';
+import { sizeFor } from './plan';
+import type { ArgumentRole } from './roles';
+import { axisOf, withRole } from './stage';
+
+/** What can be turned in a guessed launch. */
+export interface Knobs {
+  /** The arguments that end the data, or a row of it. */
+  readonly lengths: readonly string[];
+  /** The kernel is told its length and never looks at it. */
+  readonly forgetsLength: boolean;
+  /** What the length argument is in this launch. */
+  readonly units: number;
+  /** The dimension along which the length runs. */
+  readonly axis: number;
+  /** Without a guard, the cells that each group takes. */
+  readonly share?: number;
+  /** The cells by which the length grows with each group more. */
+  readonly cellsPerGroup: number;
+  readonly isLengthFixed: boolean;
+  readonly isGroupFixed: boolean;
+  /** The other whole numbers. */
+  readonly scalars: readonly { readonly name: string; readonly role: ArgumentRole['kind'] }[];
+  readonly hasTable: boolean;
+  /** What host code in the paste has settled, and the length that it gave if that was too great to run. */
+  readonly read: readonly ReadValue[];
+  readonly shrunkFrom?: number;
+  /** A group of so many work-items, in the kernel's own dimensions. */
+  shapeOf(items: number): readonly number[];
+}
+
+export function knobsOf(
+  { steps: [step] }: Plan,
+  length: number,
+  rest: Pick<Knobs, 'isLengthFixed' | 'isGroupFixed' | 'read' | 'shrunkFrom'>,
+): Knobs {
+  const { stage, coverage } = step;
+  const { flow, roles, group } = stage;
+  const lengths = withRole(stage, 'length');
+  const isUsed = flow.expressions.some((e) => e.kind === 'variable' && lengths.includes(e.variable));
+  return {
+    ...rest,
+    lengths: [...lengths, ...withRole(stage, 'side')].map(({ name }) => name),
+    forgetsLength: lengths.length > 0 && !isUsed,
+    units: sizeFor(step, length).units,
+    axis: axisOf(stage),
+    cellsPerGroup: cellsPerGroup(step),
+    share: coverage.bound === 'range' ? coverage.unitsPerGroup : undefined,
+    scalars: [...roles].flatMap(([{ name, type }, { kind }]) =>
+      kind === 'length' || isFloat(type) ? [] : [{ name, role: kind }],
+    ),
+    hasTable: buffersOf(flow).some((memory) => holdsSizes(flow, memory)),
+    shapeOf: (items) => shapeFor(flow, items, group.length),
+  };
+}

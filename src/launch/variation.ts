@@ -1,0 +1,28 @@
+/** How one launch of a kernel's family differs from the first guess. It is never stored: a link keeps the launch itself. */
+export interface Variation {
+  readonly groupSize?: readonly number[];
+  /** How many, along each dimension. */
+  readonly groups?: readonly number[];
+  readonly length?: number;
+  /** How far the length and each row fall short of filling their groups. With 0, nothing is ragged. */
+  readonly trim?: number;
+  /** Makes the length and each row so many times as long. */
+  readonly scale?: number;
+  /** By name. */
+  readonly scalars?: Readonly<Record<string, number>>;
+  /** What fills a buffer of sizes. */
+  readonly table?: number;
+  /** The bytes of a buffer or of local memory, by the parameter's name, whatever the kernel needs. */
+  readonly bytes?: Readonly<Record<string, number>>;
+  /** The parameters whose buffers the host does not fill. */
+  readonly unfilled?: readonly string[];
+  /** No second kernel takes up the results. */
+  readonly isAlone?: boolean;
+  /** The facts of the host code that are set aside, to see whether the fault goes with them. */
+  readonly released?: readonly string[];
+}
+
+export function varied(variation: Variation | undefined, changes: Variation): Variation {
+  const scalars = (variation?.scalars || changes.scalars) && { ...variation?.scalars, ...changes.scalars };
+  return { ...variation, ...changes, ...(scalars && { scalars }) };
+}

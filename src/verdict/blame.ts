@@ -1,0 +1,88 @@
+/** Where host code in a paste launches a kernel in a way that it cannot take, the fault is on the host's line. */
+
+import { SIZE_OF } from '../base/scalar';
+import type { Finding } from '../findings/finding';
+import { counted } from '../findings/words';
+import type { ReadValue } from '../launch/guess/facts';
+import { product } from '../launch/guess/stage';
+import { type Variation, varied } from '../launch/variation';
+import type { Workload } from '../launch/workload';
+import { type Examined, isClean, isSensible, type Played, play } from './family/play';
+
+/** The launch is clean with only this value changed, to `needed`. */
+export interface Blame {
+  readonly fact: ReadValue;
+  readonly needed: ReadValue['value'];
+  /** The launch with that value. */
+  readonly clean: Played;
+}
+
+const LIKELIEST_FIRST: readonly ReadValue['kind'][] = ['unfilled', 'bytes', 'range', 'groupSize', 'scalar'];
+
+export function* blameOf({ experiment, prepared, examination }: Examined): Generator<void, Blame | undefined> {
+  // A launch that avoids a race or a divergent barrier only hides it.
+  if (examination.findings.some(({ kind }) => kind === 'race' || kind === 'divergent-barrier')) return undefined;
+  const { read, lengths } = prepared.knobs;
+  for (const fact of LIKELIEST_FIRST.flatMap((wanted) => read.filter(({ kind }) => kind === wanted))) {
+    // The length of the data is what it is. It is for the rest to fit.
+    if (fact.kind === 'scalar' && lengths.includes(fact.key)) continue;
+    for (const turn of turnsFrom(fact)) {
+      const clean = play(experiment, varied(experiment.variation, turn));
+      yield;
+      if (
+        !clean ||
+        !isClean(clean) ||
+        (fact.kind === 'groupSize' && !isSensible(clean) && !isSingle(prepared.workload))
+      )
+        continue;
+      return { fact, clean, needed: valueIn(clean.prepared.workload, fact) };
+    }
+  }
+  return undefined;
+}
+
+function isSingle({ launches }: Workload): boolean {
+  return product(launches[0].groupCount) === 1;
+}
+
+function turnsFrom({ kind, key, value }: ReadValue): Variation[] {
+  if (kind !== 'groupSize') return [{ released: [`${kind} ${key}`] }];
+  const sides = value as readonly number[];
+  const rounded = [Math.ceil, Math.floor].map((round) => sides.map((side) => 2 ** round(Math.log2(side))));
+  const scaled = [2, 0.5, 4, 0.25].map((factor) => sides.with(0, Math.ceil(sides[0] * factor)));
+  return [...rounded, ...scaled].filter((other) => String(other) !== String(sides)).map((groupSize) => ({ groupSize }));
+}
+
+function valueIn({ host, launches }: Workload, { kind, key }: ReadValue): ReadValue['value'] {
+  const [{ local, global, args, sharedBytes = 0 }] = host.launches;
+  if (kind === 'groupSize') return local;
+  if (kind === 'range') return global;
+  if (kind === 'unfilled') return true;
+  const argument = args[launches[0].kernel.parameters.findIndex(({ name }) => name === key)];
+  if (!argument) return sharedBytes;
+  if (!('buffer' in argument)) return Number(Object.values(argument)[0]);
+  const { type, length } = host.buffers[argument.buffer];
+  return length * SIZE_OF[type];
+}
+
+/** The kernel's own line stays, as a related one. */
+export function onHostLine<Told extends Finding>(finding: Told, blame: Blame): Told {
+  const { fact, clean } = blame;
+  const { workItem, group } = clean.prepared.workload.terms;
+  const [given, needed] = [fact.value, blame.needed].map((value) => [value].flat().join(' × '));
+  const title = {
+    unfilled: `The host never fills \`${fact.key}\`, and the kernel reads it.`,
+    bytes: `The host gives \`${fact.key}\` ${counted(Number(fact.value), 'byte')}, and it needs ${needed}.`,
+    range: `The host launches ${given} ${workItem}s, and this length takes ${needed}.`,
+    groupSize: `The host launches ${group}s of ${given}, which this kernel cannot take. It works with ${needed}.`,
+    scalar: `The host passes ${given} as \`${fact.key}\`. The kernel works with ${needed}.`,
+  }[fact.kind];
+  const origins = (fact.origins ?? []).map((span) => ({ span, message: 'The value comes from here.' }));
+  return {
+    ...finding,
+    span: fact.span,
+    title,
+    explanation: `${finding.title} ${finding.explanation}`,
+    related: [{ span: finding.span, message: 'It shows here.' }, ...origins, ...finding.related],
+  };
+}

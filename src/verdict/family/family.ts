@@ -1,0 +1,143 @@
+/**
+ * A guess is never the kernel's fault. A fault at a fact, or one that no sensible launch avoids, is a finding. What
+ * only some launches break is a rule.
+ */
+import type { Experiment } from '../../experiment/experiment';
+import type { Finding } from '../../findings/finding';
+import type { Knobs } from '../../launch/guess/knobs';
+import type { Variation } from '../../launch/variation';
+import { isClean, isSensible, isWrongByInput, type Played, play, sitesOf } from './play';
+import { type Rule, rulesAround } from './rules';
+import { bestLaunch } from './search';
+
+/** The small launches of one kernel that have been tried. */
+export class Family {
+  /** What no fact settles. */
+  readonly mayTurn: { readonly groupSize: boolean; readonly length: boolean; readonly groups: boolean };
+  /** Those that keep every fact. */
+  readonly fair: Played[] = [];
+  readonly all: Played[] = [];
+  private readonly known = new Map<string, Played | undefined>();
+
+  constructor(
+    private readonly experiment: Experiment,
+    { read, lengths, isGroupFixed }: Knobs,
+  ) {
+    const isRead = (...kinds: string[]): boolean => read.some(({ kind }) => kinds.includes(kind));
+    const hasLength =
+      experiment.length !== undefined ||
+      experiment.input?.kind === 'values' ||
+      isRead('range') ||
+      read.some(({ key }) => lengths.includes(key));
+    this.mayTurn = {
+      groupSize: !experiment.groupSize && !isGroupFixed && !isRead('groupSize'),
+      length: !hasLength,
+      groups: !hasLength,
+    };
+  }
+
+  /** With `isFree`, the variation may go against a fact, to see what the kernel needs. */
+  play(variation: Variation, isFree = false): Played | undefined {
+    const key = JSON.stringify(variation);
+    if (this.known.has(key)) return this.known.get(key);
+    const resizes = ['trim', 'scale', 'groups'].some((knob) => knob in variation);
+    const isFair =
+      !variation.bytes && (this.mayTurn.length || !resizes) && (this.mayTurn.groupSize || !variation.groupSize);
+    const { length, input, ...unsized } = this.experiment;
+    // Another group size may take another length, and the user's is no part of that rule.
+    const experiment = isFair && (this.mayTurn.length || !variation.groupSize || !isFree) ? this.experiment : unsized;
+    const { length: _, ...free } = variation;
+    const played = isFair || isFree ? play(experiment, experiment === unsized ? free : variation) : undefined;
+    this.known.set(key, played);
+    if (played) this.all.push(played);
+    if (played && isFair && experiment === this.experiment) this.fair.push(played);
+    return played;
+  }
+}
+
+export interface FamilyOutcome {
+  /** The launch to show: one at which the kernel is at fault, or else the one that suits it best. */
+  readonly shown: Variation;
+  readonly isFaulty: boolean;
+  readonly rules: readonly Rule[];
+  /** The launches that are clean, which a fix must keep so. */
+  readonly clean: readonly Played[];
+}
+
+/** Yields after each run, and is cancelled by not being resumed. Undefined if not even a small launch can be run. */
+export function* tryFamily(
+  experiment: Experiment,
+  knobs: Knobs,
+  base: Variation = {},
+): Generator<void, FamilyOutcome | undefined> {
+  const family = new Family(experiment, knobs);
+  const first = family.play(base) ?? (yield* firstThatEnds(family, knobs));
+  if (!first) return undefined;
+  const best = yield* bestLaunch(family, first);
+  const rules = isClean(best) ? yield* rulesAround(family, best, first) : [];
+  const clean = family.all.filter(isClean);
+  const blamed = isClean(best)
+    ? [first, ...rules.map(({ breach }) => breach), ...family.fair].find((played) => mustSurvive(played, first, family))
+    : isPurer(best, first)
+      ? best
+      : first;
+  return { shown: (blamed ?? best).variation, isFaulty: blamed !== undefined, rules: blamed ? [] : rules, clean };
+}
+
+/** No launch is clean, but the first has faults beside those of the best, which our guess has brought on. */
+function isPurer(best: Played, first: Played): boolean {
+  const isShared = ({ kind, span }: Finding): boolean =>
+    first.examination.findings.some((other) => other.kind === kind && other.span.line === span.line);
+  const { findings } = best.examination;
+  const isPastBuffers = first.examination.findings.every(
+    ({ cause }) =>
+      cause.kind === 'out-of-bounds' && cause.overruns.every(({ address }) => address.memory.space === 'global'),
+  );
+  const isResized = best.variation.groupSize !== undefined || best.variation.groups !== undefined;
+  return (
+    (best.outcome === 'faulty' && findings.every(isShared)) ||
+    (first.outcome === 'faulty' && isPastBuffers && !isResized)
+  );
+}
+
+/** A loop that never ends may be stepping by our guess. */
+function* firstThatEnds(family: Family, { scalars }: Knobs): Generator<void, Played | undefined> {
+  for (const { name } of scalars.slice(0, 4)) {
+    const played = family.play({ scalars: { [name]: 1 } });
+    yield;
+    if (played && isClean(played)) return played;
+  }
+  return undefined;
+}
+
+/**
+ * Whether the kernel has code for this launch that no clean one runs: a guard for a ragged end, or the branch or loop
+ * that the fault lies in. Then avoiding the launch only hides the fault.
+ */
+function mustSurvive(played: Played, first: Played, family: Family): boolean {
+  if (isClean(played) || isWrongByInput(played) || !family.fair.includes(played)) return false;
+  // Other arguments and other numbers of groups are long shots, which the kernel may well rule out.
+  const { scalars, table, groups } = played.variation;
+  const shown = family.fair.filter((other) => isClean(other) && (isSensible(other) || !isSensible(first)));
+  const isLike = (other: Played): boolean =>
+    JSON.stringify([scalars, table, groups]) ===
+    JSON.stringify([other.variation.scalars, other.variation.table, other.variation.groups]);
+  if ((played !== first && !shown.some(isLike)) || outgrowsArray(played)) return false;
+  const sites = sitesOf(played);
+  const { lengths } = played.prepared.knobs;
+  const isOfShape = played.variation.groupSize !== undefined;
+  return [...played.paths.values()].some(({ key, statement, tests }) => {
+    const isGuard = !isOfShape && tests.some((name) => lengths.includes(name)) && shown.some(isLike);
+    return (sites.has(statement) || isGuard) && !shown.some(({ paths }) => paths.has(key));
+  });
+}
+
+/** A declared array says how large a group may be. */
+function outgrowsArray({ examination, variation }: Played): boolean {
+  return (
+    variation.groupSize !== undefined &&
+    examination.findings.some(
+      ({ cause }) => cause.kind === 'out-of-bounds' && cause.overruns.some(({ address }) => address.memory.shape),
+    )
+  );
+}

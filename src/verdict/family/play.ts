@@ -1,0 +1,128 @@
+import { UserError } from '../../base/diagnostic';
+import type { Experiment } from '../../experiment/experiment';
+import { type Prepared, prepare } from '../../experiment/prepare';
+import { startOf } from '../../findings/consequences';
+import { type Examination, type ExaminationOptions, examine } from '../../findings/examine';
+import { flowOf } from '../../ir/analysis/flow';
+import { outlineOf } from '../../ir/analysis/outline';
+import type { Statement } from '../../ir/ir';
+import { isUpdate } from '../../launch/guess/buffers';
+import type { Variation } from '../../launch/variation';
+import { volume, workItemsOf } from '../../launch/workload';
+import type { Watcher } from '../../simulator/observer';
+import { type Path, watchPaths } from './paths';
+
+/** An experiment that has been simulated. */
+export interface Examined {
+  readonly experiment: Experiment;
+  readonly prepared: Prepared;
+  readonly examination: Examination;
+}
+
+/** One launch of the family, examined without the runs that explain a wrong result. */
+export interface Played extends Examined {
+  readonly variation: Variation;
+  /** `faulty` has a fault of memory or of meeting, and `flawed` a wrong result. */
+  readonly outcome: 'right' | 'unchecked' | 'flawed' | 'faulty';
+  readonly paths: ReadonlyMap<string, Path>;
+  /** The statements that its work-items ran, in all. */
+  readonly steps: number;
+}
+
+/** Past these, a launch is too slow to be one of many. */
+const MOST_WORK_ITEMS = 20_000;
+const MOST_STEPS = 6_000_000;
+/** A longer run is not followed to its meaning, unless it is the first of its family. Its check still holds it. */
+const MOST_FOLLOWED = 60_000;
+
+/** Undefined if it does not compile, bind or end. */
+export function examined(
+  experiment: Experiment,
+  options: ExaminationOptions = {},
+  mostWorkItems = Infinity,
+): Examined | undefined {
+  const { prepared, code } = prepare(experiment);
+  if (!prepared || workItemsOf(prepared.workload.launches) > mostWorkItems) return undefined;
+  try {
+    return {
+      experiment,
+      prepared,
+      examination: examine(prepared.workload, code, { lockstep: experiment.lockstep, ...options }),
+    };
+  } catch (error) {
+    if (error instanceof UserError) return undefined;
+    throw error;
+  }
+}
+
+export function play(
+  experiment: Experiment,
+  variation: Variation,
+  mostWorkItems = MOST_WORK_ITEMS,
+): Played | undefined {
+  const paths = new Map<string, Path>();
+  let steps = 0;
+  const counter: Watcher = () => ({
+    statement(_, { count }) {
+      steps += count;
+    },
+  });
+  const options = { explain: false, stepLimit: MOST_STEPS, watchers: [watchPaths(paths), counter] };
+  const run = examined(withVariation(experiment, variation), options, mostWorkItems);
+  const isFollowed = steps <= MOST_FOLLOWED || Object.keys(variation).every((knob) => knob === 'length');
+  return run && { ...run, variation, paths, steps, outcome: outcomeOf(run.examination, isFollowed) };
+}
+
+export function withVariation({ variation: _, guess, ...experiment }: Experiment, variation: Variation): Experiment {
+  return Object.keys(variation).length > 0 ? { ...experiment, variation } : experiment;
+}
+
+function outcomeOf(examination: Examination, isFollowed: boolean): Played['outcome'] {
+  const { findings, check } = examination;
+  if (findings.some(({ kind }) => kind !== 'wrong-result')) return 'faulty';
+  if (findings.length > 0) return 'flawed';
+  if (!isFollowed) return check ? 'right' : 'unchecked';
+  const { flaw, grounds } = examination.meaning;
+  return flaw ? 'flawed' : grounds ? 'right' : 'unchecked';
+}
+
+export function isClean({ outcome }: Played): boolean {
+  return outcome === 'right' || outcome === 'unchecked';
+}
+
+/** Wrong only in this run's numbers, as when a larger launch overflows. */
+export function isWrongByInput({ outcome, examination }: Played): boolean {
+  return outcome === 'flawed' && examination.meaning.grounds !== undefined;
+}
+
+/** The statements at which it goes wrong, with all that stand around them. */
+export function sitesOf({ examination, prepared }: Played): Set<Statement> {
+  const statements = examination.findings.flatMap(({ cause }) => startOf(cause)?.statement ?? []);
+  if (statements.length === 0) {
+    const { flaw, tracing } = examination.meaning;
+    const isAtLoads = !flaw || flaw.kind === 'unread' || flaw.kind === 'doubled';
+    const occasions = isAtLoads ? [...(tracing?.loads.values() ?? [])] : [flaw.at ?? flaw.result.stored];
+    statements.push(...new Set(occasions.map(({ occasion }) => occasion.statement)));
+  }
+  const kernels = prepared.workload.launches.map(({ kernel }) => kernel);
+  return new Set(
+    statements.flatMap((statement) => [statement, ...kernels.flatMap((kernel) => outlineOf(kernel).around(statement))]),
+  );
+}
+
+/** One group is no fair launch for a kernel that tells groups apart, or gathers their results. */
+export function isSensible({ prepared: { workload } }: Played): boolean {
+  const [{ kernel, groupCount }] = workload.launches;
+  if (volume(groupCount) > 1) return true;
+  const flow = flowOf(kernel);
+  const asks = (...queries: string[]): boolean =>
+    flow.expressions.some((e) => e.kind === 'workItem' && queries.includes(e.query));
+  const gathers = flow.touches.some(
+    (touch) =>
+      touch.writes &&
+      touch.address.memory.space === 'global' &&
+      touch.address.terms.length === 0 &&
+      (touch.statement.kind === 'atomic' || isUpdate(flow, touch)),
+  );
+  return !asks('groupId', 'groupCount') && !(asks('globalId') && gathers) && !(asks('globalSize') && asks('localId'));
+}

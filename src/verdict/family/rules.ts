@@ -1,0 +1,193 @@
+/** Turns each knob of a launch that works, and states what breaks it as a rule. */
+import { SIZE_OF } from '../../base/scalar';
+import { counted, listed } from '../../findings/words';
+import { flowOf } from '../../ir/analysis/flow';
+import { product } from '../../launch/guess/stage';
+import { type Variation, varied } from '../../launch/variation';
+import type { Family } from './family';
+import { isClean, isWrongByInput, type Played } from './play';
+
+export type ConditionKind = 'group-size' | 'length' | 'groups' | 'warp-width' | 'input';
+
+export interface Rule {
+  readonly kind: ConditionKind;
+  readonly message: string;
+  /** A launch that breaks it. */
+  readonly breach: Played;
+}
+
+const SMALLEST_GROUP = 4;
+const LARGEST_GROUP = 256;
+
+type Trying<Found> = Generator<void, Found>;
+
+export function* rulesAround(family: Family, centre: Played, first: Played): Trying<Rule[]> {
+  const turner = new Turner(family, centre);
+  const rules = [
+    yield* groupSizeRule(turner),
+    yield* lengthRule(turner),
+    yield* groupsRule(turner),
+    scalarRule(centre, first),
+  ];
+  return rules.filter((rule) => rule !== undefined);
+}
+
+class Turner {
+  constructor(
+    readonly family: Family,
+    readonly centre: Played,
+  ) {}
+
+  /** The launch, if it fails. One that cannot be run breaks nothing. */
+  *breach(turn: Variation): Trying<Played | undefined> {
+    const played = this.family.play(varied(this.centre.variation, turn), true);
+    yield;
+    return played && !isClean(played) && !isWrongByInput(played) ? played : undefined;
+  }
+}
+
+function* groupSizeRule(turner: Turner): Trying<Rule | undefined> {
+  const { workload, knobs } = turner.centre.prepared;
+  const [{ local }] = workload.host.launches;
+  const size = product(local);
+  if (knobs.isGroupFixed || size === 1) return undefined;
+  const rule = (needs: string, breach: Played): Rule => ({
+    kind: 'group-size',
+    message: `The ${workload.terms.group} size must be ${needs}.`,
+    breach,
+  });
+  if (local.filter((side) => side > 1).length > 1) {
+    const scaled = (factor: number): number[] => local.map((side) => (side > 1 ? Math.ceil(side * factor) : 1));
+    const shapes = [scaled(0.5), scaled(2), scaled(0.75), local.with(0, local[0] * 2)].filter(
+      (shape) => product(shape) <= 1024,
+    );
+    const breaches: Played[] = [];
+    const working = [local];
+    for (const groupSize of shapes) {
+      const breach = yield* turner.breach({ groupSize });
+      if (breach) breaches.push(breach);
+      else working.push(groupSize);
+    }
+    const names = working.map((shape) => shape.join(' × '));
+    const fails = breaches[0]?.variation.groupSize?.join(' × ');
+    return (
+      breaches[0] &&
+      rule(
+        names.length === 1 ? names[0] : `of a shape such as ${names.slice(0, 2).join(' or ')}, and not ${fails}`,
+        breaches[0],
+      )
+    );
+  }
+  const at = (items: number): Trying<Played | undefined> =>
+    turner.breach({ groupSize: local.map((side) => (side > 1 ? items : 1)) });
+  let [least, most] = [size, size];
+  let below: Played | undefined;
+  let above: Played | undefined;
+  while (!below && least % 2 === 0 && least > SMALLEST_GROUP) {
+    below = yield* at(least / 2);
+    if (!below) least /= 2;
+  }
+  while (!above && most < Math.min(1024, Math.max(LARGEST_GROUP, 2 * size))) {
+    // Sizes in between matter only once a large one has failed.
+    const far = most === size && size * 4 < LARGEST_GROUP && !(yield* at(size * Math.floor(LARGEST_GROUP / size)));
+    if (far) most = LARGEST_GROUP;
+    else above = yield* at(most * 2);
+    if (!far && !above) most *= 2;
+  }
+  if (below && above && least === most) return rule(`${size}`, above);
+  const near = (step: number): number => (above && most === size ? size - step : size + step);
+  const half = Math.floor(above && most === size ? size / 4 : size / 2);
+  const between = half > 0 ? yield* at(near(half)) : undefined;
+  let [multiple, uneven] = [1, between];
+  for (; !between && multiple < half; multiple *= 2) {
+    const breach = yield* at(near(multiple));
+    if (!breach) break;
+    uneven ??= breach;
+  }
+  const form = between ? 'a power of two' : uneven && `a multiple of ${multiple}`;
+  const needs = [form, below && `at least ${least}`, above && `at most ${most}`].filter(
+    (need) => typeof need === 'string',
+  );
+  const breach = uneven ?? below ?? above;
+  return breach && rule(needs.join(', '), breach);
+}
+
+function* lengthRule(turner: Turner): Trying<Rule | undefined> {
+  const { workload, knobs, sizing } = turner.centre.prepared;
+  const { terms, host } = workload;
+  const rule = (message: string, breach: Played): Rule => ({ kind: 'length', message, breach });
+  if (knobs.lengths.length === 0) {
+    const [input] = sizing.inputs;
+    if (!input || !knobs.share || knobs.share < 2) return undefined;
+    const { type, length } = host.buffers[input];
+    const breach = yield* turner.breach({ bytes: { [input]: (length - 1) * SIZE_OF[type] } });
+    return (
+      breach &&
+      rule(
+        `The input must fill every ${terms.group}, with ${counted(knobs.share, 'cell')} each: nothing guards its end.`,
+        breach,
+      )
+    );
+  }
+  const names = listed(knobs.lengths.map((name) => `\`${name}\``));
+  const [{ local }] = host.launches;
+  const whole = yield* turner.breach({ trim: 0 });
+  const ragged = (yield* turner.breach({ trim: undefined })) ?? (yield* turner.breach({ trim: 1 }));
+  const long = yield* turner.breach({ scale: 4 });
+  if (ragged && !whole) {
+    let multiple = 2;
+    while (multiple < 2 * Math.max(...local) && (yield* turner.breach({ trim: multiple }))) multiple *= 2;
+    const isFound = multiple < Math.max(...local) || (local.length === 1 && multiple === local[0]);
+    return rule(
+      isFound
+        ? `${names} must be a multiple of ${multiple}.`
+        : `${names} must fill the ${terms.group}s exactly, with no ragged end.`,
+      ragged,
+    );
+  }
+  const breach = long ?? whole ?? ragged;
+  return (
+    breach &&
+    rule(
+      long
+        ? `${names} must not be much greater than here: ${describeArguments(long)} fails.`
+        : `Not every value of ${names} works: ${describeArguments(breach)} fails.`,
+      breach,
+    )
+  );
+}
+
+function describeArguments({ prepared: { workload, knobs } }: Played, names = knobs.lengths): string {
+  return listed(
+    [...workload.launches[0].values].flatMap(([{ name }, value]) =>
+      names.includes(name) ? [`\`${name} = ${value}\``] : [],
+    ),
+  );
+}
+
+function* groupsRule(turner: Turner): Trying<Rule | undefined> {
+  const { workload, knobs } = turner.centre.prepared;
+  const [{ groupCount, kernel, dimensions }] = workload.launches;
+  const isAsked = flowOf(kernel).expressions.some(
+    (e) => e.kind === 'workItem' && (e.query === 'globalId' || e.query === 'groupId'),
+  );
+  const counts = groupCount.slice(0, dimensions);
+  const isPinned = turner.centre.variation.groups !== undefined;
+  if (!isAsked || !(isPinned || product(counts) === 1)) return undefined;
+  const dimension = counts.length > 1 ? 0 : knobs.axis;
+  const breach = yield* turner.breach({ groups: counts.with(dimension, 2 * counts[dimension]) });
+  const { group } = workload.terms;
+  const needs =
+    product(counts) === 1
+      ? `It must run as one ${group}.`
+      : `It must have ${counted(counts[dimension], group)}${counts.length > 1 ? ' across' : ''}.`;
+  return breach && { kind: 'groups', message: needs, breach };
+}
+
+/** The first guess at an argument was one that the kernel cannot take. */
+function scalarRule(centre: Played, first: Played): Rule | undefined {
+  const names = Object.keys(centre.variation.scalars ?? {});
+  if (names.length === 0 || isClean(first)) return undefined;
+  const message = `Its arguments must fit the launch and each other: it works with ${describeArguments(centre, names)}, and not with ${describeArguments(first, names)}.`;
+  return { kind: 'input', message, breach: first };
+}

@@ -1,0 +1,34 @@
+/** A launch that is too large to follow, or to try many times, is judged at a smaller size that keeps its fault. */
+import { workItemsOf } from '../launch/workload';
+import { type Examined, type Played, play } from './family/play';
+
+const LARGE = { workItems: 16_384, cells: 40_000 };
+
+export function isLarge({ prepared: { workload } }: Examined): boolean {
+  return (
+    workItemsOf(workload.launches) > LARGE.workItems || workload.buffers.some(({ length }) => length > LARGE.cells)
+  );
+}
+
+/** Whole groups are taken out, which keeps the ragged end. Undefined if no such launch has the faults of the full one. */
+export function* smallTwin(full: Examined): Generator<void, Played | undefined> {
+  const { sizing, knobs } = full.prepared;
+  const { value: length, fixed } = sizing.length;
+  if (fixed) return undefined;
+  const { cellsPerGroup } = knobs;
+  const items = sizing.groupSize.value.reduce((a, b) => a * b);
+  // The last two leave more partial results than a warp, and then a group, can fold.
+  for (const groups of [4, 13, 68, items + 4, 2 * items + 4]) {
+    const shorter = groups * cellsPerGroup + (length % cellsPerGroup);
+    if (shorter >= length) break;
+    const twin = play(full.experiment, { length: shorter }, 4 * LARGE.workItems + 4 * items);
+    yield;
+    if (twin && faultsOf(twin) === faultsOf(full)) return twin;
+  }
+  return undefined;
+}
+
+/** Where a wrong result is told depends on how far it was traced. */
+function faultsOf({ examination }: Examined): string {
+  return examination.findings.map(({ kind, span }) => (kind === 'wrong-result' ? kind : `${kind} ${span.line}`)).join();
+}
