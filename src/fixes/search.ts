@@ -10,7 +10,7 @@ import { inPaste } from '../paste/edits';
 import { simulate } from '../simulator/simulate';
 import type { Blame } from '../verdict/blame';
 import { type Examined, examined, type Played, withVariation } from '../verdict/family/play';
-import type { Rule } from '../verdict/family/rules';
+import type { LaunchRule } from '../verdict/family/rules';
 import type { Candidate, Scene } from './candidate';
 import { candidatesFor } from './candidates';
 import { hostCodeFixes } from './host-code';
@@ -99,7 +99,7 @@ export function fixFor(
 }
 
 /** An edit after which the kernel needs less of its launch. */
-export function liftFor({ kind, message, breach }: Rule, clean: readonly Played[]): Fix | undefined {
+export function liftFor({ kind, message, breach }: LaunchRule, clean: readonly Played[]): Fix | undefined {
   const broken = examined(breach.experiment);
   if (broken?.examination.findings.length !== 1) return undefined;
   const allows = (mended: Examined): boolean => {

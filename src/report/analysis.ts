@@ -6,7 +6,7 @@ import { type Examination, examine } from '../findings/examine';
 import type { Finding } from '../findings/finding';
 import type { Blame } from '../verdict/blame';
 import type { Examined, Played } from '../verdict/family/play';
-import type { Rule } from '../verdict/family/rules';
+import type { LaunchRule } from '../verdict/family/rules';
 import type { ReferenceOutcome } from '../verdict/reference/compare';
 import type { Report } from './report';
 
@@ -23,7 +23,7 @@ export interface Analysis {
   /** The twin of a large launch. With `report.small`, the findings and the picture are its own. */
   readonly small?: Examined;
   /** What the family of a guessed launch has shown. */
-  readonly rules?: readonly Rule[];
+  readonly rules?: readonly LaunchRule[];
   readonly clean?: readonly Played[];
   /** The value in the paste's host code that the first finding comes of. */
   readonly blame?: Blame;

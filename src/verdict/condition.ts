@@ -5,7 +5,7 @@ import type { Host } from '../launch/host';
 import { textOf } from '../launch/request';
 import type { InputNeed } from '../meaning/meaning';
 import { type Examined, sitesOf } from './family/play';
-import type { ConditionKind, Rule } from './family/rules';
+import type { ConditionKind, LaunchRule } from './family/rules';
 
 export interface Condition {
   readonly kind: ConditionKind;
@@ -19,7 +19,10 @@ export interface Condition {
   readonly fix?: Fix;
 }
 
-export function conditionsOf({ experiment, prepared, examination }: Examined, rules: readonly Rule[]): Condition[] {
+export function conditionsOf(
+  { experiment, prepared, examination }: Examined,
+  rules: readonly LaunchRule[],
+): Condition[] {
   const { host, launches } = prepared.workload;
   const [{ kernel }] = launches;
   const { title, reference, tolerance } = experiment;

@@ -7,11 +7,11 @@ import type { Finding } from '../../findings/finding';
 import type { Knobs } from '../../launch/guess/knobs';
 import type { Variation } from '../../launch/variation';
 import { isClean, isSensible, isWrongByInput, type Played, play, sitesOf } from './play';
-import { type Rule, rulesAround } from './rules';
+import { type LaunchRule, rulesAround } from './rules';
 import { bestLaunch } from './search';
 
 /** The small launches of one kernel that have been tried. */
-export class Family {
+export class LaunchFamily {
   /** What no fact settles. */
   readonly mayTurn: { readonly groupSize: boolean; readonly length: boolean; readonly groups: boolean };
   /** Those that keep every fact. */
@@ -59,7 +59,7 @@ export interface FamilyOutcome {
   /** The launch to show: one at which the kernel is at fault, or else the one that suits it best. */
   readonly shown: Variation;
   readonly isFaulty: boolean;
-  readonly rules: readonly Rule[];
+  readonly rules: readonly LaunchRule[];
   /** The launches that are clean, which a fix must keep so. */
   readonly clean: readonly Played[];
 }
@@ -70,7 +70,7 @@ export function* tryFamily(
   knobs: Knobs,
   base: Variation = {},
 ): Generator<void, FamilyOutcome | undefined> {
-  const family = new Family(experiment, knobs);
+  const family = new LaunchFamily(experiment, knobs);
   const first = family.play(base) ?? (yield* firstThatEnds(family, knobs));
   if (!first) return undefined;
   const best = yield* bestLaunch(family, first);
@@ -101,7 +101,7 @@ function isPurer(best: Played, first: Played): boolean {
 }
 
 /** A loop that never ends may be stepping by our guess. */
-function* firstThatEnds(family: Family, { scalars }: Knobs): Generator<void, Played | undefined> {
+function* firstThatEnds(family: LaunchFamily, { scalars }: Knobs): Generator<void, Played | undefined> {
   for (const { name } of scalars.slice(0, 4)) {
     const played = family.play({ scalars: { [name]: 1 } });
     yield;
@@ -114,7 +114,7 @@ function* firstThatEnds(family: Family, { scalars }: Knobs): Generator<void, Pla
  * Whether the kernel has code for this launch that no clean one runs: a guard for a ragged end, or the branch or loop
  * that the fault lies in. Then avoiding the launch only hides the fault.
  */
-function mustSurvive(played: Played, first: Played, family: Family): boolean {
+function mustSurvive(played: Played, first: Played, family: LaunchFamily): boolean {
   if (isClean(played) || isWrongByInput(played) || !family.fair.includes(played)) return false;
   // Other arguments and other numbers of groups are long shots, which the kernel may well rule out.
   const { scalars, table, groups } = played.variation;

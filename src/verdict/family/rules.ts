@@ -4,12 +4,12 @@ import { counted, listed } from '../../findings/words';
 import { flowOf } from '../../ir/analysis/flow';
 import { product } from '../../launch/guess/stage';
 import { type Variation, varied } from '../../launch/variation';
-import type { Family } from './family';
+import type { LaunchFamily } from './family';
 import { isClean, isWrongByInput, type Played } from './play';
 
 export type ConditionKind = 'group-size' | 'length' | 'groups' | 'warp-width' | 'input';
 
-export interface Rule {
+export interface LaunchRule {
   readonly kind: ConditionKind;
   readonly message: string;
   /** A launch that breaks it. */
@@ -19,9 +19,9 @@ export interface Rule {
 const SMALLEST_GROUP = 4;
 const LARGEST_GROUP = 256;
 
-type Trying<Found> = Generator<void, Found>;
+type Turning<Found> = Generator<void, Found>;
 
-export function* rulesAround(family: Family, centre: Played, first: Played): Trying<Rule[]> {
+export function* rulesAround(family: LaunchFamily, centre: Played, first: Played): Turning<LaunchRule[]> {
   const turner = new Turner(family, centre);
   const rules = [
     yield* groupSizeRule(turner),
@@ -34,24 +34,24 @@ export function* rulesAround(family: Family, centre: Played, first: Played): Try
 
 class Turner {
   constructor(
-    readonly family: Family,
+    readonly family: LaunchFamily,
     readonly centre: Played,
   ) {}
 
   /** The launch, if it fails. One that cannot be run breaks nothing. */
-  *breach(turn: Variation): Trying<Played | undefined> {
+  *breach(turn: Variation): Turning<Played | undefined> {
     const played = this.family.play(varied(this.centre.variation, turn), true);
     yield;
     return played && !isClean(played) && !isWrongByInput(played) ? played : undefined;
   }
 }
 
-function* groupSizeRule(turner: Turner): Trying<Rule | undefined> {
+function* groupSizeRule(turner: Turner): Turning<LaunchRule | undefined> {
   const { workload, knobs } = turner.centre.prepared;
   const [{ local }] = workload.host.launches;
   const size = product(local);
   if (knobs.isGroupFixed || size === 1) return undefined;
-  const rule = (needs: string, breach: Played): Rule => ({
+  const rule = (needs: string, breach: Played): LaunchRule => ({
     kind: 'group-size',
     message: `The ${workload.terms.group} size must be ${needs}.`,
     breach,
@@ -78,7 +78,7 @@ function* groupSizeRule(turner: Turner): Trying<Rule | undefined> {
       )
     );
   }
-  const at = (items: number): Trying<Played | undefined> =>
+  const at = (items: number): Turning<Played | undefined> =>
     turner.breach({ groupSize: local.map((side) => (side > 1 ? items : 1)) });
   let [least, most] = [size, size];
   let below: Played | undefined;
@@ -104,7 +104,10 @@ function* groupSizeRule(turner: Turner): Trying<Rule | undefined> {
     if (!breach) break;
     uneven ??= breach;
   }
-  const form = between ? 'a power of two' : uneven && `a multiple of ${multiple}`;
+  // A tree that halves takes a few multiples by luck, and not the next ones.
+  const lucky =
+    uneven && !between && ((yield* at(near(3 * multiple))) ?? (above ? undefined : yield* at(2 * size + multiple)));
+  const form = between || lucky ? 'a power of two' : uneven && `a multiple of ${multiple}`;
   const needs = [form, below && `at least ${least}`, above && `at most ${most}`].filter(
     (need) => typeof need === 'string',
   );
@@ -112,10 +115,10 @@ function* groupSizeRule(turner: Turner): Trying<Rule | undefined> {
   return breach && rule(needs.join(', '), breach);
 }
 
-function* lengthRule(turner: Turner): Trying<Rule | undefined> {
+function* lengthRule(turner: Turner): Turning<LaunchRule | undefined> {
   const { workload, knobs, sizing } = turner.centre.prepared;
   const { terms, host } = workload;
-  const rule = (message: string, breach: Played): Rule => ({ kind: 'length', message, breach });
+  const rule = (message: string, breach: Played): LaunchRule => ({ kind: 'length', message, breach });
   if (knobs.lengths.length === 0) {
     const [input] = sizing.inputs;
     if (!input || !knobs.share || knobs.share < 2) return undefined;
@@ -165,7 +168,7 @@ function describeArguments({ prepared: { workload, knobs } }: Played, names = kn
   );
 }
 
-function* groupsRule(turner: Turner): Trying<Rule | undefined> {
+function* groupsRule(turner: Turner): Turning<LaunchRule | undefined> {
   const { workload, knobs } = turner.centre.prepared;
   const [{ groupCount, kernel, dimensions }] = workload.launches;
   const isAsked = flowOf(kernel).expressions.some(
@@ -185,7 +188,7 @@ function* groupsRule(turner: Turner): Trying<Rule | undefined> {
 }
 
 /** The first guess at an argument was one that the kernel cannot take. */
-function scalarRule(centre: Played, first: Played): Rule | undefined {
+function scalarRule(centre: Played, first: Played): LaunchRule | undefined {
   const names = Object.keys(centre.variation.scalars ?? {});
   if (names.length === 0 || isClean(first)) return undefined;
   const message = `Its arguments must fit the launch and each other: it works with ${describeArguments(centre, names)}, and not with ${describeArguments(first, names)}.`;

@@ -4,7 +4,7 @@ import { allStatements } from '../../ir/walk';
 import type { Knobs } from '../../launch/guess/knobs';
 import { product } from '../../launch/guess/stage';
 import { type Variation, varied } from '../../launch/variation';
-import type { Family } from './family';
+import type { LaunchFamily } from './family';
 import { againKey } from './paths';
 import { isClean, isSensible, isWrongByInput, type Played, sitesOf } from './play';
 
@@ -16,7 +16,7 @@ const BUDGET = { afterFault: 1_500_000, afterDoubt: 240_000 };
 const LEAST_STEPS = 15_000;
 
 /** Turns one knob at a time, and keeps each turn that helps. Gives the best launch, which may be the first. */
-export function* bestLaunch(family: Family, first: Played): Generator<void, Played> {
+export function* bestLaunch(family: LaunchFamily, first: Played): Generator<void, Played> {
   if (first.outcome === 'right' || isWrongByInput(first) || (isClean(first) && !cooperates(first))) return first;
   let best = first;
   let left = isClean(first) ? BUDGET.afterDoubt : BUDGET.afterFault;
@@ -64,7 +64,7 @@ function idlesLoop({ paths }: Played, first: Played): boolean {
 }
 
 /** Likeliest first. Where there is no fault, only the arguments and the number of groups are in doubt. */
-function* turnsFrom(family: Family, from: Played): Generator<Variation> {
+function* turnsFrom(family: LaunchFamily, from: Played): Generator<Variation> {
   const { workload, knobs } = from.prepared;
   const [{ local, global }] = workload.host.launches;
   const counts = global.map((size, d) => size / local[d]);
