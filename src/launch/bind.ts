@@ -17,7 +17,10 @@ export function bind(program: Program, given: Host): Workload {
   enforceLimit('bufferBytes', sum(entries.map(([, { type, length }]) => length * SIZE_OF[type])));
   enforceLimit('launches', host.launches.length);
   const buffers = entries.map(([name, buffer]) => bindBuffer(name, buffer));
-  for (const [name, buffer] of entries) validateExpected(name, buffer);
+  for (const [name, buffer] of entries) {
+    validateShape(name, buffer);
+    validateExpected(name, buffer);
+  }
   if (host.check) validateCheck(host.check, buffers);
   const launches = host.launches.map((launch, index) => bindLaunch(program, buffers, launch, `launches[${index}]`));
   const { terms } = program.kernels[0];
@@ -67,6 +70,11 @@ function bufferIndex(field: string, name: string, buffers: readonly BoundBuffer[
   const index = buffers.findIndex((buffer) => buffer.name === name);
   if (index < 0) throw fieldError(field, `there is no buffer named \`${name}\`.`);
   return index;
+}
+
+function validateShape(name: string, { length, shape }: HostBuffer): void {
+  const cells = shape?.reduce((a, b) => a * b, 1) ?? length;
+  if (cells !== length) throw fieldError(`buffers.${name}.shape`, `it has ${cells} cells, and the buffer ${length}.`);
 }
 
 function validateExpected(name: string, { type, length, expected = [] }: HostBuffer): void {

@@ -16,12 +16,20 @@ export interface Host {
 export interface HostBuffer {
   readonly type: NumberType;
   readonly length: number;
+  /** How its cells are laid out, outermost first: `[rows, columns]` for a matrix. The sizes multiply to `length`. */
+  readonly shape?: readonly number[];
   /** Repeats until `length` is reached. Without it the buffer is allocated and never written. */
   readonly values?: readonly HostNumber[];
   /** Only so many of its first cells get `values`, and the rest are never written. */
   readonly writtenLength?: number;
   /** What its first cells must hold after the last launch. A `null` may be anything. */
   readonly expected?: readonly (HostNumber | null)[];
+}
+
+/** A shape holds for one length. */
+export function withLength(buffer: HostBuffer, length: number): HostBuffer {
+  const { shape: _, ...flat } = buffer;
+  return length === buffer.length ? buffer : { ...flat, length };
 }
 
 export function hasExpected(host: Host | undefined): boolean {

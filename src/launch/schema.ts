@@ -42,6 +42,8 @@ export const toleranceSchema = v.pipe(v.number(TOLERANCE), v.finite(TOLERANCE), 
 const SIZES = 'a list of one to three sizes';
 export const sizesSchema = v.pipe(v.array(wholeNumber(1), SIZES), v.minLength(1, SIZES), v.maxLength(3, SIZES));
 
+export const shapeSchema = v.array(wholeNumber(1), 'a list of sizes');
+
 export const definesSchema = named(v.pipe(v.union([v.string(), v.number()], 'text or a number'), v.transform(String)));
 
 const ARGUMENT_KINDS = new Map<string, Schema<unknown>>([
@@ -76,6 +78,7 @@ export const hostSchema: Schema<Host> = fields({
       fields({
         type: oneOf(NUMBER_TYPES),
         length: wholeNumber(0),
+        shape: v.optional(shapeSchema),
         values: v.optional(numbers),
         writtenLength: v.optional(wholeNumber(0)),
         expected: v.optional(v.array(v.nullable(hostNumberSchema), 'a list of numbers')),

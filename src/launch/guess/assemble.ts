@@ -3,7 +3,7 @@ import { SIZE_OF } from '../../base/scalar';
 import { has, isGroupId } from '../../ir/analysis/flow';
 import type { Memory } from '../../ir/ir';
 import { argumentAt } from '../arguments';
-import type { Check, Host, HostArgument, HostBuffer, HostLaunch } from '../host';
+import { type Check, type Host, type HostArgument, type HostBuffer, type HostLaunch, withLength } from '../host';
 import { isIndexedByData, picksByData, typeOf } from './buffers';
 import type { Recognition } from './check';
 import { bufferFor, type Filling } from './contents';
@@ -25,7 +25,7 @@ export function assemble(plan: Plan, length: number, filling: Filling, recogniti
       enforceLimit('bufferBytes', extents.get(memory) ?? 0);
       if (writes(step, name)) produced.set(name, cells);
       const earlier = buffers.get(name);
-      if (earlier) buffers.set(name, { ...earlier, length: Math.max(earlier.length, cells) });
+      if (earlier) buffers.set(name, withLength(earlier, Math.max(earlier.length, cells)));
       else
         buffers.set(
           name,

@@ -3,7 +3,7 @@ import { type NumberType, SIZE_OF } from '../../base/scalar';
 import { lastFoldIn } from '../../ir/analysis/folding';
 import type { Memory } from '../../ir/ir';
 import { operationNamed } from '../../ir/operations';
-import type { CheckOperation, HostBuffer, HostNumber } from '../host';
+import { type CheckOperation, type HostBuffer, type HostNumber, withLength } from '../host';
 import type { Input } from '../inputs';
 import { inputValues } from '../inputs';
 import { neutralFor } from '../neutral';
@@ -35,7 +35,7 @@ export function inputsOf({ steps, given }: Plan): string[] {
 export function bufferFor(plan: Plan, step: PlanStep, memory: Memory, length: number, filling: Filling): HostBuffer {
   const name = step.names.get(memory) ?? memory.name;
   const given = plan.given?.buffers[name];
-  const buffer = { ...(given ?? { type: typeOf(step.stage.flow, memory) }), length };
+  const buffer = given ? withLength(given, length) : { type: typeOf(step.stage.flow, memory), length };
   const position = inputsOf(plan).indexOf(name);
   if (position >= 0 && filling.input) {
     const narrow = buffer.type === 'ushort' && narrowIn(memory);
