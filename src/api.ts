@@ -47,6 +47,10 @@ export async function* stagesOf(
 
   const { withVerdict, withOtherKernels, gathered } = await loaded(import('./report/verdict'));
   analysis = yield* repeating(first, withVerdict(analysis));
+  if (analysis.prepared?.run) {
+    const { withProgram } = await loaded(import('./report/program'));
+    analysis = yield* repeating(first, withProgram(analysis));
+  }
   if (!isAlone && !experiment.host) {
     yield analysis;
     analysis = yield* repeating(analysis, withOtherKernels(analysis));

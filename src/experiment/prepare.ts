@@ -9,6 +9,8 @@ import { compileFor } from '../launch/compile-for';
 import type { Knobs } from '../launch/guess/knobs';
 import { type Compiled, settle } from '../launch/guess/settle';
 import type { Host } from '../launch/host';
+import type { ProgramChain } from '../launch/program/chains';
+import { type ProgramRun, programWith, runProgram } from '../launch/program/run';
 import { definesOf, textOf } from '../launch/request';
 import type { Sizing } from '../launch/sizing';
 import type { Workload } from '../launch/workload';
@@ -22,6 +24,9 @@ export interface Prepared {
   /** Worked out when first read, as it takes trial runs. */
   readonly sizing: Sizing;
   readonly knobs: Knobs;
+  /** The run of the paste's own host code, and the chain of it that `workload` is, unless that had to be guessed. */
+  readonly run?: ProgramRun;
+  readonly chain?: ProgramChain;
 }
 
 interface Launched {
@@ -68,11 +73,35 @@ function tryToLaunch(experiment: Experiment, compiled: Compiled): Launched {
   const errors = (program.refused ?? []).flatMap(({ name, errors }) => (asked.includes(name) ? errors : []));
   if (errors.length > 0) return { diagnostics: [...diagnostics, ...errors] };
   try {
-    return launched(experiment, compiled);
+    return fromProgram(experiment, compiled) ?? launched(experiment, compiled);
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
     return { diagnostics: [...diagnostics, error.diagnostic] };
   }
+}
+
+/** A paste's `main` gives the launch, unless the user has said something of it. */
+function fromProgram(experiment: Experiment, compiled: Compiled): Launched | undefined {
+  const { host, length, groupSize, input, variation, kernel, chain: index } = experiment;
+  if (host || length !== undefined || groupSize || input || variation) return undefined;
+  const run = runProgram(experiment, compiled.defines);
+  if (!run) return undefined;
+  const hasKernel = ({ host: { launches } }: ProgramChain): boolean =>
+    !kernel || launches.some((each) => each.kernel === kernel);
+  const chain = index === undefined ? run.chains.find(hasKernel) : run.chains.at(index);
+  const program =
+    chain &&
+    programWith(
+      run.code,
+      compiled.defines,
+      run.chains.flatMap((each) => each.host.launches.map(({ kernel }) => kernel)),
+    );
+  const outcome = program
+    ? launched({ ...run.code, host: chain.host }, { ...compiled, program })
+    : launched(experiment, compiled);
+  // A spread would work out the getters.
+  if (outcome.prepared) Object.assign(outcome.prepared, { run, chain });
+  return outcome;
 }
 
 function launched(experiment: Experiment, first: Compiled): Launched {

@@ -39,6 +39,7 @@ export function fixFor(
   { clean, blame, lifts }: Leads = {},
 ): Fix | undefined {
   const trust = new Trust(original, clean);
+  const { chain } = original.prepared;
   const tolerated = original.examination.findings
     .filter((other) => other !== finding)
     .map(({ cause }) => identify(cause));
@@ -64,13 +65,15 @@ export function fixFor(
     const halfway: { trial: Examined; next: CausedFinding; steps: Candidate[] }[] = [];
     for (const candidate of candidates(scene, target, taken.length === 0)) {
       // Another launch of ours would leave the paste's own as wrong as it was.
-      if ((lifts || blame) && !candidate.edits?.length) continue;
+      if ((lifts || blame || chain) && !candidate.edits?.length) continue;
       if (halfway.length === MOST_HALFWAY) break;
       if (trialsLeft-- <= 0) return undefined;
       const trial = attempt(from, candidate);
       // An inferred check follows the code, so an edit could pass by no longer being the same reduction.
       // A step that leaves a fault may have none yet.
       if (!trial) continue;
+      // A program must still run, and make its own launch.
+      if (chain && !trial.prepared.chain) continue;
       const left = beyond(trial.examination.findings, tolerated);
       const [was, now] = [original, trial].map(({ prepared }) => prepared.workload.host.check?.op);
       if (was && now !== was && (now || left.length === 0)) continue;

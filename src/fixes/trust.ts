@@ -52,7 +52,9 @@ export class Trust {
 
 export function familyOf({ experiment, prepared }: Examined): FamilyOutcome | undefined {
   const { length } = experiment.variation ?? {};
-  return experiment.host ? undefined : finish(tryFamily(experiment, prepared.knobs, length ? { length } : {}));
+  return experiment.host || prepared.chain
+    ? undefined
+    : finish(tryFamily(experiment, prepared.knobs, length ? { length } : {}));
 }
 
 function spread(launches: readonly Played[]): Played[] {

@@ -15,6 +15,8 @@ export interface LaunchRequest extends SourceText {
   readonly guess?: Host;
   /** The kernel to guess a launch for, when the source has several. */
   readonly kernel?: string;
+  /** Which of a program's chains of launches. Without it, the first that has `kernel`. */
+  readonly chain?: number;
   /** Added to the host's own. */
   readonly defines?: Defines;
   /** Each of these three overrides the given or guessed host, and resizes all that depends on it. */

@@ -68,7 +68,8 @@ export function analyse(experiment: Experiment, onProgress?: (fraction: number) 
 
       onProgress,
     });
-    const { shrunkFrom } = experiment.host ? {} : prepared.knobs;
+    const { run, chain } = prepared;
+    const { shrunkFrom, read } = experiment.host || chain ? {} : prepared.knobs;
     const report: Report = {
       ...unrun,
       ...examination.simulation,
@@ -76,10 +77,12 @@ export function analyse(experiment: Experiment, onProgress?: (fraction: number) 
       sizing: prepared.sizing,
       advice: [...unrun.advice, ...examination.advice],
       findings: examination.findings.map(withoutCause),
-      read: experiment.host ? undefined : prepared.knobs.read,
+      read,
+      isFromProgram: chain && true,
+      printed: run && (chain || run.faults.length > 0) ? run.printed : examination.simulation.printed,
       small: shrunkFrom
         ? { length: prepared.sizing.length.value, fullLength: shrunkFrom, isFullRun: false }
-        : undefined,
+        : chain && run?.small && { ...run.small, isFullRun: false },
       check: examination.check,
     };
     return { experiment, report, prepared, examination };

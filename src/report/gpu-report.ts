@@ -45,7 +45,14 @@ export function withGpuRun(analysis: Analysis, run: GpuRun, adapter: string): An
   const suspects = report.findings.length === 0 ? SPECIAL_FLOATS : (run.lostFloats ?? []);
   const excuse = gpu.agreement === 'differs' && floatExcuse(prepared.workload, suspects);
   if (excuse) return withoutGpu(analysis, `${excuse} ${gpu.difference} So the simulator's result stands.`);
-  const shown: Report = { ...report, engine: 'gpu', buffers, printed: run.printed, check, gpu };
+  const shown: Report = {
+    ...report,
+    engine: 'gpu',
+    buffers,
+    printed: report.isFromProgram ? report.printed : run.printed,
+    check,
+    gpu,
+  };
   const isNews = report.findings.length === 0 && gpu.agreement !== 'same';
   const wrong = isNews ? wrongOnGpu(analysis, shown, prepared.workload, gpu.difference) : undefined;
   return {

@@ -10,6 +10,7 @@ export function withFixes(analysis: Analysis): Analysis {
   const full = examinedOf(analysis);
   if (!full) return { ...analysis, report: { ...report, rescues: rescuesFor(unlaunched(experiment), report.errors) } };
   const findings = report.findings.map((finding, index) => {
+    if (finding.fix) return finding;
     // The search judges its trials by examining them, so it cannot mend what only a reference shows.
     const from = (examined = full): Fix | undefined => {
       const found = examined.examination.findings.at(index);
@@ -40,6 +41,6 @@ export function withLifts(analysis: Analysis): Analysis {
 }
 
 /** A mended kernel is guessed a launch of its own. */
-function unlaunched({ guess, variation, ...experiment }: Experiment): Experiment {
+function unlaunched({ guess, variation, chain, ...experiment }: Experiment): Experiment {
   return experiment;
 }

@@ -36,6 +36,8 @@ export interface Report {
   readonly conditions?: readonly Condition[];
   /** The values of the launch that were read from host code in the paste. */
   readonly read?: readonly ReadValue[];
+  /** `host` is what the paste's own `main` launches, and `printed` all that the program prints. */
+  readonly isFromProgram?: true;
   /** A large launch was judged at this smaller length. With `isFullRun`, `host` and `buffers` are still the full one's. */
   readonly small?: { readonly length: number; readonly fullLength: number; readonly isFullRun: boolean };
   /** What was played, after inference and resizing. */

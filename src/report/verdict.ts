@@ -19,13 +19,15 @@ export function examinedOf({ experiment, prepared, examination }: Analysis): Exa
 
 /** The verdict on the kernels that the experiment launches. */
 export function* withVerdict(first: Analysis): Judging {
-  const settled = yield* atFairLaunch(yield* withSmallTwin(first));
+  // A program's launches are all facts, and it has been made small already.
+  const isProgram = first.prepared?.chain !== undefined;
+  const settled = isProgram ? first : yield* atFairLaunch(yield* withSmallTwin(first));
   const analysis = hasOwnTruth(first.experiment) ? withReference(settled) : settled;
   const full = examinedOf(analysis);
   if (!full) return analysis;
   const { small, rules = [], reference } = analysis;
   const judged = small && analysis.report.small ? small : full;
-  const blame = judged.examination.findings.length > 0 ? yield* blameOf(small ?? full) : undefined;
+  const blame = !isProgram && judged.examination.findings.length > 0 ? yield* blameOf(small ?? full) : undefined;
   const findings = analysis.report.findings.map((finding, at) =>
     blame && at === 0 ? onHostLine(finding, blame) : finding,
   );
@@ -78,7 +80,7 @@ function* atFairLaunch(analysis: Analysis): Judging {
 /** Adds the kernels that the experiment does not launch, each at a launch of its own. */
 export function* withOtherKernels(chosen: Analysis): Judging {
   const { experiment, prepared, report } = chosen;
-  const others: Analysis[] = [];
+  const others = [...(chosen.others ?? [])];
   const kernels: KernelVerdict[] = [...(report.kernels ?? [])];
   for (const { name, span } of prepared?.program.kernels ?? []) {
     if (kernels.some((judged) => judged.name === name)) continue;

@@ -29,7 +29,11 @@ const link = computed(
 /** The launch that has been guessed for an experiment that has none of its own, once it has run. */
 function guessOnScreen(side: LinkSubject | undefined, shown: Runner | undefined): Host | undefined {
   const [experiment, run] = [side?.experiment, shown?.latest.value];
-  return run?.picture && run.experiment === experiment && !experiment.host && !experiment.guess
+  return run?.picture &&
+    run.experiment === experiment &&
+    !experiment.host &&
+    !experiment.guess &&
+    !run.simulated.isFromProgram
     ? run.simulated.host
     : undefined;
 }
