@@ -15,8 +15,6 @@ export interface DeviceMemory {
   readonly written: Uint8Array;
   /** How often the host has stored to it. */
   readonly stores: number;
-  /** Where the host last stored to it. */
-  readonly storedAt?: Span;
 }
 
 export type DeviceArgument =

@@ -1,5 +1,5 @@
 /** The verdict on a paste whose `main` was run: on each of its chains of launches, and on its host code. */
-import type { Advice } from '../findings/finding';
+import type { Advice, Finding } from '../findings/finding';
 import type { ProgramRun } from '../launch/program/run';
 import { hostFindings, slipTracer, unusedResults } from '../verdict/program';
 import type { KernelVerdict, Verdict } from '../verdict/verdict';
@@ -31,7 +31,14 @@ export function* withProgram(chosen: Analysis): Generator<void, Analysis> {
       added.length > 0
         ? report.kernels?.map(({ name, span, computes }) => ({ name, span, computes, verdict: 'wrong' as const }))
         : report.kernels;
-    return { ...analysis, report: { ...report, kernels, findings: [...report.findings, ...added].map(traced) } };
+    return {
+      ...analysis,
+      report: {
+        ...report,
+        kernels,
+        findings: [...report.findings.map((finding) => withLaunch(finding, analysis)), ...added].map(traced),
+      },
+    };
   });
   const doubt = doubtOf(run);
   const verdicts = [first, ...others]
@@ -45,6 +52,13 @@ export function* withProgram(chosen: Analysis): Generator<void, Analysis> {
     .toSorted((a, b) => GRAVEST_FIRST.indexOf(a.verdict) - GRAVEST_FIRST.indexOf(b.verdict));
   const kernels = verdicts.filter(({ name }, index) => verdicts.findIndex((other) => other.name === name) === index);
   return { ...first, others, report: { ...first.report, kernels, advice: [...first.report.advice, ...adviceOn(run)] } };
+}
+
+function withLaunch(finding: Finding, { prepared }: Analysis): Finding {
+  const launch = prepared?.chain?.facts.at(finding.place?.launch ?? -1);
+  return launch
+    ? { ...finding, related: [...finding.related, { span: launch.span, message: 'This is the launch.' }] }
+    : finding;
 }
 
 function doubtOf({ failure, small, chains }: ProgramRun): string | undefined {

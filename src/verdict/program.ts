@@ -173,7 +173,8 @@ export function* slipTracer(
 
 /** Who counts one size in cells often counts them all so. */
 function together(slips: readonly HostSlip[]): HostSlip[] {
-  return [...new Set(slips.map(({ remedy }) => remedy))].map((remedy) => slips.filter((slip) => slip.remedy === remedy))
+  return [...new Set(slips.map(({ remedy }) => remedy))]
+    .map((remedy) => slips.filter((slip) => slip.remedy === remedy))
     .filter((alike) => alike.length > 1 && new Set(alike.map(({ edits }) => edits[0].start)).size === alike.length)
     .map((alike) => ({ ...alike[0], edits: alike.flatMap(({ edits }) => edits) }));
 }

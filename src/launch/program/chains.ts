@@ -16,8 +16,6 @@ export interface ProgramChain {
 }
 
 export interface BufferSource {
-  readonly allocatedAt: Span;
-  readonly storedAt?: Span;
   /** The cells that the host used after the last launch to write them. */
   readonly used: ReadonlyMap<number, Span>;
 }
@@ -90,20 +88,22 @@ function chainFrom(chain: readonly ChainLink[]): ProgramChain {
   const sources = new Map<string, BufferSource>();
   const launches = chain.map(({ played: { launch, views }, lives }) => {
     for (const [index, life] of lives.entries()) {
-      const { memory, offset, seenAs, storedAt } = life.first;
+      const { memory, offset, seenAs } = life.first;
       if (!names.has(life)) {
         const wish = seenAs.symbol ? seenAs.name : memory.name || seenAs.name;
         let name = wish;
         for (let count = 2; buffers.has(name); count++) name = `${wish}_${count}`;
         names.set(life, name);
-        buffers.set(name, bufferFrom(life.first));
-        sources.set(name, { allocatedAt: memory.span, storedAt, used: new Map() });
+        // What an earlier chain left in an output is no part of this one.
+        const isRead = chain.some((link) => link.played.views[link.lives.indexOf(life)]?.isRead);
+        buffers.set(name, bufferFrom(isRead ? life.first : { ...life.first, before: new Uint8Array() }));
+        sources.set(name, { used: new Map() });
       }
       const [name, { used }] = [names.get(life) as string, views[index]];
       const cells = [...(used ?? [])].map(
         ([at, span]) => [Math.floor((at - offset) / seenAs.element.size), span] as const,
       );
-      if (used) sources.set(name, { allocatedAt: memory.span, storedAt, used: new Map(cells) });
+      if (used) sources.set(name, { used: new Map(cells) });
     }
     const args = launch.args.map((each) =>
       'buffer' in each ? { buffer: names.get(lives[Number(each.buffer)]) as string } : each,

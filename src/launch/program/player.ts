@@ -25,7 +25,7 @@ export interface ViewUse extends MemoryView {
   /** Its contents before the launch, up to the last byte that had a value. */
   readonly before: Uint8Array;
   readonly stores: number;
-  readonly storedAt?: Span;
+
   readonly isRead: boolean;
   /** If it was written: the offsets in its memory that the host went on to use. */
   readonly used?: ReadonlyMap<number, Span>;
@@ -83,7 +83,7 @@ export class Player implements LentDevice {
         ...view,
         before: effect.views[index].before,
         stores: memory.stores,
-        storedAt: memory.storedAt,
+
         isRead,
       };
       if (!isWritten) return use;

@@ -6,7 +6,7 @@ import type { HostRun, SizeLiteral } from '../../languages/host-program';
 /** A program up to this size is run as it is. */
 export const LARGEST_AS_WRITTEN = 70_000;
 /** Shrinking gives up something that matters only to get down to this. */
-const LARGEST = 140_000;
+const LARGEST = 33_000;
 /** It goes no further than this, though it could. */
 const SMALL_ENOUGH = 5000;
 const MOST_LITERALS = 8;
@@ -145,7 +145,11 @@ export function shrunk(sketcher: Sketcher, source: string, full: HostRun): strin
     )
       return undefined;
     const passes = Number(run.launches.length !== full.launches.length);
-    const loss = sizes.reduce((sum, small, index) => sum + lossBetween(large[index], small), passes);
+    const losses = sizes.map((small, index) => lossBetween(large[index], small));
+    // A launch that is small as it is written is also judged so.
+    const counts = (loss: number, index: number): boolean =>
+      loss === Infinity || extentOf([large[index]]) > LARGEST_AS_WRITTEN;
+    const loss = losses.filter(counts).reduce((a, b) => a + b, passes);
     return loss < Infinity ? { ...text, sizes, loss } : undefined;
   }
 
@@ -164,5 +168,5 @@ export function shrunk(sketcher: Sketcher, source: string, full: HostRun): strin
     if (!best || (best.loss > lost && extentOf(current.sizes) <= LARGEST)) break;
     [current, lost] = [best, best.loss];
   }
-  return extentOf(current.sizes) <= LARGEST ? current.source : undefined;
+  return extentOf(current.sizes) <= LARGEST_AS_WRITTEN ? current.source : undefined;
 }

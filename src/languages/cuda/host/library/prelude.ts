@@ -46,7 +46,6 @@ template <class T> struct vector {
   void operator=(const vector &other) { assign(other.__cells, other.__cells + other.__count); }
   void assign(T *first, T *last) { __cells = 0; __count = __room = 0; reserve(last - first); __count = __room; __copy(__cells, first, __count); }
   void assign(size_t n, T value) { __count = 0; resize(n, value); }
-  void assign_list(auto items) { for (T item : items) push_back(item); }
   void reserve(size_t n) {
     if (n <= __room) return;
     T *moved = (T *)__allocate(n * sizeof(T), this);

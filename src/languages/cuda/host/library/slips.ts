@@ -1,5 +1,6 @@
 /** The common mistakes of host code, seen in how its numbers were made. */
 import { type Span, spellingOf } from '../../../../base/diagnostic';
+import { isFloat } from '../../../../base/scalar';
 import type { HostMachine } from '../run/machine';
 import { bytesOf, type HostPointer, type HostScalar, numberOf, type RunValue, spelledType } from '../run/values';
 
@@ -92,7 +93,12 @@ export function suspectRounding(machine: HostMachine, blocks: RunValue): void {
     const node = from?.node;
     if (node?.kind !== 'binary' || node.operator !== '/' || !from) continue;
     const [whole, part] = from.operands.map(numberOf);
-    if (whole % part === 0 || isRoundedUp(from.operands[0], part)) continue;
+    if (
+      whole % part === 0 ||
+      from.operands.some(({ scalar }) => isFloat(scalar)) ||
+      isRoundedUp(from.operands[0], part)
+    )
+      continue;
     const [span, left, right] = node.operatorSpan.macro?.spelling
       ? text.around(node.operatorSpan.macro.spelling)
       : [node.span, text.of(node.left.span), text.of(node.right.span)];

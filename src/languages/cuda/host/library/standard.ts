@@ -54,11 +54,14 @@ function known(native: Native): Native {
   return (machine, args, call) => firstUnknown(args) ?? native(machine, args, call);
 }
 
-function maths(compute: Maths, isSingle: boolean): Native {
+function maths(name: string, isSingle: boolean): Native {
+  const [compute, rounds] = [MATHS[name], name === 'ceil' || name === 'floor'];
   return known((_, args) => {
     const scalar =
       isSingle || args.every((each) => each.kind === 'number' && each.scalar === 'float') ? 'float' : 'double';
-    return number(scalar, compute(numberOf(args[0]), numberOf(args[1])));
+    const result = number(scalar, compute(numberOf(args[0]), numberOf(args[1])));
+    // Rounding a grid leaves it made of the same numbers.
+    return rounds && args[0]?.kind === 'number' ? { ...result, from: args[0].from } : result;
   });
 }
 
@@ -138,9 +141,9 @@ export function standardLibrary(): Record<string, Native> {
   const next: Native = () => number('int', random.next().value);
   return {
     ...Object.fromEntries(
-      Object.entries(MATHS).flatMap(([name, compute]) => [
-        [name, maths(compute, false)],
-        [`${name}f`, maths(compute, true)],
+      Object.keys(MATHS).flatMap((name) => [
+        [name, maths(name, false)],
+        [`${name}f`, maths(name, true)],
       ]),
     ),
     isnan: known((_, [x]) => number('bool', Number(Number.isNaN(numberOf(x))))),

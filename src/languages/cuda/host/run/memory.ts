@@ -23,7 +23,7 @@ const SMALL = 1024;
 
 export class HostBlock implements DeviceMemory {
   stores = 0;
-  storedAt?: Span;
+
   /** The one value of a plain variable, until something needs its bytes. */
   whole?: RunValue;
   /** By offset, the values that bytes cannot hold. */
@@ -156,7 +156,7 @@ function useResult(machine: HostMachine, { block, offset, type }: HostPlace, fou
 export function store(machine: HostMachine, place: HostPlace, value: RunValue): void {
   const { block, offset, type } = place;
   block.stores++;
-  block.storedAt = machine.at;
+
   if (value.kind === 'pointer' && value.block?.name === '') value.block.name = block.name;
   if (Number.isNaN(offset)) return void block.forget(machine.unknown('An index is not known.'));
   reach(machine, place, 'writes');
@@ -203,7 +203,7 @@ function reach(machine: HostMachine, { block, offset, type }: HostPlace, verb: '
 export function copyBytes(machine: HostMachine, to: HostPointer, from: HostPointer, count: number): void {
   const [target, source] = [to.block, from.block];
   if (!target || !source) throw new ProgramEnd({ span: machine.at, reason: 'It copies through a null pointer.' });
-  [target.stores, target.storedAt] = [target.stores + 1, machine.at];
+  target.stores++;
   const isPlaced = !Number.isNaN(to.offset + from.offset + count);
   const unknown =
     machine.doubtAbout(target) ??
@@ -225,7 +225,7 @@ export function copyBytes(machine: HostMachine, to: HostPointer, from: HostPoint
 
 export function fillBytes(machine: HostMachine, { block, offset }: HostPointer, byte: number, count: number): void {
   if (!block) return;
-  [block.stores, block.storedAt] = [block.stores + 1, machine.at];
+  block.stores++;
   const unknown = Number.isNaN(offset + byte + count)
     ? machine.unknown('The size of a fill is not known.')
     : machine.doubtAbout(block);

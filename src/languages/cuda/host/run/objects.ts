@@ -184,9 +184,9 @@ function construct(machine: HostMachine, place: HostPlace, type: HostRecord, val
       copyBytes(machine, addressOf(place), addressOf(first), type.size);
     return;
   }
-  const takesList = value?.kind === 'list' && !value.isCall && args.length > 0 && type.scope.own('assign_list');
+  const takesList = value?.kind === 'list' && !value.isCall && args.length > 0 && type.scope.own('push_back');
   if (callMethod(machine, place, CONSTRUCTOR, takesList ? [] : args)) {
-    if (takesList) callMethod(machine, place, 'assign_list', [value]);
+    if (takesList) for (const item of args) callMethod(machine, place, 'push_back', [item]);
     return;
   }
   if (value && value.kind !== 'list') {
