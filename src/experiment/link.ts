@@ -1,12 +1,18 @@
 import * as v from 'valibot';
 import { UserError } from '../base/diagnostic';
 import { enforceLimit, LIMITS } from '../base/limits';
+import { LANGUAGE_IDS, type LanguageId } from '../languages/language';
 import { fieldOf } from '../launch/schema';
 import { type Experiment, FORMAT_VERSIONS, formatVersionOf, type View, withoutGuess } from './experiment';
 import { restored, shortened } from './link-guess';
 import { linkedExperimentSchema } from './schema';
 
-export interface LessonName {
+/** Which lessons are meant: without a word, the built-in ones, each in its own language. */
+export interface CourseName {
+  readonly language?: LanguageId;
+}
+
+export interface LessonName extends CourseName {
   readonly name: string;
   readonly variant?: string;
 }
@@ -36,6 +42,7 @@ export async function writeLink({ experiment, lesson, view = {}, compare }: Link
     v: packed && formatVersionOf(data.experiment, data.compare),
     lesson: lesson?.name,
     variant: lesson?.variant,
+    language: (lesson ?? compare?.lesson)?.language,
     compare: compare?.lesson?.name,
     'compare-variant': compare?.lesson?.variant,
     launch: view.launch || undefined,
@@ -53,8 +60,10 @@ export async function readLink(fragment: string): Promise<Link | undefined> {
   if (Number(parameters.get('v')) > Math.max(...FORMAT_VERSIONS))
     throw new UserError('This link was made by a newer version of Stridewise. Reload the page to update it.');
   const data = parameters.has('v') || parameters.has('data') ? await unpack(parameters.get('data') ?? '') : {};
-  const subject = subjectOf(data.experiment, parameters.get('lesson'), parameters.get('variant'));
-  const compare = subjectOf(data.compare, parameters.get('compare'), parameters.get('compare-variant'));
+  const language = LANGUAGE_IDS.find((id) => id === parameters.get('language'));
+  const within = language ? { language } : {};
+  const subject = subjectOf(data.experiment, parameters.get('lesson'), parameters.get('variant'), within);
+  const compare = subjectOf(data.compare, parameters.get('compare'), parameters.get('compare-variant'), within);
   return subject && { ...subject, view: viewOf(parameters), ...(compare && { compare }) };
 }
 
@@ -66,9 +75,10 @@ function subjectOf(
   experiment: Experiment | undefined,
   name: string | null,
   variant: string | null,
+  within: CourseName,
 ): LinkSubject | undefined {
   if (!name) return experiment && { experiment };
-  const lesson = variant ? { name, variant } : { name };
+  const lesson = { name, ...(variant && { variant }), ...within };
   return experiment ? { experiment, lesson } : { lesson };
 }
 

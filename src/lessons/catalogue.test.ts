@@ -9,8 +9,8 @@ import { drawPicture } from '../picture/draw';
 import type { Report } from '../report/report';
 import { testSession } from '../testing/node-gpu';
 import { stress } from '../verdict/stress/stress';
-import { findLesson, LESSONS, nameOf, solutionOf, variantOf } from './catalogue';
-import type { Expectation } from './lesson';
+import { courseOf, findLesson, LESSONS, nameOf, solutionOf, variantOf } from './catalogue';
+import type { Expectation } from './format';
 import { STEP_LABEL, textOf } from './text';
 
 /** Links to these are on slides. Add to the list, and never take from it or change a lesson's first variant. */
@@ -69,7 +69,11 @@ function answer(name: string, source: string) {
   return next.value;
 }
 
-describe.each(LESSONS)('$name', (lesson) => {
+const TRANSLATED = LESSONS.flatMap(({ languages }, at) =>
+  languages.slice(1).map((language) => courseOf({ language }).lessons[at]),
+);
+
+describe.each([...LESSONS, ...TRANSLATED])('$name $within.language', (lesson) => {
   test.each(lesson.variants)('$name gives what it says, on both engines', async ({ experiment, expect: expected }) => {
     const { findings = [], result, buffers, costs } = expected;
     expect(experiment).toEqual(expect.schemaMatching(experimentSchema));
@@ -87,7 +91,7 @@ describe.each(LESSONS)('$name', (lesson) => {
   });
 
   test('has a text whose links all lead somewhere', async () => {
-    const fragments = [...textOf(lesson.name).matchAll(/href="(#.*?)"/g)].map(([, href]) => href);
+    const fragments = [...textOf(lesson).matchAll(/href="(#.*?)"/g)].map(([, href]) => href.replaceAll('&amp;', '&'));
     expect(fragments.join()).toContain(`${STEP_LABEL}=`);
     for (const fragment of fragments) {
       const link = await readLink(fragment);
@@ -103,7 +107,7 @@ describe.each(LESSONS)('$name', (lesson) => {
 });
 
 describe('exercises', () => {
-  const exercises = LESSONS.filter(({ chapter }) => chapter === 'exercises');
+  const exercises = LESSONS.filter(({ exercise }) => exercise);
   const solved = (name: string) => variantOf({ name, variant: 'solution' }).experiment.source;
 
   test.each(exercises)('$name fails with its hole, and passes with its solution', ({ name, variants: [hole] }) => {

@@ -1,29 +1,31 @@
 import { UserError } from '../base/diagnostic';
 import type { Experiment } from '../experiment/experiment';
-import type { LessonName } from '../experiment/link';
-import { CHAPTERS, type Lesson, type LessonFile, type Variant } from './lesson';
+import type { CourseName, LessonName } from '../experiment/link';
+import { BUILT_IN_COURSE, BUILT_IN_LESSONS } from './built-in';
+import type { CourseFile, LessonFile } from './format';
+import { type Course, type Lesson, lessonOf, type Variant } from './lesson';
 
-const FILES = import.meta.glob<LessonFile>('./*/lesson.json', { eager: true, import: 'default' });
-const SOURCES = import.meta.glob<string>('./*/*.cl', { eager: true, query: '?raw', import: 'default' });
+const courses = new Map<string, Course>();
 
-/** In teaching order. */
-export const LESSONS: readonly Lesson[] = Object.keys(CHAPTERS).flatMap((chapter) =>
-  Object.entries(FILES)
-    .filter(([, file]) => file.chapter === chapter)
-    .map(([path, file]) => lessonOf(path.split('/')[1], file))
-    .sort((a, b) => a.order - b.order),
-);
-
-function lessonOf(name: string, { experiment: shared, variants, ...about }: LessonFile): Lesson {
-  return {
-    ...about,
-    name,
-    variants: variants.map(({ file, experiment, ...variant }) => ({
-      ...variant,
-      experiment: { source: SOURCES[`./${name}/${file}`], title: about.title, ...shared, ...experiment },
-    })),
-  };
+export function courseOf({ language }: CourseName = {}): Course {
+  const key = language ?? '';
+  const course = courses.get(key) ?? read(BUILT_IN_COURSE, language ? { language } : {});
+  courses.set(key, course);
+  return course;
 }
+
+function read(file: CourseFile, within: CourseName): Course {
+  const chapters = file.chapters.map(({ title, lessons }) => ({
+    title,
+    lessons: lessons.map((each) =>
+      lessonOf(typeof each === 'string' ? (BUILT_IN_LESSONS.get(each) as LessonFile) : each, within),
+    ),
+  }));
+  return { title: file.title, chapters, lessons: chapters.flatMap(({ lessons }) => lessons) };
+}
+
+/** The built-in ones, in teaching order. */
+export const LESSONS: readonly Lesson[] = courseOf().lessons;
 
 export interface LessonChoice {
   readonly lesson: Lesson;
@@ -31,7 +33,7 @@ export interface LessonChoice {
 }
 
 export function findLesson(wanted: LessonName): LessonChoice | undefined {
-  const lesson = LESSONS.find(({ name }) => name === wanted.name);
+  const lesson = courseOf(wanted).lessons.find(({ name }) => name === wanted.name);
   const variant = lesson?.variants.find(({ name }) => name === (wanted.variant ?? name));
   return lesson && variant && { lesson, variant };
 }
@@ -50,11 +52,11 @@ export function variantOf(wanted: LessonName): Variant {
 
 /** The shortest name that a link can give it. */
 export function nameOf({ lesson, variant }: LessonChoice): LessonName {
-  return variant === lesson.variants[0] ? { name: lesson.name } : { name: lesson.name, variant: variant.name };
+  return { name: lesson.name, ...(variant !== lesson.variants[0] && { variant: variant.name }), ...lesson.within };
 }
 
 /** An answer to an exercise must take every launch that this takes. Undefined for any other lesson. */
-export function solutionOf({ name }: LessonName): Experiment | undefined {
-  const lesson = findLesson({ name })?.lesson;
-  return lesson?.chapter === 'exercises' ? lesson.variants[1].experiment : undefined;
+export function solutionOf(wanted: LessonName): Experiment | undefined {
+  const lesson = findLesson(wanted)?.lesson;
+  return lesson?.exercise ? lesson.variants[1].experiment : undefined;
 }

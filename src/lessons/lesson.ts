@@ -1,49 +1,77 @@
+/** A course as it is read, in one language, with its files put in their places. */
 import type { Experiment } from '../experiment/experiment';
-import type { FindingKind } from '../findings/finding';
-import type { Costs } from '../picture/picture';
+import type { CourseName } from '../experiment/link';
+import { LANGUAGE_IDS, type LanguageId } from '../languages/language';
+import { languageIdOf, sourceOfFile } from '../languages/tell';
+import type { Host } from '../launch/host';
+import type { Demands, Expectation, LessonFile, VariantFile } from './format';
 
-/** In teaching order, each with its heading. */
-export const CHAPTERS = { tree: 'The tree', mistakes: 'Classic mistakes', exercises: 'Exercises' } as const;
-
-type LessonSettings = Omit<Experiment, 'source' | 'title'>;
-
-/** A folder's `lesson.json`. docs/teaching.md specifies it. */
-export interface LessonFile {
+export interface Course {
   readonly title: string;
-  readonly summary: string;
-  readonly chapter: keyof typeof CHAPTERS;
-  readonly order: number;
-  readonly experiment?: LessonSettings;
-  /** The lesson opens on the first. An exercise has its hole and then its solution. */
-  readonly variants: readonly VariantFile[];
+  readonly chapters: readonly { readonly title: string; readonly lessons: readonly Lesson[] }[];
+  /** In teaching order. */
+  readonly lessons: readonly Lesson[];
 }
 
-interface VariantFile {
+export interface Lesson {
   readonly name: string;
-  readonly label: string;
-  readonly file: string;
-  /** Laid over the lesson's. */
-  readonly experiment?: LessonSettings;
-  readonly showsCosts?: boolean;
-  readonly expect: Expectation;
-}
-
-/** What a run must give, and so what the text may claim. */
-export interface Expectation {
-  /** None, unless they are listed. */
-  readonly findings?: readonly FindingKind[];
-  /** The answer that the check sees. */
-  readonly result?: string;
-  readonly buffers?: Readonly<Record<string, readonly number[]>>;
-  /** Of the first group. */
-  readonly costs?: Partial<Costs>;
-}
-
-export interface Lesson extends Omit<LessonFile, 'experiment' | 'variants'> {
-  readonly name: string;
+  readonly title: string;
+  readonly summary?: string;
+  /** Markdown, which may be a stranger's. */
+  readonly text: string;
+  /** What a link says to reach the lessons around it. */
+  readonly within: CourseName;
+  /** Those that it can be read in. The first is its own. */
+  readonly languages: readonly LanguageId[];
+  readonly exercise?: Demands;
   readonly variants: readonly Variant[];
 }
 
-export interface Variant extends Omit<VariantFile, 'file' | 'experiment'> {
+export interface Variant extends Pick<VariantFile, 'name' | 'label' | 'showsCosts'> {
   readonly experiment: Experiment;
+  readonly expect: Expectation;
+}
+
+/** A lesson that lacks a variant in the language that is asked for stays in its own. */
+export function lessonOf(file: LessonFile, within: CourseName): Lesson {
+  const { name, title, summary, exercise, files, variants } = file;
+  const own = languageIdOf(sourceOfFile(variants[0].file, files[variants[0].file]));
+  const others = LANGUAGE_IDS.filter((id) => id !== own && variants.every((variant) => variant[id]));
+  const language = others.find((id) => id === within.language);
+  return {
+    name,
+    title,
+    summary,
+    text: files[(language && file[language]?.text) ?? file.text ?? 'lesson.md'] ?? '',
+    within,
+    languages: [own, ...others],
+    exercise,
+    variants: variants.map((variant) => variantIn(file, variant, language)),
+  };
+}
+
+function variantIn(lesson: LessonFile, variant: VariantFile, language?: LanguageId): Variant {
+  const translated = language && variant[language];
+  const { file } = translated ?? variant;
+  const settings = { ...lesson.experiment, ...variant.experiment };
+  const experiment = {
+    ...sourceOfFile(file, lesson.files[file]),
+    title: lesson.title,
+    ...(lesson.reference && { reference: lesson.files[lesson.reference] }),
+    ...settings,
+    ...(language === 'cuda' && settings.host && { host: withSharedBytes(settings.host) }),
+    ...(language && lesson[language]?.experiment),
+    ...translated?.experiment,
+  };
+  const { name, label, showsCosts } = variant;
+  return { name, label, showsCosts, experiment, expect: translated?.expect ?? variant.expect ?? {} };
+}
+
+/** What OpenCL passes as `__local` arguments, CUDA gives to the launch. */
+export function withSharedBytes(host: Host): Host {
+  const launches = host.launches.map((launch) => {
+    const sharedBytes = launch.args.reduce((sum, arg) => sum + ('localBytes' in arg ? arg.localBytes : 0), 0);
+    return sharedBytes ? { ...launch, sharedBytes, args: launch.args.filter((arg) => !('localBytes' in arg)) } : launch;
+  });
+  return { ...host, launches };
 }

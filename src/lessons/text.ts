@@ -1,17 +1,17 @@
 import { marked } from 'marked';
-
-const TEXTS = import.meta.glob<string>('./*/lesson.md', { eager: true, query: '?raw', import: 'default' });
+import type { Lesson } from './lesson';
 
 /** The parameter that a lesson's link may have beyond those of any link: the label of the step to go to. */
 export const STEP_LABEL = 'at';
 
 /** A lesson's text as HTML, in which a link that names no lesson leads into this one. */
-export function textOf(name: string): string {
-  return marked.parse(TEXTS[`./${name}/lesson.md`], {
+export function textOf({ name, text, within }: Lesson): string {
+  return marked.parse(text, {
     async: false,
     walkTokens(token): void {
-      if (token.type === 'link' && /^#(?!lesson=)/.test(token.href))
-        token.href = `#lesson=${name}&${token.href.slice(1)}`;
+      if (token.type !== 'link' || !token.href.startsWith('#')) return;
+      const given = Object.fromEntries(new URLSearchParams(token.href.slice(1)));
+      token.href = `#${new URLSearchParams({ lesson: name, ...within, ...given })}`;
     },
   });
 }

@@ -15,8 +15,8 @@ export function labelOf({ lesson, variant }: LessonChoice): string {
 }
 
 /** Exercises are left out, as their solutions would be among them. */
-export const RIVALS: readonly LessonChoice[] = LESSONS.filter(({ chapter }) => chapter !== 'exercises').flatMap(
-  (lesson) => lesson.variants.map((variant) => ({ lesson, variant })),
+export const RIVALS: readonly LessonChoice[] = LESSONS.filter(({ exercise }) => !exercise).flatMap((lesson) =>
+  lesson.variants.map((variant) => ({ lesson, variant })),
 );
 
 /** A rung meets the one below it, a mistake its mending, and any other kernel a copy of itself to edit away from. */
@@ -27,8 +27,8 @@ export async function compareWithNearest(): Promise<void> {
 }
 
 function nearestTo({ lesson, variant }: LessonChoice): LessonChoice | undefined {
-  if (lesson.chapter === 'exercises') return undefined;
-  if (lesson.chapter === 'mistakes') return nextVariantOf({ lesson, variant });
+  if (lesson.exercise) return undefined;
+  if (lesson.variants[0].name === 'broken') return nextVariantOf({ lesson, variant });
   const rung = neighbourOf(lesson, -1) ?? neighbourOf(lesson, 1);
   return rung && { lesson: rung, variant: rung.variants.find(({ name }) => name === variant.name) ?? rung.variants[0] };
 }

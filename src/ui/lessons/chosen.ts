@@ -1,5 +1,5 @@
 import { computed } from '@preact/signals';
-import { findLesson, LESSONS, type LessonChoice, nameOf } from '../../lessons/catalogue';
+import { courseOf, findLesson, type LessonChoice, nameOf } from '../../lessons/catalogue';
 import type { Lesson } from '../../lessons/lesson';
 import { navigate, resolve } from '../state/address';
 import { lesson, rival } from '../state/work';
@@ -9,7 +9,7 @@ export const chosen = computed(() => lesson.value && findLesson(lesson.value));
 
 /** The user is at an exercise, and not looking at its solution. */
 export const isAnswering = computed(
-  () => chosen.value?.lesson.chapter === 'exercises' && chosen.value.variant === chosen.value.lesson.variants[0],
+  () => chosen.value?.lesson.exercise !== undefined && chosen.value.variant === chosen.value.lesson.variants[0],
 );
 
 export async function choose(choice: LessonChoice): Promise<void> {
@@ -22,9 +22,7 @@ export async function switchTo(choice: LessonChoice): Promise<void> {
   const other = rival.value;
   const theirs = other?.lesson && !other.experiment ? findLesson(other.lesson) : undefined;
   const following =
-    theirs?.lesson === choice.lesson
-      ? from
-      : theirs && findLesson({ name: theirs.lesson.name, variant: choice.variant.name });
+    theirs?.lesson === choice.lesson ? from : theirs && findLesson({ ...nameOf(theirs), variant: choice.variant.name });
   const compare = following ? { lesson: nameOf(following) } : other;
   await navigate({ ...(await resolve({ lesson: nameOf(choice) })), compare });
 }
@@ -36,9 +34,10 @@ export function nextVariantOf({ lesson, variant }: LessonChoice): LessonChoice {
 }
 
 export function neighbourOf(from: Lesson, distance: 1 | -1): Lesson | undefined {
-  return LESSONS[LESSONS.indexOf(from) + distance];
+  const { lessons } = courseOf(from.within);
+  return lessons[lessons.indexOf(from) + distance];
 }
 
-export function linkTo({ name }: Lesson): string {
-  return `#lesson=${name}`;
+export function linkTo({ name, within }: Lesson): string {
+  return `#${new URLSearchParams({ lesson: name, ...within })}`;
 }

@@ -1,6 +1,5 @@
 import type { JSX } from 'preact';
-import { LESSONS } from '../../lessons/catalogue';
-import { CHAPTERS } from '../../lessons/lesson';
+import { courseOf } from '../../lessons/catalogue';
 import { chosen, linkTo } from './chosen';
 import './contents.css';
 
@@ -8,11 +7,11 @@ import './contents.css';
 export function Contents({ onChoose }: { onChoose?: () => void }): JSX.Element {
   return (
     <div class="lesson-contents">
-      {Object.entries(CHAPTERS).map(([chapter, heading]) => (
-        <div key={chapter}>
-          <h2>{heading}</h2>
-          <ol aria-label={heading}>
-            {LESSONS.filter((lesson) => lesson.chapter === chapter).map((lesson) => (
+      {courseOf(chosen.value?.lesson.within).chapters.map(({ title, lessons }) => (
+        <div key={title}>
+          <h2>{title}</h2>
+          <ol aria-label={title}>
+            {lessons.map((lesson) => (
               <li key={lesson.name}>
                 <a href={linkTo(lesson)} aria-current={lesson === chosen.value?.lesson} onClick={onChoose}>
                   <span>{lesson.title}</span> <small>{lesson.summary}</small>

@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { useEffect, useMemo, useRef } from 'preact/hooks';
-import { LESSONS, type LessonChoice } from '../../lessons/catalogue';
-import { CHAPTERS, type Lesson } from '../../lessons/lesson';
+import { courseOf, type LessonChoice } from '../../lessons/catalogue';
+import type { Lesson } from '../../lessons/lesson';
 import { textOf } from '../../lessons/text';
 import { subject } from '../state/work';
 import { keepFocusNear } from '../widgets/keep-focus';
@@ -34,8 +34,8 @@ function Invitation(): JSX.Element {
 function Page(choice: LessonChoice): JSX.Element {
   const { lesson } = choice;
   const page = useRef<HTMLElement>(null);
-  const html = useMemo(() => textOf(lesson.name), [lesson]);
-  const chapter = LESSONS.filter((other) => other.chapter === lesson.chapter);
+  const html = useMemo(() => textOf(lesson), [lesson]);
+  const chapter = courseOf(lesson.within).chapters.find(({ lessons }) => lessons.includes(lesson));
   useEffect(() => {
     const panel = page.current?.parentElement;
     panel?.scrollTo(0, 0);
@@ -46,7 +46,7 @@ function Page(choice: LessonChoice): JSX.Element {
   return (
     <article ref={page}>
       <p class="hint">
-        {CHAPTERS[lesson.chapter]} · {chapter.indexOf(lesson) + 1} of {chapter.length}
+        {chapter && `${chapter.title} · ${chapter.lessons.indexOf(lesson) + 1} of ${chapter.lessons.length}`}
       </p>
       <h2>{lesson.title}</h2>
       <div class="lesson-text" dangerouslySetInnerHTML={{ __html: html }} />
