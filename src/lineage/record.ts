@@ -62,7 +62,7 @@ export function recordLineage(options: LineageOptions = {}): Lineage {
   };
 }
 
-function isFromMemory(origin: Origin): boolean {
+export function isFromMemory(origin: Origin): boolean {
   return origin.kind === 'written' ? origin.fromMemory || origin.address !== undefined : !('variable' in origin);
 }
 

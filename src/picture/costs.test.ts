@@ -42,3 +42,33 @@ test('costs do not depend on the lockstep width', () => {
   const costsAt = (width) => drawBody(STRIDED, { size: 64, lockstep: { width, reversed: true } }).costs;
   expect(costsAt(4)).toEqual(costsAt('group'));
 });
+
+const HILLIS_STEELE = `${LOAD} for (int s = 1; s < 16; s *= 2) {
+  int left = id >= s ? tile[id - s] : 0; ${BARRIER} if (id >= s) tile[id] += left; ${BARRIER} } out[at] = tile[id];`;
+
+test.each([
+  ['a tree', SUM, 15, 4],
+  ['a loop', 'if (id == 0) { int sum = 0; for (int i = 0; i < n; i++) sum += in[i]; out[0] = sum; }', 15, 15],
+  ['a scan by doubling', HILLIS_STEELE, 49, 4],
+  ['a built-in fold', 'out[at] = work_group_reduce_add(in[at]);', 15, 4],
+  ['a built-in scan', 'out[at] = work_group_scan_inclusive_add(in[at]);', 15, 4],
+  ['atomics on one cell', 'atomic_add(out, in[at]);', 16, 16],
+  ['a copy with arithmetic on its index', 'out[at] = in[(at + 1) % n];', 0, 0],
+])('work and depth of %s over 16 inputs', (_, body, additions, depth) => {
+  expect(drawBody(body, { size: 16 }).costs).toMatchObject({ additions, depth });
+});
+
+test.each([
+  ['one cell', 'atomic_inc(out);', 8, 0],
+  ['a cell each', 'atomic_inc(&out[at]);', 1, 0],
+  ['one cell in two rows', `atomic_inc(out); ${BARRIER} atomic_inc(out);`, 16, 0],
+  ['bins', 'atomic_inc(&out[in[at] % 2]);', 5, 0],
+  [
+    'private bins',
+    `${LOAD} atomic_inc(&tile[in[at] % 2]); ${BARRIER} if (id < 2) atomic_add(&out[id], tile[id]);`,
+    1,
+    5,
+  ],
+])('the queues of atomics on %s', (_, body, globalQueue, localQueue) => {
+  expect(drawBody(body).costs).toMatchObject({ globalQueue, localQueue });
+});

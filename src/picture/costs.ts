@@ -1,4 +1,6 @@
 /** What a stretch of a group's run would cost on a GPU like the one that `COST_MODEL` describes. */
+import type { Space } from '../ir/ir';
+import { additionsIn, depthOf } from './additions';
 import { COST_MODEL, type Costs } from './picture';
 import type { Event } from './trace';
 
@@ -17,17 +19,41 @@ export function costsOf(events: readonly Event[], active: number): Costs {
     if (local) bankConflicts += extraTurns(units);
     else transactions += units.size;
   }
-  return { active, divergentWarps: new Set(events.flatMap(splitWarps)).size, bankConflicts, transactions };
+  return {
+    active,
+    divergentWarps: new Set(events.flatMap(splitWarps)).size,
+    bankConflicts,
+    transactions,
+    additions: additionsIn(events),
+    depth: depthOf(events),
+    ...queuesOf(events),
+  };
 }
 
-export function totalOf(all: readonly Costs[]): Costs {
+/** A queue grows from row to row, so it is counted afresh from all the group's `events`. */
+export function totalOf(all: readonly Costs[], events: readonly Event[]): Costs {
   const sum = (key: keyof Costs): number => all.reduce((total, costs) => total + costs[key], 0);
   return {
     active: sum('active'),
     divergentWarps: sum('divergentWarps'),
     bankConflicts: sum('bankConflicts'),
     transactions: sum('transactions'),
+    additions: sum('additions'),
+    depth: Math.max(0, ...all.map(({ depth }) => depth)),
+    ...queuesOf(events),
   };
+}
+
+function queuesOf(events: readonly Event[]): Pick<Costs, 'globalQueue' | 'localQueue'> {
+  const atomics = events.flatMap(({ touches }) => touches.filter(({ kind }) => kind === 'atomic'));
+  const longestIn = (space: Space): number => {
+    const queues = new Map<string, number>();
+    for (const { address, offsets } of atomics.filter(({ address }) => address.memory.space === space))
+      for (const cell of offsets.map((offset) => `${address.memory.id} ${offset}`))
+        queues.set(cell, (queues.get(cell) ?? 0) + 1);
+    return [...queues.values()].reduce((most, length) => Math.max(most, length), 0);
+  };
+  return { globalQueue: longestIn('global'), localQueue: longestIn('local') };
 }
 
 function warpOf(lane: number): number {

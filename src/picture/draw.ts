@@ -67,7 +67,10 @@ export function drawPicture(workload: Workload, source: string, options: DrawOpt
     groupSize,
     rows,
     steps: { barrier, statement: statements.steps.length > 0 ? statements.steps : barrier },
-    costs: totalOf(rows.map(({ costs }) => costs)),
+    costs: totalOf(
+      rows.map(({ costs }) => costs),
+      events,
+    ),
     omissions,
     launches,
     valuesFrom: 'simulator',

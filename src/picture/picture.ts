@@ -140,6 +140,12 @@ export interface Costs {
   readonly divergentWarps: number;
   readonly bankConflicts: number;
   readonly transactions: number;
+  /** The work: operations that combine two values. `depth` is their longest chain since the group began. */
+  readonly additions: number;
+  readonly depth: number;
+  /** The most atomics that want one cell. */
+  readonly globalQueue: number;
+  readonly localQueue: number;
 }
 
 export const COST_MODEL = { lanes: 32, banks: 32, bankBytes: 4, segmentBytes: 128 } as const;

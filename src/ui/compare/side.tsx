@@ -20,10 +20,13 @@ interface SideProps {
 }
 
 const TOTALS: readonly (readonly [keyof Costs, string])[] = [
+  ['additions', 'additions'],
+  ['depth', 'depth'],
   ['active', 'active turns'],
   ['divergentWarps', 'divergent warps'],
   ['bankConflicts', 'bank conflicts'],
   ['transactions', 'global transactions'],
+  ['globalQueue', 'global queue'],
 ];
 
 /** One kernel of a comparison. */
@@ -33,6 +36,8 @@ export function Side({ name, runner, against, title, controls, children }: SideP
   // Groups that take different shares of the work have no winner.
   const isEven = report?.sizing?.length.value === against.latest.value?.report.sizing?.length.value;
   const theirs = isEven ? against.drawn.value?.picture.costs : undefined;
+  const hasAtomics = [runner, against].some(({ drawn }) => drawn.value?.picture.costs.globalQueue);
+  const totals = TOTALS.filter(([key]) => key !== 'globalQueue' || hasAtomics);
   const isStale = runner.hasErrors.value;
   const isPresenting = mode.value === 'present';
   const isTold = !isPresenting || isAtLastStep.value;
@@ -68,7 +73,7 @@ export function Side({ name, runner, against, title, controls, children }: SideP
       <div class="side-totals" data-told={isTold}>
         <dl inert={isStale}>
           {picture &&
-            TOTALS.map(([key, words]) => (
+            totals.map(([key, words]) => (
               <div key={key} data-total={key}>
                 <dt>{words}</dt>
                 <dd>

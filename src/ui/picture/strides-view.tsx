@@ -3,10 +3,9 @@ import { useMemo, useRef, useState } from 'preact/hooks';
 import type { Place } from '../../findings/finding';
 import { cellAt } from '../../picture/cells';
 import type { Granularity, Picture } from '../../picture/picture';
-import { count } from '../../picture/words';
 import { lazy } from '../widgets/lazy';
 import { Prose } from '../widgets/prose';
-import { COST_MODEL_SENTENCE } from './cost-model';
+import { COST_MODEL_SENTENCE, describeCosts } from './cost-model';
 import { type FigureLayout, layOut } from './layout';
 import './figure.css';
 import './picture.css';
@@ -150,15 +149,10 @@ export function StridesView(props: StridesViewProps): JSX.Element {
   );
 }
 
-function CostTotals({ picture: { terms, costs, rows, groupSize } }: { picture: Picture }): JSX.Element {
+function CostTotals({ picture }: { picture: Picture }): JSX.Element {
   return (
     <p class="picture-note" data-totals>
-      <strong>
-        This {terms.group}: {count(costs.divergentWarps, 'divergent warp')},{' '}
-        {count(costs.bankConflicts, 'bank conflict')}, {count(costs.transactions, 'global transaction')}, {costs.active}{' '}
-        of {rows.length * groupSize} turns active.
-      </strong>{' '}
-      <span class="cost-model">{COST_MODEL_SENTENCE}</span>
+      <strong>{describeCosts(picture)}</strong> <span class="cost-model">{COST_MODEL_SENTENCE}</span>
     </p>
   );
 }
