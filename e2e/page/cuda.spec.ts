@@ -47,3 +47,13 @@ test('the language and the shared bytes can be set @no-gpu', async ({ app, page 
   await expect(app.errors).toContainText('is CUDA');
   await expect.poll(async () => (await app.link())?.experiment?.language).toBe('opencl');
 });
+
+test("a slip in a program's host code is mended there, and what it prints follows", async ({ app, page }) => {
+  const source = readFileSync(new URL('../pastes/cuda-course/ceil-of-an-integer-division.cu', import.meta.url), 'utf8');
+  await app.open({ source });
+  await expect(app.findings).toContainText('The grid is rounded down: 1000 / 64 gives 15');
+  await expect(page.locator('.printed-line')).toHaveText('460320');
+  await app.press('Fix: round the grid up');
+  await expect(app.findings).toHaveCount(0);
+  await expect(page.locator('.printed-line')).toHaveText('499500');
+});

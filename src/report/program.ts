@@ -51,7 +51,11 @@ export function* withProgram(chosen: Analysis): Generator<void, Analysis> {
     )
     .toSorted((a, b) => GRAVEST_FIRST.indexOf(a.verdict) - GRAVEST_FIRST.indexOf(b.verdict));
   const kernels = verdicts.filter(({ name }, index) => verdicts.findIndex((other) => other.name === name) === index);
-  return { ...first, others, report: { ...first.report, kernels, advice: [...first.report.advice, ...adviceOn(run)] } };
+  return {
+    ...first,
+    others,
+    report: { ...first.report, kernels, advice: [...first.report.advice, ...adviceOn(run), ...adviceOnSize(run)] },
+  };
 }
 
 function withLaunch(finding: Finding, { prepared }: Analysis): Finding {
@@ -68,6 +72,12 @@ function doubtOf({ failure, small, chains }: ProgramRun): string | undefined {
   return failure && !small && chains.length > 0
     ? `No fault was seen, but the program does not end well. ${failure.reason}`
     : undefined;
+}
+
+function adviceOnSize({ small, printed, launches }: ProgramRun): Advice[] {
+  if (!small || !printed) return [];
+  const message = `What is printed comes from a run on ${small.length.toLocaleString('en')} cells, and not on ${small.fullLength.toLocaleString('en')}.`;
+  return [{ span: launches[0].span, message }];
 }
 
 function adviceOn({ obstacle, gap, chains, faults, launches }: ProgramRun): Advice[] {

@@ -104,6 +104,7 @@ export function readHostProgram(source: string, defines: Defines = {}, headers?:
     try {
       declareBuiltIns(machine, dialect);
       for (const node of prelude) execute(machine, machine.library, node);
+      machine.libraryBlocks = machine.blocks;
       for (const node of own) execute(machine, machine.global, node);
       start(machine);
     } catch (error) {

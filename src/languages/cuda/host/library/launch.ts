@@ -55,7 +55,7 @@ export function launch(machine: HostMachine, node: CppExpressionOf<'launch'>, gi
   const parts = args.map((value) => argumentOf(machine, value));
   const blocks = args.flatMap((value) => (value.kind === 'pointer' && value.block) || []);
   const unknown = machine.doubt?.reason ?? firstUnknown([callee, ...grid, ...block, shape[2], unknownGeneric]);
-  if (!unknown && kernel) {
+  if (!unknown && kernel && shape.length > 1) {
     suspectShape(machine, node, grid, block, given);
     if (isRefused(machine, facts, args)) return ZERO;
   }
@@ -107,7 +107,9 @@ function factsOf(
   const along = (sizes: RunValue[]): number[] => axes.map((axis) => (sizes[axis] ? numberOf(sizes[axis]) : 1));
   const [groups, local] = [along(grid), along(block)];
   const range = (value: number[], at: number, from: RunValue[]): Fact<number[]> | undefined =>
-    value.some(Number.isNaN) ? undefined : { value, span: node.shape[at].span, origins: from.flatMap(literalsOf) };
+    value.some(Number.isNaN) || !node.shape[at]
+      ? undefined
+      : { value, span: node.shape[at].span, origins: from.flatMap(literalsOf) };
   return {
     kernel,
     span: node.span,

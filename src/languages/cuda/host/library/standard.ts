@@ -58,7 +58,9 @@ function maths(name: string, isSingle: boolean): Native {
   const [compute, rounds] = [MATHS[name], name === 'ceil' || name === 'floor'];
   return known((_, args) => {
     const scalar =
-      isSingle || args.every((each) => each.kind === 'number' && each.scalar === 'float') ? 'float' : 'double';
+      isSingle || args.slice(0, compute.length).every((each) => each.kind === 'number' && each.scalar === 'float')
+        ? 'float'
+        : 'double';
     const result = number(scalar, compute(numberOf(args[0]), numberOf(args[1])));
     // Rounding a grid leaves it made of the same numbers.
     return rounds && args[0]?.kind === 'number' ? { ...result, from: args[0].from } : result;

@@ -36,8 +36,8 @@ export function onStream(machine: HostMachine, stream: RunValue, value: RunValue
   if (value.kind === 'place') {
     if (value.type.kind !== 'record' || value.type.name !== '__setting') return undefined;
     // A setting made under a doubt must not make every later number unknown.
-    if (!machine.doubt)
-      assign(machine, fieldOf(stream, textOf(field(value, 'field')) as string) as HostPlace, field(value, 'value'));
+    const target = fieldOf(stream, textOf(field(value, 'field')) ?? '');
+    if (target && !machine.doubt) assign(machine, target, field(value, 'value'));
     return stream;
   }
   const text =

@@ -35,6 +35,8 @@ export interface ChosenFunction {
 }
 
 const EXACT = 3;
+/** The most that a native function needs. */
+const NATIVE_ARGUMENTS = 4;
 
 export function chooseOverload(
   machine: HostMachine,
@@ -177,10 +179,11 @@ export function callValue(
     if (other && (!chosen || chosen.fit < 0)) return callValue(machine, other, args, spans);
     result = chosen && invoke(machine, chosen, args);
   } else if (callee.kind === 'native') {
-    const values = args.map((each) => load(machine, each));
-    result =
-      machine.natives.get(callee.name)?.(machine, values, { spans, explicit: callee.explicit ?? [] }) ??
-      firstUnknown(values);
+    // A call that lacks arguments would not compile, and must only not stop us.
+    const missing = Array.from({ length: Math.max(0, NATIVE_ARGUMENTS - args.length) });
+    const values = [...args.map((each) => load(machine, each)), ...missing.map(() => ZERO)];
+    const places = values.map((_, index) => spans[index] ?? machine.at);
+    result = machine.natives.get(callee.name)?.(machine, values, { spans: places }) ?? firstUnknown(values);
   } else if (callee.kind === 'type') {
     const items: RunValue = { kind: 'list', items: args, isCall: true };
     result = converted(

@@ -144,7 +144,7 @@ function withArguments(
 ): RunValue {
   const explicit = written.map((each) => loaded(machine, scope, each));
   if (found.kind === 'template') return { kind: 'type', type: recordFrom(machine, found, explicit) };
-  return found.kind === 'functions' || found.kind === 'native' ? { ...found, explicit } : found;
+  return found.kind === 'functions' ? { ...found, explicit } : found;
 }
 
 function member(machine: HostMachine, scope: HostScope, object: RunValue, { text, args }: NamePart): RunValue {

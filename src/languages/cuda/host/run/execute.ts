@@ -63,7 +63,9 @@ export function execute(machine: HostMachine, scope: HostScope, node: CppStateme
       return select(machine, new HostScope(scope), node);
     case 'unread': {
       const unknown = machine.unknown('This statement is not understood.');
-      const mentioned = node.names.flatMap((name) => scope.find(name) ?? []);
+      const mentioned = node.names
+        .flatMap((name) => scope.find(name) ?? [])
+        .filter((value) => value.kind !== 'place' || value.block.age > machine.libraryBlocks);
       callUnknown(machine, unknown, mentioned);
       if (scope === machine.global) return undefined;
       for (const value of mentioned) if (value.kind === 'place') value.block.forget(unknown);

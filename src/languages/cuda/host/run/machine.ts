@@ -35,6 +35,8 @@ export class HostMachine {
   /** Set while code runs that may or may not: what it stores to an older block is unknown. */
   doubt?: { readonly reason: HostUnknown; readonly age: number };
   blocks = 0;
+  /** So many of them are the library's. */
+  libraryBlocks = 0;
   depth = 0;
   loops = 0;
   printed = '';
@@ -132,5 +134,4 @@ export type Native = (machine: HostMachine, args: readonly RunValue[], call: Nat
 export interface NativeCall {
   /** Where each argument is written. */
   readonly spans: readonly Span[];
-  readonly explicit: readonly RunValue[];
 }

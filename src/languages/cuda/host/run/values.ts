@@ -69,7 +69,7 @@ export type RunValue =
   | HostPointer
   | HostUnknown
   | HostFunctions
-  | { readonly kind: 'native'; readonly name: string; readonly explicit?: readonly RunValue[] }
+  | { readonly kind: 'native'; readonly name: string }
   | { readonly kind: 'text'; readonly text: string }
   /** `isCall` tells `(a, b)` from `{a, b}`. */
   | { readonly kind: 'list'; readonly items: readonly RunValue[]; readonly isCall?: boolean }
