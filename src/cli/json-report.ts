@@ -32,7 +32,8 @@ export function jsonReport({ file, source, report, stress, reference }: Outcome)
     engine: report.engine,
     verdict: report.verdict,
     kernels: report.kernels?.map(({ name, verdict, computes, grounds, reason }) => ({
-      name,
+      name: name.replace(/<.*/, ''),
+      instance: name.includes('<') ? name : undefined,
       verdict,
       computes,
       grounds,

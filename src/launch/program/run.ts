@@ -5,7 +5,7 @@ import { SIZE_OF } from '../../base/scalar';
 import type { Program } from '../../ir/ir';
 import { compile, type PasteCompilation } from '../../languages/compile';
 import type { KnownLaunch } from '../../languages/facts';
-import type { HostRun } from '../../languages/host-program';
+import type { HostFault, HostRun } from '../../languages/host-program';
 import type { SourceText } from '../../languages/language';
 import { languageOf } from '../../languages/language-of';
 import type { HostArgument } from '../host';
@@ -48,18 +48,23 @@ function run({ code, paste, defines, program }: PasteCompilation): ProgramRun | 
   const full = sketcher.sketch(written);
   if (!full) return undefined;
   const source = shrunk(sketcher, written, full);
-  if (source === undefined) {
+  const tooLarge = (): ProgramRun => {
     const obstacle = {
       span: full.launches[0]?.span ?? START_OF_FILE,
       reason: 'It is too large, and no number in it makes it smaller.',
     };
     return { ...full, printed: '', obstacle, chains: [], code };
-  }
+  };
+  if (source === undefined) return tooLarge();
   // What is blank in the kernels' text is host code that the compiler was spared.
   const lowered = source === written ? code.source : code.source.replace(/\S/g, (_, at: number) => source[at]);
   const small = { ...code, source: lowered };
   const player = new Player((kernel) => programWith(small, defines, [kernel]));
   const played = readProgram?.(source, defines, code.headers)?.run(player) ?? full;
+  // A size that is written twice, and was lowered once, would put the host out of bounds.
+  const isOurs = ({ kind, span }: HostFault): boolean =>
+    kind === 'out-of-bounds' && !full.faults.some((fault) => fault.span.start === span.start);
+  if (source !== written && played.faults.some(isOurs)) return tooLarge();
   const chains = chainsOf(player.played);
   if (source === written || chains.length === 0) return { ...played, chains, code: small };
 

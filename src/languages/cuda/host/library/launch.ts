@@ -224,7 +224,7 @@ function isRefused(
   }
   const stray = args
     .flatMap((value) => (value.kind === 'pointer' && value.block) || [])
-    .find(({ side, isFreed }) => side === 'host' || isFreed);
+    .find(({ side, isFreed, unknown }) => (side === 'host' && !unknown) || isFreed);
   if (stray && !machine.doubt)
     machine.crash({
       title: `The kernel is given \`${stray.name}\`, which ${stray.isFreed ? 'has been freed' : "is the host's memory"}.`,

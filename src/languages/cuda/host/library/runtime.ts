@@ -20,7 +20,7 @@ const WAITS = words(
 const IDLE =
   words(`SetDevice SetDeviceFlags EventCreate EventCreateWithFlags EventRecord EventDestroy StreamCreate StreamCreateWithFlags
   StreamDestroy StreamWaitEvent MemPrefetchAsync MemAdvise ProfilerStart ProfilerStop FuncSetCacheConfig DeviceSetCacheConfig
-  DeviceSetSharedMemConfig DeviceSetLimit HostUnregister HostRegister`);
+  DeviceSetSharedMemConfig DeviceSetLimit HostUnregister`);
 /** By the value of a `cudaMemcpyKind`: its name, and the sides that it copies from and to. */
 const DIRECTIONS = [
   ['HostToHost', 'host', 'host'],

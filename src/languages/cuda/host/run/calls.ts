@@ -200,6 +200,8 @@ export function callValue(
 
 /** Code that is not here may write through any pointer that it is given, and is taken to call any lambda once. */
 export function callUnknown(machine: HostMachine, unknown: HostUnknown, args: readonly RunValue[]): HostUnknown {
+  // It may also wait for the device, unless it only checks the status of a call.
+  if (args[0]?.kind !== 'number') machine.synchronise();
   for (const argument of args) {
     if (argument.kind === 'place' && argument.block.isBlank) argument.block.forget(unknown);
     const value = load(machine, argument);
