@@ -1,12 +1,35 @@
+import { build, type Plugin } from 'vite';
 import { VitePWA } from 'vite-plugin-pwa';
 import { defineConfig } from 'vitest/config';
+
+/** `import code from './file?script'` gives that module, with all that it imports, as the text of one plain script. */
+const scripts: Plugin = {
+  name: 'scripts',
+  enforce: 'pre',
+  async load(id) {
+    if (!id.endsWith('?script')) return undefined;
+    const lib = { entry: id.replace('?script', ''), name: 'script', formats: ['iife'] };
+    const [{ output }] = await build({
+      configFile: false,
+      publicDir: false,
+      logLevel: 'warn',
+      build: { lib, write: false },
+    });
+    return `export default ${JSON.stringify(output[0].code)};`;
+  },
+};
 
 export default defineConfig(({ isSsrBuild }) =>
   isSsrBuild
     ? {
         publicDir: false,
+        plugins: [scripts],
         ssr: { noExternal: true, external: ['webgpu'] },
-        build: { outDir: 'build', target: 'node20', rolldownOptions: { input: { stridewise: 'src/cli/main.ts' } } },
+        build: {
+          outDir: 'build',
+          target: 'node20',
+          rolldownOptions: { input: { stridewise: 'src/cli/main.ts', library: 'src/library/index.ts' } },
+        },
       }
     : {
         base: './',

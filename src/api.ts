@@ -125,7 +125,7 @@ export async function tryToBreak(
 export async function exportAs(experiment: Experiment, target: ExportTarget): Promise<string> {
   const { exportProgram } = await loaded(import('./export/export'));
   let last: Analysis | undefined;
-  for await (last of stagesOf(experiment));
+  for await (last of stagesOf(experiment, { isAlone: true }));
   const assumed = last?.report.rescues.find(({ isAssumed }) => isAssumed);
   return assumed ? exportAs(assumed.experiment, target) : exportProgram(last as Analysis, target);
 }

@@ -7,13 +7,12 @@ import type { GpuSession } from '../gpu/session';
 import { type Command, EXIT } from './command';
 import { EXPERIMENT_OPTIONS, onlyFile, readExperiment, settingsOf } from './files';
 import { withGpu } from './gpu';
-import { print } from './terminal';
+import { ProgressLine, print } from './terminal';
 
 const OPTIONS = { ...EXPERIMENT_OPTIONS, json: { type: 'boolean' }, 'no-ladder': { type: 'boolean' } } as const;
 
 /** Dawn rounds timestamps as a browser must, unless told not to. */
 const DAWN_FLAGS = ['disable-dawn-features=timestamp_quantization'];
-const ERASE_LINE = '\r\u001b[K';
 
 export const benchCommand: Command = {
   usage: `stridewise bench [FILE] [--json] [--no-ladder] [launch options]
@@ -38,7 +37,7 @@ export const benchCommand: Command = {
 };
 
 async function collect(session: GpuSession, options: BenchOptions): Promise<BenchResults> {
-  const show = (text: string): unknown => process.stderr.isTTY && process.stderr.write(`${ERASE_LINE}${text}`);
+  const progress = new ProgressLine();
   let isCancelled = false;
   process.once('SIGINT', () => {
     isCancelled = true;
@@ -47,9 +46,9 @@ async function collect(session: GpuSession, options: BenchOptions): Promise<Benc
   for await (const { results, fraction, next = '' } of benchmark(session, options)) {
     latest = results;
     if (isCancelled) break;
-    show(`${Math.round(100 * fraction)}% ${next}`);
+    progress.show(`${Math.round(100 * fraction)}% ${next}`);
   }
-  show('');
+  progress.erase();
   return latest as BenchResults;
 }
 

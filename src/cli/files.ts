@@ -10,6 +10,9 @@ import { LANGUAGE_IDS } from '../languages/language';
 import { sourceOfFile } from '../languages/tell';
 import { parseDefine } from '../launch/build-options';
 import { parseHost } from '../launch/schema';
+import { printError } from './terminal';
+
+export const STANDARD_INPUT = '-';
 
 /** The options of every command that takes a kernel, for `parseArgs`. */
 export const EXPERIMENT_OPTIONS = {
@@ -83,15 +86,20 @@ export function hostPathOf(file: string, { hostFile }: LaunchSettings): string {
   return format({ dir, name, ext: '.host.json' });
 }
 
-export function readExperiment(file: string, settings: LaunchSettings): Experiment {
+/** `warn` hears of what is ignored in the host file. */
+export function readExperiment(
+  file: string,
+  settings: LaunchSettings,
+  warn = (message: string): void => printError(`${hostPathOf(file, settings)}: warning: ${message}`),
+): Experiment {
   const { hostFile, folders = [], ...launch } = settings;
   const source = readText(file);
   const hostPath = hostPathOf(file, settings);
-  const hasHost = hostFile !== undefined || existsSync(hostPath);
+  const hasHost = hostFile !== undefined || (file !== STANDARD_INPUT && existsSync(hostPath));
   return {
     ...sourceOfFile(file, source),
     headers: headersOf(file, source, folders),
-    host: hasHost ? parseHost(readText(hostPath)) : undefined,
+    host: hasHost ? parseHost(readText(hostPath), warn) : undefined,
     ...launch,
   };
 }
@@ -141,9 +149,13 @@ function readText(path: string): string {
   return checkedEncoding(new TextDecoder().decode(readBytes(path)), `\`${path}\``);
 }
 
-function readBytes(path: string): Buffer {
+let standardInput: Buffer | undefined;
+
+export function readBytes(path: string): Buffer {
   try {
-    return readFileSync(path);
+    if (path !== STANDARD_INPUT) return readFileSync(path);
+    standardInput ??= readFileSync(0);
+    return standardInput;
   } catch (error) {
     throw new UserError(`Cannot read \`${path}\`: ${causeOf(error)}.`);
   }

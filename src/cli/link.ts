@@ -1,11 +1,9 @@
 import { basename } from 'node:path';
 import { parseArgs } from 'node:util';
-import { workloadOf } from '../api';
 import { UserError } from '../base/diagnostic';
-import { writeLink } from '../experiment/link';
+import { DEFAULT_ADDRESS, linkTo } from '../library/operations';
 import { type Command, EXIT } from './command';
 import { EXPERIMENT_OPTIONS, onlyFile, REFERENCE_OPTIONS, readExperiment, referenceOf, settingsOf } from './files';
-import { DEFAULT_ADDRESS } from './serve';
 import { print } from './terminal';
 
 export const linkCommand: Command = {
@@ -23,10 +21,7 @@ export const linkCommand: Command = {
       throw new UserError(`\`--base\` takes a whole address, such as ${DEFAULT_ADDRESS}, not \`${values.base}\`.`);
     const file = onlyFile('link', positionals);
     const experiment = { ...readExperiment(file, settingsOf(values)), ...referenceOf(values), title: basename(file) };
-    const guess = experiment.host ? undefined : (await workloadOf(experiment))?.host;
-    const address = new URL(values.base);
-    address.hash = await writeLink({ experiment: { ...experiment, guess } });
-    print(address.href);
+    print(await linkTo(experiment, values.base));
     return EXIT.clean;
   },
 };

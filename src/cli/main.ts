@@ -6,6 +6,7 @@ import { benchCommand } from './bench';
 import { type Command, EXIT } from './command';
 import { exportCommand } from './export';
 import { linkCommand } from './link';
+import { pictureCommand } from './picture';
 import { runCommand } from './run';
 import { serveCommand } from './serve';
 import { print, printError } from './terminal';
@@ -16,6 +17,7 @@ const COMMANDS = new Map<string, Command>([
   ['run', runCommand],
   ['wgsl', wgslCommand],
   ['link', linkCommand],
+  ['picture', pictureCommand],
   ['export', exportCommand],
   ['bench', benchCommand],
 ]);

@@ -7,9 +7,9 @@ import { harmless } from './terminal';
 export const OUTPUT_OPTION = { output: { type: 'string', short: 'o' } } as const;
 
 /** To the file if there is one, and else to standard output, where only a terminal gets control characters spelled out. */
-export function deliver(text: string, path?: string, source?: string): void {
+export function deliver(text: string | Buffer, path?: string, source?: string): void {
   if (path === undefined || path === '-') {
-    process.stdout.write(process.stdout.isTTY ? harmless(text) : text);
+    process.stdout.write(process.stdout.isTTY ? harmless(String(text)) : text);
     return;
   }
   const [target, original] = [path, source].map((each) => each && statSync(each, { throwIfNoEntry: false }));
@@ -19,7 +19,7 @@ export function deliver(text: string, path?: string, source?: string): void {
 }
 
 /** The file has its old text or its new one, whenever we are stopped. A link stays a link, and the mode is kept. */
-export function writeWhole(path: string, text: string): void {
+export function writeWhole(path: string, text: string | Buffer): void {
   let draft: string | undefined;
   try {
     const old = statSync(path, { throwIfNoEntry: false });

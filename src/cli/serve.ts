@@ -6,12 +6,11 @@ import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
 import sirv from 'sirv';
 import { UserError } from '../base/diagnostic';
+import { DEFAULT_PORT } from '../library/operations';
 import { type Command, EXIT } from './command';
 import { print } from './terminal';
 
 const LOOPBACK = '127.0.0.1';
-const DEFAULT_PORT = 8421;
-export const DEFAULT_ADDRESS = `http://localhost:${DEFAULT_PORT}/`;
 
 export const serveCommand: Command = {
   usage: `stridewise [serve] [--port N]

@@ -5,6 +5,7 @@ import type { Fix } from '../experiment/experiment';
 import type { Finding } from '../findings/finding';
 import { DEFAULT_TERMS } from '../languages/default-terms';
 import { formatDefines } from '../launch/build-options';
+import { cellsOf, type Outcome, type SourceFile } from '../library/outcome';
 import type { CheckResult } from '../meaning/check';
 import { codeLinesOf } from '../paste/code-lines';
 import type { GpuOutcome, Report } from '../report/report';
@@ -12,7 +13,6 @@ import { describeSmall } from '../report/report';
 import type { BufferContents } from '../simulator/simulate';
 import type { StressOutcome } from '../verdict/stress/stress';
 import type { KernelVerdict } from '../verdict/verdict';
-import { cellsOf, type Outcome, type SourceFile } from './outcome';
 import { harmless } from './terminal';
 
 const CELLS_SHOWN = 16;
@@ -25,6 +25,7 @@ export function textReport(outcome: Outcome): string {
   const fixes = [...report.errors.flatMap(({ fix }) => fix ?? []), ...report.rescues];
   const offers = new Set(fixes.map((fix) => formatOffer(outcome, fix)));
   return [
+    ...(outcome.hostWarnings ?? []).map((message) => `${outcome.hostFile}: warning: ${message}`),
     ...readingNotes(outcome).map((note) => `${file}: note: ${note}`),
     ...report.errors.map((error) => formatDiagnostic(outcome, error)),
     ...(report.reference?.errors ?? []).map((error) => formatDiagnostic(outcome.reference ?? outcome, error)),

@@ -137,9 +137,9 @@ function stretchesOf(offsets: readonly number[], type: ScalarType): [number, num
 
 /** The values that a buffer begins with, which repeat to its end. None if the host never wrote it. */
 export function patternOf({ host, buffers }: Workload, buffer: number): Scalar[] {
-  const { name, type, length, initial } = buffers[buffer];
+  const { name, type, length, writtenLength, initial } = buffers[buffer];
   if (!initial) return [];
-  const count = Math.min(length, host.buffers[name].values?.length ?? length);
+  const count = writtenLength === undefined ? Math.min(length, host.buffers[name].values?.length ?? length) : length;
   const view = viewOf(initial);
   return Array.from({ length: count }, (_, cell) => READ[type](view, cell * SIZE_OF[type]));
 }

@@ -2,13 +2,14 @@ import type { Experiment, Fix } from '../experiment/experiment';
 import { rescuesFor } from '../fixes/rescue/rescues';
 import { fixFor, liftFor } from '../fixes/search';
 import type { Analysis } from './analysis';
+import type { Report } from './report';
 import { examinedOf } from './verdict';
 
 /** Adds a fix to each finding that has one, or the rescues for a kernel that does not compile. */
 export function withFixes(analysis: Analysis): Analysis {
   const { experiment, report, small, clean, blame } = analysis;
   const full = examinedOf(analysis);
-  if (!full) return { ...analysis, report: { ...report, rescues: rescuesFor(unlaunched(experiment), report.errors) } };
+  if (!full) return { ...analysis, report: withRescues(report, unlaunched(experiment)) };
   const findings = report.findings.map((finding, index) => {
     if (finding.fix) return finding;
     // The search judges its trials by examining them, so it cannot mend what only a reference shows.
@@ -26,6 +27,17 @@ export function withFixes(analysis: Analysis): Analysis {
     return { ...finding, fix: own && { ...own, experiment: unlaunched(own.experiment) } };
   });
   return { ...analysis, others: analysis.others?.map(withFixes), report: { ...report, findings } };
+}
+
+/** Each error gets the likeliest rescue that removes it. */
+function withRescues(report: Report, experiment: Experiment): Report {
+  const offers = rescuesFor(experiment, report.errors);
+  const rescues = offers.map(({ answers: _, ...fix }) => fix);
+  const errors = report.errors.map((error) => {
+    const index = offers.findIndex(({ answers }) => answers.message === error.message);
+    return index < 0 ? error : { ...error, fix: rescues[index] };
+  });
+  return { ...report, errors, rescues };
 }
 
 /** Adds to each condition the edit that lifts it, where there is one. */

@@ -8,7 +8,7 @@ import { mode } from './state/mode';
 import { completePastedHelper, hasFirstResult, openOnRaggedEnd, runAfterEachChange } from './state/run';
 import { experiment } from './state/work';
 import { listenForShortcuts, SHORTCUTS } from './stepping/shortcuts';
-import './styles/tokens.css';
+import '../figure/tokens.css';
 import './styles/controls.css';
 import './styles/overlays.css';
 import './styles/layout.css';

@@ -1,6 +1,6 @@
+import { drawnInputs } from '../../figure/annotations';
 import { stripIndexOf } from '../../picture/cells';
 import type { Picture } from '../../picture/picture';
-import { drawnInputs } from './annotations';
 
 const MOVES: ReadonlyMap<string, readonly [across: number, down: number]> = new Map([
   ['ArrowLeft', [-1, 0]],

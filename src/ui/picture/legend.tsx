@@ -1,8 +1,8 @@
 import type { JSX } from 'preact';
 import { useId, useMemo } from 'preact/hooks';
+import { HatchPattern } from '../../figure/figure';
+import { cellOutline, type Look, lookOf, raceFlag } from '../../figure/shapes';
 import { MARK, type Picture } from '../../picture/picture';
-import { HatchPattern } from './figure';
-import { cellOutline, type Look, lookOf, raceFlag } from './shapes';
 
 type LegendEntry = Look | 'raced';
 

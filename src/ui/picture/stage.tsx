@@ -1,13 +1,13 @@
 import type { JSX, RefObject } from 'preact';
 import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
+import { Figure } from '../../figure/figure';
+import { cellUnder, centreOf, type FigureLayout } from '../../figure/layout';
+import { boxOfCell, Flow, Focus } from '../../figure/overlays';
 import type { Place } from '../../findings/finding';
 import { cellAt, cellsOfPlace, describeCell, describeFlow, flowInto } from '../../picture/cells';
 import type { Picture, Step } from '../../picture/picture';
 import { Prose } from '../widgets/prose';
 import { movedCursor } from './cursor';
-import { Figure } from './figure';
-import { cellUnder, centreOf, type FigureLayout } from './layout';
-import { boxOfCell, Flow, Focus } from './overlays';
 
 interface StageProps {
   readonly picture: Picture;

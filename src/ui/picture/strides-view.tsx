@@ -1,13 +1,13 @@
 import type { JSX } from 'preact';
 import { useMemo, useRef, useState } from 'preact/hooks';
+import { type FigureLayout, layOut } from '../../figure/layout';
 import type { Place } from '../../findings/finding';
 import { cellAt } from '../../picture/cells';
 import type { Granularity, Picture } from '../../picture/picture';
 import { lazy } from '../widgets/lazy';
 import { Prose } from '../widgets/prose';
 import { COST_MODEL_SENTENCE, describeCosts } from './cost-model';
-import { type FigureLayout, layOut } from './layout';
-import './figure.css';
+import '../../figure/figure.css';
 import './picture.css';
 import { Stage } from './stage';
 import { type Format, type PictureMode, Toolbar, type Zoom } from './toolbar';

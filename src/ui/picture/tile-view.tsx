@@ -1,11 +1,11 @@
 import type { JSX } from 'preact';
 import { useId } from 'preact/hooks';
+import { HatchPattern } from '../../figure/figure';
+import { fitNumbers } from '../../figure/numbers';
+import { cellOutline, lookOf, raceFlag } from '../../figure/shapes';
+import { cellText } from '../../figure/strip-figure';
 import { cellAt, describeCell } from '../../picture/cells';
 import { MARK, type Picture, type Step, type Strip } from '../../picture/picture';
-import { HatchPattern } from './figure';
-import { fitNumbers } from './numbers';
-import { cellOutline, lookOf, raceFlag } from './shapes';
-import { cellText } from './strip-figure';
 import type { PixelSize } from './use-size';
 
 const MARGIN = 44;

@@ -1,6 +1,6 @@
 /** Outlines of cells and arrows, gathered into one path for each look, so that a thousand cells stay cheap. */
-import { stripIndexOf } from '../../picture/cells';
-import { type CellState, MARK, type Picture, type Strip, type Write } from '../../picture/picture';
+import { stripIndexOf } from '../picture/cells';
+import { type CellState, MARK, type Picture, type Strip, type Write } from '../picture/picture';
 import { type Box, centreOf, type FigureLayout } from './layout';
 
 export type Look = CellState | 'unknown' | 'lost';

@@ -1,6 +1,6 @@
 /** Which strips are drawn, named and numbered. */
-import { stretchName } from '../../picture/cells';
-import type { Picture, Row, Strip } from '../../picture/picture';
+import { stretchName } from '../picture/cells';
+import type { Picture, Row, Strip } from '../picture/picture';
 
 /** `aside` is above the cells and clear of the arrows into them. `below` numbers work-items, and not elements. */
 export type Ruler = 'above' | 'aside' | 'below';

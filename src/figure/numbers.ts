@@ -1,6 +1,6 @@
-import { formatScalar, isFloat, rangeOf, type Scalar, type ScalarType } from '../../base/scalar';
-import { hasValue } from '../../picture/cells';
-import type { Picture, Strip } from '../../picture/picture';
+import { formatScalar, isFloat, rangeOf, type Scalar, type ScalarType } from '../base/scalar';
+import { hasValue } from '../picture/cells';
+import type { Picture, Strip } from '../picture/picture';
 
 export interface Lettering {
   readonly size: number;

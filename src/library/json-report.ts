@@ -1,19 +1,22 @@
-import type { Span } from '../base/diagnostic';
+import { type Span, START_OF_FILE } from '../base/diagnostic';
 import { SIZE_OF } from '../base/scalar';
 import type { Fix } from '../experiment/experiment';
 import { prepare } from '../experiment/prepare';
 import type { Finding } from '../findings/finding';
+import type { HostNumber } from '../launch/host';
 import { toHostNumber } from '../launch/numbers';
 import type { Report } from '../report/report';
+import type { BufferContents } from '../simulator/simulate';
 import { cellsOf, type Outcome } from './outcome';
+import type { CheckReport, ReportedFinding, ReportedFix } from './stridewise';
 
 const VERSION = 1;
 
 /** The report of docs/formats.md. Its fields are named here one by one, as each is a promise. */
-export function jsonReport({ file, source, report, stress, reference }: Outcome): object {
+export function jsonReport({ file, source, report, stress, reference, hostWarnings = [] }: Outcome): CheckReport {
   const { errors, findings, advice, rescues, check, gpu } = report;
 
-  function jsonFix({ title, experiment }: Fix): object {
+  function jsonFix({ title, experiment }: Fix): ReportedFix {
     const host = prepare(experiment).prepared?.workload.host;
     // An inferred launch follows the mended source, unless the fix lies in a define.
     const isNewHost = (experiment.host || experiment.defines) && JSON.stringify(host) !== JSON.stringify(report.host);
@@ -77,14 +80,11 @@ export function jsonReport({ file, source, report, stress, reference }: Outcome)
       fix: fix && jsonFix(fix),
     })),
     small: report.small && { length: report.small.length, fullLength: report.small.fullLength },
-    advice: advice.map(({ span, message }) => ({ ...position(span), message })),
-    rescues: rescues.map(jsonFix),
-    buffers: Object.fromEntries(
-      report.buffers.map((buffer) => [
-        buffer.name,
-        cellsOf(buffer).map((cell) => (cell === undefined ? null : toHostNumber(cell))),
-      ]),
+    advice: [...hostWarnings.map((message) => ({ span: START_OF_FILE, message })), ...advice].map(
+      ({ span, message }) => ({ ...position(span), message }),
     ),
+    rescues: rescues.map(jsonFix),
+    buffers: Object.fromEntries(report.buffers.map((buffer) => [buffer.name, jsonCells(buffer)])),
     printed: report.printed,
     host: report.host,
     check: check && { op: check.operation, got: check.got, exact: check.exact, outcome: check.outcome },
@@ -112,7 +112,15 @@ export function jsonReport({ file, source, report, stress, reference }: Outcome)
   };
 }
 
-function jsonReference({ inputsTried, unjudged, differingCell: cell }: NonNullable<Report['reference']>): object {
+export function jsonCells(buffer: BufferContents, to?: number, from?: number): (HostNumber | null)[] {
+  return cellsOf(buffer, to, from).map((cell) => (cell === undefined ? null : toHostNumber(cell)));
+}
+
+function jsonReference({
+  inputsTried,
+  unjudged,
+  differingCell: cell,
+}: NonNullable<Report['reference']>): CheckReport['reference'] {
   const difference = cell && {
     buffer: cell.buffer,
     index: Math.floor(cell.offset / SIZE_OF[cell.host.buffers[cell.buffer].type]),
@@ -127,13 +135,13 @@ function position({ line, column }: Span): { line: number; column: number } {
   return { line, column };
 }
 
-function jsonFinding({ kind, span, related, title, explanation, lesson }: Finding): object {
+function jsonFinding({ kind, span, related, title, explanation, lesson }: Finding): ReportedFinding {
   const relatedLines = [...new Set(related.map((note) => note.span.line))];
   return { kind, ...position(span), relatedLines, message: `${title} ${explanation}`, lesson };
 }
 
 /** One mistake that is two kinds of fault is listed under each, so that a reader who picks by kind misses none. */
-function otherKindsOf({ related, span: own }: Finding): object[] {
+function otherKindsOf({ related, span: own }: Finding): ReportedFinding[] {
   return related.flatMap(({ kind, span, message }) =>
     kind ? [{ kind, ...position(span), relatedLines: [own.line], message }] : [],
   );

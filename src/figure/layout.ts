@@ -1,5 +1,5 @@
 /** Fits a picture's rows to a pane. All lengths are in the drawing's own pixels. */
-import type { Picture, Row, Strip } from '../../picture/picture';
+import type { Picture, Row, Strip } from '../picture/picture';
 import { captionsOf, drawnInputs, type Ruler, rulersOf } from './annotations';
 import { fitNumbers, type Lettering, pitchFor, SHORT_STRIP } from './numbers';
 

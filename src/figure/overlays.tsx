@@ -1,7 +1,7 @@
 /** What is drawn over the rows: notes on cells, the cell in focus, and the cells that flow into a chosen one. */
 import type { JSX } from 'preact';
-import { stripIndexOf } from '../../picture/cells';
-import { MARK, type Picture } from '../../picture/picture';
+import { stripIndexOf } from '../picture/cells';
+import { MARK, type Picture } from '../picture/picture';
 import { type Box, centreOf, type FigureLayout } from './layout';
 import { arrowPaths, cellOutline, forEachRun } from './shapes';
 import { PathSet } from './strip-figure';

@@ -1,7 +1,7 @@
 import type { ComponentChildren, JSX, Ref } from 'preact';
 import { useId, useMemo } from 'preact/hooks';
-import { capitalised } from '../../base/capitalised';
-import type { Picture, Step } from '../../picture/picture';
+import { capitalised } from '../base/capitalised';
+import type { Picture, Step } from '../picture/picture';
 import type { FigureLayout } from './layout';
 import { Notes } from './overlays';
 import { Heading, RowInputs, RowOutputs } from './row-figure';

@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
-import { stretchName } from '../../picture/cells';
-import type { Costs, Picture } from '../../picture/picture';
+import { stretchName } from '../picture/cells';
+import type { Costs, Picture } from '../picture/picture';
 import { drawnInputs, mainBandOf, shortened } from './annotations';
 import { CODE_CHARACTER, type FigureLayout } from './layout';
 import { StripFigure } from './strip-figure';

@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
-import { elementName, hasValue } from '../../picture/cells';
-import { MARK, type Picture, type Strip } from '../../picture/picture';
+import { elementName, hasValue } from '../picture/cells';
+import { MARK, type Picture, type Strip } from '../picture/picture';
 import { type Box, centreOf, type FigureLayout } from './layout';
 import { shortNumber } from './numbers';
 import { cellPaths, lookOf, type Paths } from './shapes';
