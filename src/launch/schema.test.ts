@@ -62,8 +62,9 @@ test('an unknown key is warned of at any depth, with the nearest that is known t
   const warnings: string[] = [];
   const launch = { kernel: 'k', global: [1], local: [1], shared: 4, args: [{ buffer: 'chek', offset: 1 }] };
   const buffers = { chek: { type: 'int', length: 1, Value: [1] } };
-  parseHost(JSON.stringify({ buffers, launches: [launch], defines: { ANY: 1 }, chek: {} }), (each) =>
-    warnings.push(each),
+  parseHost(
+    JSON.stringify({ buffers, launches: [launch], defines: { ANY: 1 }, chek: {}, comment: '', $schema: '' }),
+    (each) => warnings.push(each),
   );
   expect(warnings).toEqual([
     'Host field `buffers.chek.Value` is unknown, and is ignored. Did you mean `values`?',

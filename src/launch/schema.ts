@@ -144,6 +144,9 @@ function slipFor({ path }: v.BaseIssue<unknown>): string {
   return slip ? ` Is ${quote(slip)} meant for it?` : '';
 }
 
+/** JSON has no comments, so people write them as keys. */
+const REMARK = /^(?:comment$|[$_/#])/;
+
 function warnOfDropped(given: unknown, kept: unknown, field: string, warn: (message: string) => void): void {
   if (Array.isArray(given) && Array.isArray(kept) && isObject(kept[0]))
     for (const [index, item] of given.entries()) warnOfDropped(item, kept[index], `${field}[${index}]`, warn);
@@ -152,7 +155,7 @@ function warnOfDropped(given: unknown, kept: unknown, field: string, warn: (mess
   for (const [key, value] of Object.entries(given)) {
     const inner = field ? `${field}.${key}` : key;
     if (Object.hasOwn(kept, key)) warnOfDropped(value, kept[key], inner, warn);
-    else {
+    else if (!REMARK.test(key)) {
       const known = KEY_LISTS.find((list) => keys.every((each) => list.includes(each))) ?? keys;
       const meant = closest(key, known) ?? known.find((each) => key && each.startsWith(key.toLowerCase()));
       const hint = meant ? `Did you mean ${quote(meant)}?` : `The keys here are ${known.map(quote).join(', ')}.`;
