@@ -1,0 +1,22 @@
+__global__ void argmax(const int *in,
+                       unsigned *out) {
+  volatile __shared__ int value[16];
+  volatile __shared__ unsigned index[16];
+  unsigned id = threadIdx.x;
+  value[id] = in[blockIdx.x * blockDim.x + id];
+  index[id] = blockIdx.x * blockDim.x + threadIdx.x;
+  __syncthreads();
+
+  // "Eight threads always move together."
+  if (id < 8) {
+    for (unsigned stride = 8;
+         stride > 0; stride /= 2) {
+      unsigned other = id + stride;
+      if (value[other] > value[id]) {
+        value[id] = value[other];
+        index[id] = index[other];
+      }
+    }
+  }
+  if (id == 0) out[blockIdx.x] = index[0];
+}

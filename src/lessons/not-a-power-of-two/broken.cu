@@ -1,0 +1,14 @@
+__global__ void sum(const int *in, int *out) {
+  extern __shared__ int tile[];
+  unsigned id = threadIdx.x;
+  tile[id] = in[blockIdx.x * blockDim.x + id];
+  __syncthreads();
+
+  for (unsigned stride = blockDim.x / 2;
+       stride > 0; stride /= 2) {
+    if (id < stride)
+      tile[id] += tile[id + stride];
+    __syncthreads();
+  }
+  if (id == 0) out[blockIdx.x] = tile[0];
+}

@@ -1,0 +1,8 @@
+__global__ void add(const int *a,
+                    const int *b,
+                    int *sum,
+                    unsigned n) {
+  unsigned i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n)
+    sum[i] = a[i] + b[i];
+}

@@ -1,0 +1,30 @@
+__global__ void sum(const float *in,
+                    float *out,
+                    unsigned n) {
+  extern __shared__ float cells[];
+  volatile float *tile = cells;
+  unsigned id = threadIdx.x;
+  unsigned size = blockDim.x;
+  unsigned i = blockIdx.x * 2 * size + id;
+  float pair = i < n ? in[i] : 0;
+  if (i + size < n) pair += in[i + size];
+  tile[id] = pair;
+  __syncthreads();
+
+  for (unsigned stride = size / 2;
+       stride > 32; stride /= 2) {
+    if (id < stride)
+      tile[id] += tile[id + stride];
+    __syncthreads();
+  }
+  // No barriers: it counts on 32 in lockstep.
+  if (id < 32) {
+    tile[id] += tile[id + 32];
+    tile[id] += tile[id + 16];
+    tile[id] += tile[id + 8];
+    tile[id] += tile[id + 4];
+    tile[id] += tile[id + 2];
+    tile[id] += tile[id + 1];
+  }
+  if (id == 0) out[blockIdx.x] = tile[0];
+}
