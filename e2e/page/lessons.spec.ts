@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { expect, test } from './playground';
 
 const LESSONS = new URL('../../src/lessons/', import.meta.url);
@@ -10,7 +10,7 @@ test('a lesson jumps to its steps, switches to its fix, and has a short link unt
 }) => {
   await app.open();
   await app.press('Lessons');
-  const folders = readdirSync(LESSONS).filter((entry) => !entry.includes('.'));
+  const folders = readdirSync(LESSONS).filter((entry) => existsSync(new URL(`${entry}/lesson.json`, LESSONS)));
   await expect(page.locator('.lesson-contents a')).toHaveCount(folders.length);
   await page.getByRole('link', { name: /not a power of two/ }).click();
   await expect(app.findings).toContainText('The sum is 26');

@@ -19,7 +19,14 @@ import type { Stride } from './stride';
 export type CausedFinding = Finding & { readonly cause: Cause };
 
 export type Cause =
-  RaceCause | UnwrittenCause | BoundsCause | MisplacementCause | DivergenceCause | DisagreementCause | WrongResultCause;
+  | RaceCause
+  | LostUpdateCause
+  | UnwrittenCause
+  | BoundsCause
+  | MisplacementCause
+  | DivergenceCause
+  | DisagreementCause
+  | WrongResultCause;
 
 /** One work-item at one statement. */
 export interface Sighting {
@@ -86,6 +93,19 @@ export type Gap =
 
 /** Looks as if it orders memory: a fence, a collective, a sub-group's barrier or a wait for copies. */
 export type Bystander = StatementOf<'barrier' | 'fence' | 'collective'>;
+
+/** Told as a race. */
+export interface LostUpdateCause {
+  readonly kind: 'lost-update';
+  readonly loss: LostUpdate;
+}
+
+/** One work-item's `read` goes into its `write`, and nothing keeps `other` from coming between. All are atomic. */
+export interface LostUpdate {
+  readonly read: Touch;
+  readonly write: Touch;
+  readonly other: Touch;
+}
 
 export interface UnwrittenCause {
   readonly kind: 'uninitialized';

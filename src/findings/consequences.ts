@@ -33,6 +33,8 @@ export function startOf(cause: Cause): Sighting | undefined {
   switch (cause.kind) {
     case 'race':
       return cause.races[0].later;
+    case 'lost-update':
+      return cause.loss.write;
     case 'uninitialized':
       return cause.uses[0].source.kind === 'cell' ? cause.uses[0].source.read : cause.uses[0];
     case 'out-of-bounds':
@@ -73,6 +75,7 @@ function follows(subject: Subject, effect: Cause, root: Cause): boolean {
           misledBy(root, statement, 'address') ||
           (root.kind === 'out-of-bounds' && root.overruns.some((overrun) => overrun.address === address)),
       );
+    case 'lost-update':
     case 'disagreement':
     case 'wrong-result':
       return false;

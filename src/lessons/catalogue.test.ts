@@ -1,4 +1,4 @@
-import { readdirSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { runExperiment } from '../api';
 import type { Experiment, View } from '../experiment/experiment';
@@ -8,8 +8,7 @@ import { experimentSchema } from '../experiment/schema';
 import { drawPicture } from '../picture/draw';
 import type { Report } from '../report/report';
 import { testSession } from '../testing/node-gpu';
-import { stress } from '../verdict/stress/stress';
-import { courseOf, findLesson, LESSONS, nameOf, solutionOf, variantOf } from './catalogue';
+import { courseOf, findLesson, LESSONS, nameOf, variantOf } from './catalogue';
 import type { Expectation } from './format';
 import { STEP_LABEL, textOf } from './text';
 
@@ -62,13 +61,6 @@ function expectValues(report: Report, { result, buffers = {} }: Expectation) {
   }
 }
 
-function answer(name: string, source: string) {
-  const search = stress(solutionOf({ name }) as Experiment, source);
-  let next = search.next();
-  while (!next.done) next = search.next();
-  return next.value;
-}
-
 const TRANSLATED = LESSONS.flatMap(({ languages }, at) =>
   languages.slice(1).map((language) => courseOf({ language }).lessons[at]),
 );
@@ -106,40 +98,11 @@ describe.each([...LESSONS, ...TRANSLATED])('$name $within.language', (lesson) =>
   });
 });
 
-describe('exercises', () => {
-  const exercises = LESSONS.filter(({ exercise }) => exercise);
-  const solved = (name: string) => variantOf({ name, variant: 'solution' }).experiment.source;
-
-  test.each(exercises)('$name fails with its hole, and passes with its solution', ({ name, variants: [hole] }) => {
-    expect(hole.experiment.host?.check).toBeDefined();
-    expect(answer(name, hole.experiment.source).failure).toBeDefined();
-    const outcome = answer(name, solved(name));
-    expect(outcome.failure).toBeUndefined();
-    expect(outcome.runs).toBeGreaterThan(20);
-  });
-
-  test.each([
-    ['write-the-tree', 'get_local_size(0) / 2', '8'],
-    ['pad-the-maximum', 'i < n', 'i < 13'],
-    ['pad-the-maximum', '-INFINITY', '0'],
-    ['pad-the-maximum', '-INFINITY', '-FLT_MAX'],
-    ['place-the-barriers', '    barrier(', '    mem_fence('],
-    ['any-group-size', '(live + 1) / 2', 'live / 2'],
-    ['dot-product', 'i += get_global_size(0)', 'i += 16'],
-    ['find-the-index', '= index[other]', '= other'],
-    ['one-total', 'atomic_add(total, tile[0])', 'total[0] += tile[0]'],
-  ])('%s is not solved if `%s` is `%s`', (name, right, wrong) => {
-    expect(answer(name, solved(name).replace(right, wrong)).failure).toBeDefined();
-  });
-
-  test('other lessons are tried as the user has them', () => {
-    expect(solutionOf({ name: 'sequential' })).toBeUndefined();
-  });
-});
-
 describe('names', () => {
   test('every folder is a lesson in some chapter', () => {
-    const folders = readdirSync(import.meta.dirname).filter((entry) => !entry.includes('.'));
+    const folders = readdirSync(import.meta.dirname).filter((entry) =>
+      existsSync(`${import.meta.dirname}/${entry}/lesson.json`),
+    );
     expect(LESSONS.map(({ name }) => name).sort()).toEqual(folders.sort());
   });
 

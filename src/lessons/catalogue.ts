@@ -3,6 +3,7 @@ import type { Experiment } from '../experiment/experiment';
 import type { CourseName, LessonName } from '../experiment/link';
 import { BUILT_IN_COURSE, BUILT_IN_LESSONS } from './built-in';
 import type { CourseFile, LessonFile } from './format';
+import { type Exercise, exerciseOf } from './judge/exercise';
 import { type Course, type Lesson, lessonOf, type Variant } from './lesson';
 
 const courses = new Map<string, Course>();
@@ -59,4 +60,12 @@ export function nameOf({ lesson, variant }: LessonChoice): LessonName {
 export function solutionOf(wanted: LessonName): Experiment | undefined {
   const lesson = findLesson(wanted)?.lesson;
   return lesson?.exercise ? lesson.variants[1].experiment : undefined;
+}
+
+/** Undefined for any other lesson. */
+export function exerciseNamed(wanted: LessonName): Exercise | undefined {
+  const lesson = findLesson(wanted)?.lesson;
+  if (!lesson?.exercise) return undefined;
+  const translations = lesson.languages.flatMap((language) => findLesson({ ...wanted, language })?.lesson ?? []);
+  return exerciseOf(translations);
 }

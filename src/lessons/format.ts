@@ -80,16 +80,16 @@ export interface LaunchSet {
   readonly host?: Host;
 }
 
-/** A number, or sums and products of numbers, `length`, `groupSize`, `groups` and `log2` of one, rounded up. */
+/** A number, or sums, products and quotients of numbers, `length`, `groupSize`, `groups` and `log2` of one, rounded up. */
 export type Bound = number | string;
 
 export interface Bounds {
-  /** The longest chain of operations that combine inputs, each waiting for the one before. */
+  /** The longest chain of operations that combine inputs, where a work-item does its own one after another. */
   readonly depth?: Bound;
   /** How many one group passes. */
   readonly barriers?: Bound;
   /** Operations on global memory, in all. */
   readonly atomics?: Bound;
-  /** Names that may not be used. A `*` at the end stands for any ending. */
+  /** Built-in functions that may not be called. A `*` at the end stands for any ending. */
   readonly forbidden?: readonly string[];
 }

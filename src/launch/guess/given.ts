@@ -8,8 +8,13 @@ import { givenNumber, type Stage, stageOf, withRole } from './stage';
 /** Each launch costs several trial runs, and a host with more than these has a schedule of its own. */
 const MOST_LAUNCHES = 6;
 
-/** Opens the sizes of a host that binds to the program. `group` replaces the first launch's, wherever that is used. */
-export function givenPlan({ kernels }: Program, given: Host, group?: readonly number[]): Plan {
+/** Opens the sizes of a host that binds to the program. `group` replaces the first launch's, wherever that is used, and `groups` its count. */
+export function givenPlan(
+  { kernels }: Program,
+  given: Host,
+  group?: readonly number[],
+  groups?: readonly number[],
+): Plan {
   const steps = given.launches.slice(0, MOST_LAUNCHES).flatMap((launch): PlanStep[] => {
     const kernel = kernels.find(({ name }) => name === launch.kernel);
     if (!kernel) return [];
@@ -20,7 +25,8 @@ export function givenPlan({ kernels }: Program, given: Host, group?: readonly nu
         return isBound ? [[parameter.memory, argument.buffer] as const] : [];
       }),
     );
-    const own = stageOf(kernel, launch.local, launch);
+    const asGiven = stageOf(kernel, launch.local, launch);
+    const own = groups && launch === given.launches[0] ? { ...asGiven, variation: { groups } } : asGiven;
     const follows = group && String(launch.local) === String(given.launches[0].local);
     // A later stage with no length has a group to match the number of partial results.
     const stage =

@@ -108,7 +108,7 @@ function planFor(
   group?: readonly number[],
   variation?: Variation,
 ): Plan {
-  if (host) return givenPlan(program, host, group);
+  if (host) return givenPlan(program, host, group, variation?.groups);
   return inferPlan(program, { kernel, group, variation, definedNumbers: [...numbersOf(defines).values()] });
 }
 
