@@ -68,6 +68,14 @@ test('two tabs that edit one draft both keep their work @no-gpu', async ({ app, 
   await expect(app.code('/* shared *//* second */')).toBeVisible();
   await openDraft(app, 0);
   await expect(app.code('/* shared *//* first */')).toBeVisible();
+
+  await addComment(app, 'older');
+  await app.open(await someonesLink());
+  await addComment(other, 'newer');
+  await other.press('File');
+  await expect(other.page.getByRole('list', { name: 'Drafts' }).locator('code')).toHaveText([/newer/, /older/]);
+  await app.press('Open the draft');
+  await expect(app.code('older')).toBeVisible();
 });
 
 test('with storage blocked, the address and the open tab still hold the edit @no-gpu', async ({ app, page }) => {

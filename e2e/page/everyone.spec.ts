@@ -37,7 +37,13 @@ test('the keyboard alone edits, leaves the editor, steps, changes tab and finds 
   await expect(page.locator('.monaco-editor.focused')).toBeVisible();
   await page.keyboard.type('/* by keyboard */ ');
   await expect(app.code('/* by keyboard */')).toBeVisible();
+  await page.keyboard.press('Shift+Tab');
+  await expect(page.getByRole('tab', { name: 'Kernel' })).toBeFocused();
+  await page.keyboard.press('e');
+  await expect(page.locator('.monaco-editor.focused')).toBeVisible();
   await page.keyboard.press('Escape');
+  await expect(page.locator(':focus')).toHaveCSS('outline-style', 'solid');
+  await expect(page.locator(':focus')).toHaveCSS('clip-path', 'none');
   await page.keyboard.press('Home');
   await expect(app.slider).toHaveValue('1');
 
@@ -56,8 +62,53 @@ test('the keyboard alone edits, leaves the editor, steps, changes tab and finds 
   await expect(page.locator('.monaco-editor-background').first()).toHaveCSS('background-color', 'rgb(20, 23, 30)');
 });
 
+test('the first screen invites a paste, and the focus outlives the button that had it @no-gpu', async ({
+  app,
+  page,
+}) => {
+  await app.open();
+  const invitation = page.getByRole('region', { name: 'Start' });
+  await expect(invitation).toContainText('Paste OpenCL or CUDA anywhere');
+  await expect(app.verdict).toBeInViewport({ ratio: 1 });
+  const racy = kernel('pairs').replace('    barrier(CLK_LOCAL_MEM_FENCE);\n', '');
+  await page.evaluate((text) => {
+    const clipboardData = new DataTransfer();
+    clipboardData.setData('text/plain', text);
+    document.body.dispatchEvent(new ClipboardEvent('paste', { clipboardData, bubbles: true }));
+  }, racy);
+  await expect(invitation).toHaveCount(0);
+  await app.press(/^Fix: /);
+  await app.copyWith('Share');
+  for (const name of ['Undo', 'Compare', 'Present']) {
+    await app.button(name).press('Enter');
+    await expect(app.button(name)).toHaveCount(0);
+    await expect(page.locator('main:focus-within')).toHaveCount(1);
+  }
+  await expect.poll(async () => (await app.link())?.experiment?.source).toBe(racy);
+});
+
 test.describe('on a phone', () => {
   test.use({ viewport: { width: 390, height: 844 }, hasTouch: true, isMobile: true });
+
+  test('every control takes a finger, and undo after a fix brings back the paste @no-gpu', async ({ app, page }) => {
+    await app.open();
+    const text = page.getByLabel('Kernel source');
+    const racy = kernel('pairs').replace('    barrier(CLK_LOCAL_MEM_FENCE);\n', '');
+    await text.fill(racy);
+    await app.press(/^Fix: /);
+    await expect(app.verdict).toContainText('Right.');
+    await text.press('ControlOrMeta+Z');
+    await expect(text).toHaveValue(racy);
+    await expect(app.button(/^Fix: /)).toBeEnabled();
+    await app.showTab('Launch');
+    await expect(page.getByLabel('Defines')).toBeVisible();
+    const small = await page
+      .locator('button:visible, select:visible, input:visible, a.button:visible')
+      .evaluateAll((all) =>
+        all.filter((each) => each.getBoundingClientRect().height < 44).map((each) => each.outerHTML),
+      );
+    expect(small).toEqual([]);
+  });
 
   test('a link reads and steps without scrolling, and is edited in a text area @both', async ({ app, page }) => {
     await app.open({ source: kernel('pairs'), length: 8, groupSize: [8], input: { kind: 'ramp' } }, { step: 1 });

@@ -115,7 +115,11 @@ test('Try to break it can be cancelled, and loads a small failing case that can 
   app,
   page,
 }) => {
-  await app.open({ source: kernel('hottest'), defines: { PICK: 'fmax', FILLER: '0' } });
+  await app.open({
+    source: kernel('hottest'),
+    defines: { PICK: 'fmax', FILLER: '0' },
+    input: { kind: 'values', values: [7, 42, 9] },
+  });
   await expect(app.verdict).toContainText('Right.');
   const card = page.getByRole('article', { name: 'Try to break it' });
   // Holding back its code keeps the search from ending before it is cancelled.
@@ -131,6 +135,8 @@ test('Try to break it can be cancelled, and loads a small failing case that can 
   await expect(app.button('Try to break it')).toBeFocused();
   await expect(app.findings).toHaveCount(1);
   expect(Number(await page.getByLabel('n', { exact: true }).inputValue())).toBe(1);
+  await expect.poll(async () => (await app.link())?.experiment?.setAside).toEqual({ values: [7, 42, 9] });
+  await expect(page.getByLabel('input', { exact: true }).getByRole('option', { name: 'pasted' })).toHaveCount(1);
   await app.press('Undo');
-  await expect(app.verdict).toContainText('Right.');
+  await expect(app.verdict).toContainText('max 42');
 });

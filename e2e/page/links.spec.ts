@@ -52,7 +52,7 @@ test('a link carries the guesses on screen, and plays them until the kernel chan
     .toMatchObject({ place: 'launch 1 · group 2 of 3', length: '24', groupSize: '8' });
   await expect(app.notices).toBeEmpty();
   await app.showTab('Launch');
-  await expect(page.getByText(/This launch is (inferred|guessed)/)).toBeVisible();
+  await expect(page.getByText(/This launch is guessed/)).toBeVisible();
   await app.setField('Title', 'Mine');
   await expect.poll(async () => (await app.link())?.experiment).toEqual({ source, title: 'Mine', guess: older });
   await app.showTab('Kernel');

@@ -1,36 +1,12 @@
-import { once } from 'node:events';
-import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { createServer } from 'node:http';
-import type { AddressInfo } from 'node:net';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import type { Page } from '@playwright/test';
-import sirv from 'sirv';
 import { test as base, expect } from './playground';
-import { SITE } from './playwright.config';
+import { type Site, serveCopy } from './site';
 
-interface Site {
-  readonly address: string;
-  edit(file: string, change: (text: string) => string): void;
-  stop(): void;
-}
-
-/** A copy of the site under a sub-path, on a server that the test can change and stop. */
 const test = base.extend<{ site: Site }>({
   site: async ({ context: _ }, use) => {
-    const root = mkdtempSync(join(tmpdir(), 'stridewise-'));
-    const folder = join(root, 'course');
-    cpSync(SITE, folder, { recursive: true });
-    const server = createServer(sirv(root, { dev: true })).listen(0, '127.0.0.1');
-    await once(server, 'listening');
-    const stop = (): void => server.close().closeAllConnections();
-    await use({
-      address: `http://127.0.0.1:${(server.address() as AddressInfo).port}/course/`,
-      edit: (file, change) => writeFileSync(join(folder, file), change(readFileSync(join(folder, file), 'utf8'))),
-      stop,
-    });
-    stop();
-    rmSync(root, { recursive: true });
+    const site = await serveCopy();
+    await use(site);
+    site.remove();
   },
 });
 

@@ -81,6 +81,18 @@ export class Playground {
     await this.settled();
   }
 
+  async drop(name: string, contents: string | Uint8Array): Promise<void> {
+    const dataTransfer = await this.page.evaluateHandle(
+      ([name, bytes]) => {
+        const transfer = new DataTransfer();
+        transfer.items.add(new File([Uint8Array.from(bytes)], name));
+        return transfer;
+      },
+      [name, [...Buffer.from(contents)]] as const,
+    );
+    await this.page.locator('main').dispatchEvent('drop', { dataTransfer });
+  }
+
   /** Puts Monaco's cursor at the end of a line that is in view and is not the last. */
   async goToLine(line: number): Promise<void> {
     await this.page.locator('.line-numbers').getByText(String(line), { exact: true }).click();

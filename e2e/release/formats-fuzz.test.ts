@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { UserError } from '../../src/base/diagnostic';
 import { readLink, writeLink } from '../../src/experiment/link';
 import { prepare } from '../../src/experiment/prepare';
-import { parseNumbers } from '../../src/launch/parse-numbers';
+import { parseNumbers } from '../../src/launch/data/parse';
 import { parseHost } from '../../src/launch/schema';
 import { loadCases } from '../../src/testing/case-files';
 

@@ -7,10 +7,18 @@ import { canInstallFromDebian, installFromDebian } from './debian.js';
 const NAMES = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable', 'chrome.exe'];
 const DRIVER = 'vk_swiftshader_icd.json';
 
+function onPath(names) {
+  return (process.env.PATH ?? '').split(delimiter).flatMap((folder) => names.map((name) => join(folder, name)));
+}
+
+/** The browser named by FIREFOX_PATH, else one on PATH. */
+export function findFirefox() {
+  return process.env.FIREFOX_PATH ?? onPath(['firefox-esr', 'firefox', 'firefox.exe']).find((path) => existsSync(path));
+}
+
 /** The browser named by CHROMIUM_PATH, else one on PATH, else Playwright's own if it is installed. */
 export function findChromium() {
-  const onPath = (process.env.PATH ?? '').split(delimiter).flatMap((folder) => NAMES.map((name) => join(folder, name)));
-  return process.env.CHROMIUM_PATH ?? [...onPath, chromium.executablePath()].find((path) => existsSync(path));
+  return process.env.CHROMIUM_PATH ?? [...onPath(NAMES), chromium.executablePath()].find((path) => existsSync(path));
 }
 
 export function installChromium() {

@@ -1,3 +1,5 @@
-import { findChromium, installChromium } from './browser.js';
+import { findChromium, findFirefox, installChromium } from './browser.js';
+import { canInstallFromDebian, installFromDebian } from './debian.js';
 
 if (!findChromium()) installChromium();
+if (!findFirefox() && canInstallFromDebian()) installFromDebian('firefox-esr');

@@ -82,8 +82,8 @@ function tryToLaunch(experiment: Experiment, compiled: Compiled): Launched {
 
 /** A paste's `main` gives the launch, unless the user has said something of it. */
 function fromProgram(experiment: Experiment, compiled: Compiled): Launched | undefined {
-  const { host, length, groupSize, input, variation, kernel, chain: index } = experiment;
-  if (host || length !== undefined || groupSize || input || variation) return undefined;
+  const { host, length, groupSize, input, given, variation, kernel, chain: index } = experiment;
+  if (host || length !== undefined || groupSize || input || given || variation) return undefined;
   const run = runProgram(experiment, compiled.defines);
   if (!run) return undefined;
   const hasKernel = ({ host: { launches } }: ProgramChain): boolean =>

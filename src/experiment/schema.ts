@@ -4,6 +4,8 @@ import {
   definesSchema,
   hostNumberSchema,
   hostSchema,
+  named,
+  shapeSchema,
   sizesSchema,
   toleranceSchema,
   wholeNumber,
@@ -12,27 +14,44 @@ import { LOCKSTEP_WIDTHS } from '../simulator/lockstep';
 import type { Experiment } from './experiment';
 import type { LinkedExperiment } from './link-guess';
 
-const experimentObject = v.object({
-  source: v.string(),
-  language: v.optional(v.picklist(LANGUAGE_IDS)),
-  headers: v.optional(v.record(v.string(), v.string())),
-  title: v.optional(v.string()),
+const finite = v.pipe(v.number(), v.finite());
+const numberArray = { values: v.pipe(v.array(hostNumberSchema), v.minLength(1)), shape: v.optional(shapeSchema) };
+
+const kernelSettings = v.object({
   host: v.optional(hostSchema),
-  guess: v.optional(hostSchema),
-  kernel: v.optional(v.string()),
-  defines: v.optional(definesSchema),
   length: v.optional(wholeNumber(1)),
   groupSize: v.optional(sizesSchema),
   input: v.optional(
     v.variant('kind', [
       v.object({ kind: v.picklist(['ones', 'ramp', 'digits']) }),
-      v.object({ kind: v.literal('random'), seed: v.pipe(v.number(), v.finite()) }),
-      v.object({ kind: v.literal('values'), values: v.pipe(v.array(hostNumberSchema), v.minLength(1)) }),
+      v.object({ kind: v.literal('random'), seed: finite }),
+      v.object({ kind: v.literal('values'), ...numberArray, isFound: v.optional(v.boolean()) }),
     ]),
   ),
-  lockstep: v.optional(v.object({ width: v.picklist(LOCKSTEP_WIDTHS), reversed: v.boolean() })),
+  given: v.optional(
+    v.object({
+      groups: v.optional(sizesSchema),
+      scalars: v.optional(named(finite)),
+      bytes: v.optional(named(wholeNumber(0))),
+      contents: v.optional(named(v.object(numberArray))),
+    }),
+  ),
+  setAside: v.optional(v.object(numberArray)),
   reference: v.optional(v.string()),
   tolerance: v.optional(toleranceSchema),
+});
+
+const experimentObject = v.object({
+  source: v.string(),
+  language: v.optional(v.picklist(LANGUAGE_IDS)),
+  headers: v.optional(v.record(v.string(), v.string())),
+  title: v.optional(v.string()),
+  guess: v.optional(hostSchema),
+  kernel: v.optional(v.string()),
+  defines: v.optional(definesSchema),
+  lockstep: v.optional(v.object({ width: v.picklist(LOCKSTEP_WIDTHS), reversed: v.boolean() })),
+  ...kernelSettings.entries,
+  parked: v.optional(named(kernelSettings)),
 });
 
 export const experimentSchema: v.GenericSchema<unknown, Experiment> = experimentObject;

@@ -3,10 +3,18 @@ import { isFloat, SIZE_OF } from '../base/scalar';
 import type { CheckOperation, HostBuffer, HostNumber } from './host';
 import { toScalar } from './numbers';
 
+/** The user's numbers, row by row. */
+export interface NumberArray {
+  readonly values: readonly HostNumber[];
+  /** Outermost first. A plain list has none. */
+  readonly shape?: readonly number[];
+}
+
 export type Input =
   | { readonly kind: 'ones' | 'ramp' | 'digits' }
   | { readonly kind: 'random'; readonly seed: number }
-  | { readonly kind: 'values'; readonly values: readonly HostNumber[] };
+  /** With `isFound`, a search for a failing input made them, and not the user. */
+  | (NumberArray & { readonly kind: 'values'; readonly isFound?: boolean });
 
 /** Of π, up to its first 0. Their number is prime, so that no two groups get the same ones. */
 const DIGITS = [...'3141592653589793238462643383279'].map(Number);

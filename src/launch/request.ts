@@ -1,8 +1,14 @@
 import type { Defines } from '../base/defines';
 import type { SourceText } from '../languages/language';
 import type { Host } from './host';
-import type { Input } from './inputs';
+import type { Input, NumberArray } from './inputs';
 import type { Variation } from './variation';
+
+/** Single values that the user has set in a guessed launch. The rest is guessed around them. */
+export interface GivenValues extends Pick<Variation, 'groups' | 'scalars' | 'bytes'> {
+  /** By the buffer's name. They outrank the input. */
+  readonly contents?: Readonly<Record<string, NumberArray>>;
+}
 
 /** A source, and all that the user has said about its launch. */
 export interface LaunchRequest extends SourceText {
@@ -23,6 +29,8 @@ export interface LaunchRequest extends SourceText {
   readonly length?: number;
   readonly groupSize?: readonly number[];
   readonly input?: Input;
+  /** A host outranks them. */
+  readonly given?: GivenValues;
   /** Set while the family of launches is tried, and for the one that it settles on. */
   readonly variation?: Variation;
 }

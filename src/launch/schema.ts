@@ -13,7 +13,7 @@ function isObject(input: unknown): input is Record<string, unknown> {
 }
 
 /** Valibot's own `record` drops keys such as `constructor`, which are fair names for a buffer. */
-function named<Value>(value: Schema<Value>): Schema<Record<string, Value>> {
+export function named<Value>(value: Schema<Value>): Schema<Record<string, Value>> {
   return v.pipe(
     v.custom<Record<string, unknown>>(isObject, 'an object'),
     v.transform((object) => new Map(Object.entries(object))),

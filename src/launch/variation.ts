@@ -24,5 +24,6 @@ export interface Variation {
 
 export function varied(variation: Variation | undefined, changes: Variation): Variation {
   const scalars = (variation?.scalars || changes.scalars) && { ...variation?.scalars, ...changes.scalars };
-  return { ...variation, ...changes, ...(scalars && { scalars }) };
+  const bytes = variation?.bytes && changes.bytes && { ...variation.bytes, ...changes.bytes };
+  return { ...variation, ...changes, ...(scalars && { scalars }), ...(bytes && { bytes }) };
 }

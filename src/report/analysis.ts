@@ -43,16 +43,10 @@ export function analyse(experiment: Experiment, onProgress?: (fraction: number) 
     refused,
     leftOut,
     assumed,
-    advice: [
-      ...bySeverity('warning').map(({ span, message, notes, subject }) => ({
-        span,
-        message: subject?.kind === 'left-out' ? `${message} ${notes?.[0].message}` : message,
-      })),
-      ...refused.map(({ name, errors: [{ span, message }] }) => ({
-        span,
-        message: `\`${name}\` is not run. ${message}`,
-      })),
-    ],
+    advice: bySeverity('warning').map(({ span, message, notes, subject }) => ({
+      span,
+      message: subject?.kind === 'left-out' ? `${message} ${notes?.[0].message}` : message,
+    })),
     findings: [],
     host: prepared?.workload.host,
     terms: prepared?.workload.terms,
@@ -69,7 +63,7 @@ export function analyse(experiment: Experiment, onProgress?: (fraction: number) 
       onProgress,
     });
     const { run, chain } = prepared;
-    const { shrunkFrom, read } = experiment.host || chain ? {} : prepared.knobs;
+    const { shrunkFrom = carriedSmall(experiment, prepared), read } = experiment.host || chain ? {} : prepared.knobs;
     const report: Report = {
       ...unrun,
       ...examination.simulation,
@@ -90,6 +84,12 @@ export function analyse(experiment: Experiment, onProgress?: (fraction: number) 
     if (!(error instanceof UserError)) throw error;
     return { experiment, report: { ...unrun, errors: [error.diagnostic] }, prepared };
   }
+}
+
+/** The length that was asked for, if a link carries the smaller launch that was shown in its place. */
+function carriedSmall({ guess, length = 0 }: Experiment, { sizing }: Prepared): number | undefined {
+  const { value, fixed, most = Infinity } = sizing.length;
+  return guess && !fixed && value < Math.min(length, most) ? length : undefined;
 }
 
 export function withoutCause({ cause, ...finding }: CausedFinding): Finding {

@@ -1,6 +1,5 @@
 /** Takes the first run of an experiment to a verdict on every kernel in its source. */
-import { hasOwnTruth } from '../experiment/experiment';
-import { textOf } from '../launch/request';
+import { hasOwnTruth, withKernel } from '../experiment/experiment';
 import { blameOf, onHostLine } from '../verdict/blame';
 import { conditionsOf } from '../verdict/condition';
 import { tryFamily } from '../verdict/family/family';
@@ -80,14 +79,16 @@ function* atFairLaunch(analysis: Analysis): Judging {
 /** Adds the kernels that the experiment does not launch, each at a launch of its own. */
 export function* withOtherKernels(chosen: Analysis): Judging {
   const { experiment, prepared, report } = chosen;
+  const drawn = report.host?.launches[0].kernel ?? '';
   const others = [...(chosen.others ?? [])];
   const kernels: KernelVerdict[] = [...(report.kernels ?? [])];
   for (const { name, span } of prepared?.program.kernels ?? []) {
     if (kernels.some((judged) => judged.name === name)) continue;
-    const { defines, title, lockstep } = experiment;
-    const other = yield* withVerdict(analyse({ ...textOf(experiment), defines, title, lockstep, kernel: name }));
+    const other = yield* withVerdict(analyse(withKernel(experiment, drawn, name)));
     const [error] = other.report.errors;
-    const fresh = other.report.kernels?.filter((judged) => !kernels.some(({ name }) => name === judged.name));
+    const fresh = other.report.kernels
+      ?.filter((judged) => !kernels.some(({ name }) => name === judged.name))
+      .map((judged) => (judged.name === name ? judged : { ...judged, follows: name }));
     kernels.push(
       ...(fresh ?? [{ name, span, verdict: 'unchecked' as const, reason: `It could not be run. ${error.message}` }]),
     );

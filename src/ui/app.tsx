@@ -2,6 +2,7 @@ import type { JSX } from 'preact';
 import { useRef } from 'preact/hooks';
 import { CodePane } from './code-pane';
 import { Header } from './header/header';
+import { Invitation } from './header/invitation';
 import { Notices } from './header/notices';
 import { OutputPane } from './output-pane';
 import { isQrCodeShown, mode } from './state/mode';
@@ -23,7 +24,8 @@ export function App(): JSX.Element {
   return (
     <>
       {isWorking && <Header />}
-      <main data-busy={isBusy}>
+      <main data-busy={isBusy} data-mode={mode.value} tabIndex={-1}>
+        {isWorking && !rival.value && <Invitation />}
         <Workspace isShown={isWorking && !rival.value} />
         {isWorking && rival.value && (
           <>

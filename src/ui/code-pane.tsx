@@ -36,8 +36,11 @@ export function CodePane(): JSX.Element {
       <div class="tab-panel" id="code-panel" role="tabpanel" aria-label={codeTab.value} data-tab={codeTab.value}>
         <div class="kernel-slot" hidden={!showsKernel}>
           <KernelEditor />
+          <span class="after-editor" tabIndex={-1}>
+            Tab moves on, and E edits again.
+          </span>
         </div>
-        <span class="after-editor" tabIndex={-1} />
+
         {Panel && <Panel />}
       </div>
       {hasFirstResult.value && <Results />}

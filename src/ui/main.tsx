@@ -1,6 +1,7 @@
 import { render } from 'preact';
 import { App } from './app';
 import { acceptDroppedFiles } from './header/files';
+import { acceptPastes } from './header/invitation';
 import { storeForOffline, takeWaitingVersion } from './offline';
 import { followAddress } from './state/address';
 import { keepDrafts } from './state/drafts';
@@ -8,6 +9,7 @@ import { mode } from './state/mode';
 import { completePastedHelper, hasFirstResult, openOnRaggedEnd, runAfterEachChange } from './state/run';
 import { experiment } from './state/work';
 import { listenForShortcuts, SHORTCUTS } from './stepping/shortcuts';
+import { keepFocusInPlace } from './widgets/keep-focus';
 import '../figure/tokens.css';
 import './styles/controls.css';
 import './styles/overlays.css';
@@ -16,6 +18,7 @@ import './styles/header.css';
 import './styles/stepper.css';
 import './styles/screen-sizes.css';
 import './styles/code.css';
+import './styles/touch.css';
 
 async function start(): Promise<void> {
   void takeWaitingVersion();
@@ -25,7 +28,11 @@ async function start(): Promise<void> {
   openOnRaggedEnd();
   completePastedHelper();
   listenForShortcuts(SHORTCUTS);
-  if (mode.value !== 'embed') acceptDroppedFiles();
+  if (mode.value !== 'embed') {
+    acceptDroppedFiles();
+    acceptPastes();
+  }
+  keepFocusInPlace();
   render(<App />, document.body);
 
   experiment.subscribe(({ title }) => {

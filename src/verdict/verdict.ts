@@ -15,6 +15,8 @@ export interface KernelVerdict {
   readonly name: string;
   readonly span?: Span;
   readonly verdict: Verdict;
+  /** It is not drawn, and was judged as a later stage of this kernel. */
+  readonly follows?: string;
   /** Such as `partial[g] = in[64g] + … + in[64g + 63]`. */
   readonly computes?: string;
   /** Set when it is right. */

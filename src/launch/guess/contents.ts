@@ -4,16 +4,18 @@ import { lastFoldIn } from '../../ir/analysis/folding';
 import type { Memory } from '../../ir/ir';
 import { operationNamed } from '../../ir/operations';
 import { type CheckOperation, type HostBuffer, type HostNumber, withLength } from '../host';
-import type { Input } from '../inputs';
+import type { Input, NumberArray } from '../inputs';
 import { inputValues } from '../inputs';
 import { neutralFor } from '../neutral';
 import { toScalar } from '../numbers';
 import { narrowIn, startingValues, typeOf } from './buffers';
 
 import { type Plan, type PlanStep, writes } from './plan';
+import { product } from './stage';
 
 export interface Filling {
   readonly input?: Input;
+  readonly contents?: Readonly<Record<string, NumberArray>>;
   readonly operation?: CheckOperation;
   /** The user pasted these very numbers, so cells past them must leave the result alone. */
   readonly padded: boolean;
@@ -37,10 +39,12 @@ export function bufferFor(plan: Plan, step: PlanStep, memory: Memory, length: nu
   const given = plan.given?.buffers[name];
   const buffer = given ? withLength(given, length) : { type: typeOf(step.stage.flow, memory), length };
   const position = inputsOf(plan).indexOf(name);
-  if (position >= 0 && filling.input) {
+  const own = Object.entries(filling.contents ?? {}).find(([key]) => key === name)?.[1];
+  if (own || (position >= 0 && filling.input)) {
+    const wanted: Filling = own ? { input: { kind: 'values', ...own }, padded: false } : filling;
     const narrow = buffer.type === 'ushort' && narrowIn(memory);
-    if (!narrow) return filled(name, buffer, position, filling);
-    const { values } = filled(name, { ...buffer, type: 'float' }, position, filling);
+    if (!narrow) return filled(name, buffer, position, wanted);
+    const { values } = filled(name, { ...buffer, type: 'float' }, position, wanted);
     return { ...buffer, values: values?.map((value) => toNarrowBits(narrow, Number(toScalar(value, 'float')))) };
   }
   const values = given ? given.values : inferredValues(step, memory, buffer, position, filling.operation);
@@ -56,6 +60,8 @@ export function filled(
   if (!input) return buffer;
   const values = inputValues(input, name, buffer, position).slice(0, Math.max(1, buffer.length));
   const padding = operation === 'product' ? 1 : operation === 'sum' || operation === 'dot' ? 0 : undefined;
+  const shape = input.kind === 'values' && input.shape;
+  if (shape && product(shape) === buffer.length) return { ...buffer, shape, values };
   if (!padded || padding === undefined) return { ...buffer, values };
   return { ...buffer, values: Array.from({ length: buffer.length }, (_, cell) => values[cell] ?? padding) };
 }

@@ -23,12 +23,14 @@ export interface Knobs {
   readonly cellsPerGroup: number;
   readonly isLengthFixed: boolean;
   readonly isGroupFixed: boolean;
-  /** The other whole numbers. */
+  /** The other whole numbers, but for those that the user has set. */
   readonly scalars: readonly { readonly name: string; readonly role: ArgumentRole['kind'] }[];
   readonly hasTable: boolean;
   /** What host code in the paste has settled, and the length that it gave if that was too great to run. */
   readonly read: readonly ReadValue[];
   readonly shrunkFrom?: number;
+  /** The arguments that the user has set. */
+  readonly givenScalars: readonly string[];
   /** A group of so many work-items, in the kernel's own dimensions. */
   shapeOf(items: number): readonly number[];
 }
@@ -36,7 +38,7 @@ export interface Knobs {
 export function knobsOf(
   { steps: [step] }: Plan,
   length: number,
-  rest: Pick<Knobs, 'isLengthFixed' | 'isGroupFixed' | 'read' | 'shrunkFrom'>,
+  rest: Pick<Knobs, 'isLengthFixed' | 'isGroupFixed' | 'read' | 'shrunkFrom' | 'givenScalars'>,
 ): Knobs {
   const { stage, coverage } = step;
   const { flow, roles, group } = stage;
@@ -51,7 +53,7 @@ export function knobsOf(
     cellsPerGroup: cellsPerGroup(step),
     share: coverage.bound === 'range' ? coverage.unitsPerGroup : undefined,
     scalars: [...roles].flatMap(([{ name, type }, { kind }]) =>
-      kind === 'length' || isFloat(type) ? [] : [{ name, role: kind }],
+      kind === 'length' || isFloat(type) || rest.givenScalars.includes(name) ? [] : [{ name, role: kind }],
     ),
     hasTable: buffersOf(flow).some((memory) => holdsSizes(flow, memory)),
     shapeOf: (items) => shapeFor(flow, items, group.length),

@@ -53,7 +53,8 @@ export function settle(request: LaunchRequest, first: Compiled): Settled {
   const carriers = carriersOf(base, numbersOf(first.defines), (name) => movesBound(request, first, base, name));
   const [lengthFixed, groupFixed] = [whyLengthIsFixed(base, carriers), whyGroupIsFixed(base, carriers)];
   const read = given ? [] : readFor(request, first, base);
-  const asRead = varied(variationOf(read), request.variation ?? {});
+  const own = given ? {} : givenIn(request, base);
+  const asRead = varied(varied(variationOf(read), own), request.variation ?? {});
   const group = groupFixed
     ? undefined
     : groupFor(base, request.variation?.groupSize ?? request.groupSize ?? asRead.groupSize);
@@ -66,8 +67,10 @@ export function settle(request: LaunchRequest, first: Compiled): Settled {
     const isPlain = Object.keys(rest).length === 0;
     if (compiled === first && !group && isPlain) return base;
     // Partial results that the host has counted out are not ours to chain.
-    const own = isPlain ? undefined : { ...rest, isAlone: rest.isAlone || read.some(({ kind }) => kind === 'range') };
-    return planFor(request, compiled, group ?? base.steps[0].stage.group, own);
+    const turned = isPlain
+      ? undefined
+      : { ...rest, isAlone: rest.isAlone || read.some(({ kind }) => kind === 'range') };
+    return planFor(request, compiled, group ?? base.steps[0].stage.group, turned);
   };
   const { variation, from } =
     read.length > 0 ? shrunk(planWith(asRead).steps[0], asRead) : { variation: asRead, from: undefined };
@@ -78,7 +81,8 @@ export function settle(request: LaunchRequest, first: Compiled): Settled {
   const recognition = given
     ? undefined
     : ((isAsFirst ? recognise(base) : undefined) ?? (isAsFirst && request.variation ? undefined : recognise(plan)));
-  const filling = { input, operation: (given?.check ?? recognition)?.op, padded: pasted !== undefined };
+  const contents = given ? undefined : request.given?.contents;
+  const filling = { input, contents, operation: (given?.check ?? recognition)?.op, padded: pasted !== undefined };
   const asked = wanted ?? (given ? givenLength(base.steps[0], given) : usualLength(step));
   const keepsSizes = given && wanted === undefined && !group;
   const length = keepsSizes ? asked : sizeFor(step, asked).units * step.coverage.cellsPerUnit;
@@ -89,6 +93,7 @@ export function settle(request: LaunchRequest, first: Compiled): Settled {
     warnings: [
       ...(hasExpected(given) ? [EXPECTED_DROPPED] : []),
       ...(pasted && pasted > length ? [`This launch takes only the first ${length} of the ${pasted} numbers.`] : []),
+      ...unusedNumbers(contents, host),
       ...unknownKernel(request, plan),
       ...(!given && isForOneGroup(step.stage.flow) ? [oneGroupNote(step.stage.flow.kernel.terms)] : []),
     ],
@@ -96,6 +101,7 @@ export function settle(request: LaunchRequest, first: Compiled): Settled {
       isLengthFixed: Boolean(lengthFixed),
       isGroupFixed: Boolean(groupFixed),
       read,
+      givenScalars: Object.keys(own.scalars ?? {}),
       shrunkFrom: from,
     }),
     describe: () => sizingOf(compiled.program, plan, carriers, { length, lengthFixed, groupFixed }),
@@ -114,11 +120,17 @@ function planFor(
 
 /** A size that the user sets outranks the host code's, and with it all that the host worked out from its own. */
 function readFor(
-  { length, groupSize, input, variation }: LaunchRequest,
+  { length, groupSize, input, given = {}, variation }: LaunchRequest,
   { facts, program }: Compiled,
   { steps: [{ stage }] }: Plan,
 ): ReadValue[] {
-  const values = readValuesOf(facts, stage.flow.kernel, program.kernels.length === 1, variation?.released);
+  const released = [
+    ...(variation?.released ?? []),
+    ...Object.keys(given.scalars ?? {}).map((name) => `scalar ${name}`),
+    ...Object.keys(given.bytes ?? {}).map((name) => `bytes ${name}`),
+    ...Object.keys(given.contents ?? {}).map((name) => `unfilled ${name}`),
+  ];
+  const values = readValuesOf(facts, stage.flow.kernel, program.kernels.length === 1, released);
   const isResized =
     length !== undefined ||
     groupSize ||
@@ -128,6 +140,23 @@ function readFor(
   if (!isResized) return values;
   const follows = withRole(stage, 'length', 'count', 'range', 'groupCount', 'groupSize').map(({ name }) => name);
   return values.filter(({ kind, key }) => kind === 'groupSize' || (kind === 'scalar' && !follows.includes(key)));
+}
+
+/** What the user has set. A matrix gives its width to the one argument that is a row's. */
+function givenIn({ given: { contents, ...given } = {}, input }: LaunchRequest, plan: Plan): Variation {
+  const [side, ...otherSides] = withRole(plan.steps[0].stage, 'side');
+  const shape = (contents?.[inputsOf(plan)[0]] ?? (input?.kind === 'values' ? input : undefined))?.shape;
+  if (!shape || !side || otherSides.length > 0) return given;
+  return varied({ scalars: { [side.name]: product(shape.slice(1)) } }, given);
+}
+
+function unusedNumbers(contents: Filling['contents'], { buffers }: Host): string[] {
+  return Object.entries(contents ?? {})
+    .filter(([name, { values }]) => values.length > buffers[name]?.length)
+    .map(
+      ([name, { values }]) =>
+        `\`${name}\` takes only the first ${buffers[name].length} of its ${values.length} numbers.`,
+    );
 }
 
 function unknownKernel({ kernel, host }: LaunchRequest, { steps: [{ stage }] }: Plan): string[] {

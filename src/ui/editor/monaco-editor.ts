@@ -159,7 +159,13 @@ function addKeys(editor: Editor, host: HTMLElement): void {
     () => undoLaunchFix() || editor.trigger('keyboard', 'undo', undefined),
     'editorTextFocus',
   );
-  // Tab indents, so the keyboard needs another way out.
+  // With lines selected it still outdents them.
+  editor.addCommand(
+    KeyMod.Shift | KeyCode.Tab,
+    () => host.closest('.pane')?.querySelector<HTMLElement>('[role=tab][aria-selected=true]')?.focus(),
+    'editorTextFocus && !editorHasSelection && !suggestWidgetVisible && !inSnippetMode',
+  );
+  // Tab indents, so the keyboard needs another way on.
   editor.addCommand(
     KeyCode.Escape,
     () => host.closest('.pane')?.querySelector<HTMLElement>('.after-editor')?.focus(),

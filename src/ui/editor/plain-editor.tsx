@@ -1,14 +1,25 @@
 import { useSignalEffect } from '@preact/signals';
 import type { JSX, RefObject } from 'preact';
-import { useRef } from 'preact/hooks';
+import { useEffect, useMemo, useRef } from 'preact/hooks';
 import { cursorLine, revealed } from '../state/panes';
-import { grammar, retraceSource, source, typeSource } from '../state/work';
+import { grammar, source, typeSource, undoLaunchFix } from '../state/work';
 import { Listing } from './listing';
 import { leftOut, markedStep, marks } from './marks';
+import { followText } from './text-history';
 
 /** A text area laid over a coloured listing: the editor until Monaco arrives, and on a phone. */
 export function PlainEditor({ area }: { area: RefObject<HTMLTextAreaElement | null> }): JSX.Element {
   const removed = useRef({ start: 0, end: 0 });
+  const history = useMemo(followText, []);
+  useEffect(() => history.stop, [history]);
+  const retrace = (event: Event, isRedo: boolean): void => {
+    event.preventDefault();
+    const { selectionStart = 0 } = area.current ?? {};
+    if (isRedo || !undoLaunchFix()) history.move(isRedo ? 'redo' : 'undo');
+    // A new value sends the cursor to the end.
+    if (area.current) area.current.value = source.value;
+    area.current?.setSelectionRange(selectionStart, selectionStart);
+  };
   const trackCursor = (): void => {
     cursorLine.value = source.value.slice(0, area.current?.selectionStart).split('\n').length;
   };
@@ -46,14 +57,15 @@ export function PlainEditor({ area }: { area: RefObject<HTMLTextAreaElement | nu
           autocapitalize="off"
           autocomplete="off"
           autocorrect="off"
-          onBeforeInput={({ currentTarget }) => {
-            removed.current = { start: currentTarget.selectionStart, end: currentTarget.selectionEnd };
+          onBeforeInput={(event) => {
+            removed.current = { start: event.currentTarget.selectionStart, end: event.currentTarget.selectionEnd };
+            if (event.inputType.startsWith('history')) retrace(event, event.inputType === 'historyRedo');
           }}
-          onInput={({ currentTarget, inputType }) =>
-            inputType?.startsWith('history')
-              ? retraceSource(currentTarget.value)
-              : typeSource(currentTarget.value, removed.current)
-          }
+          onKeyDown={(event) => {
+            const key = (event.ctrlKey || event.metaKey) && !event.altKey && event.key.toLowerCase();
+            if (key === 'z' || key === 'y') retrace(event, key === 'y' || event.shiftKey);
+          }}
+          onInput={({ currentTarget }) => typeSource(currentTarget.value, removed.current)}
           onKeyUp={trackCursor}
           onClick={trackCursor}
         />

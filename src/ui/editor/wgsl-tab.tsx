@@ -16,7 +16,7 @@ import './wgsl-tab.css';
 export function WgslTab(): JSX.Element | null {
   // Each run's shader comes a moment after its picture. The last one stays until then.
   const kept = useRef<ShaderListing | undefined>(undefined);
-  kept.current = runner.lastGood.value?.shader ?? kept.current;
+  kept.current = isPictureStale.value ? undefined : (runner.lastGood.value?.shader ?? kept.current);
   const shader = kept.current;
   if (!shader || 'refusal' in shader) {
     return (
@@ -54,13 +54,7 @@ export function WgslTab(): JSX.Element | null {
           Download
         </button>
       </div>
-      <ScrollRegion
-        class="scrolls"
-        aria-label="WGSL source"
-        inert={isPictureStale.value}
-        onClick={onClick}
-        onKeyDown={onKeyDown}
-      >
+      <ScrollRegion class="scrolls" aria-label="WGSL source" onClick={onClick} onKeyDown={onKeyDown}>
         <Listing
           text={code.trimEnd()}
           keyword={WGSL_KEYWORD}

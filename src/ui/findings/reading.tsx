@@ -1,8 +1,8 @@
 import type { JSX } from 'preact';
 import type { Assumption } from '../../languages/assume';
 import { codeLinesOf } from '../../paste/code-lines';
+import { giveDefines } from '../launch/give';
 import type { Run } from '../run/runner';
-import { adjust, experiment } from '../state/work';
 import { Field } from '../widgets/field';
 
 /** What was done to the paste before it could run: which part is code, and what is assumed. */
@@ -32,7 +32,7 @@ function AssumedValue({ name, written, value, meaning, others }: Assumption): JS
       value={value}
       snug
       suggestions={others}
-      onCommit={(text) => adjust({ defines: { ...experiment.value.defines, [name]: text.trim() } })}
+      onCommit={(text) => giveDefines({ [name]: text.trim() })}
     />
   );
 }

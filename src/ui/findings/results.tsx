@@ -1,30 +1,26 @@
 import { Fragment, type JSX } from 'preact';
-import type { Span } from '../../base/diagnostic';
-import type { Fix } from '../../experiment/experiment';
 import { chosen, isAnswering } from '../lessons/chosen';
 import { ReferenceErrors } from '../reference/reference-errors';
-import type { Summary } from '../run/protocol';
 import type { Run } from '../run/runner';
 import { currentAddress } from '../state/address';
 import { copyText, notifyFailedDownload } from '../state/notices';
-import { revealInKernel, revealPicture } from '../state/panes';
 import { currentRun, runner, terms } from '../state/run';
-import { showPlace } from '../state/stepping';
-import { applyFix } from '../state/work';
-import { keepFocusNear } from '../widgets/keep-focus';
 import { Prose } from '../widgets/prose';
 import { ScrollRegion } from '../widgets/scroll-region';
+import { FixButton, LineLink } from './actions';
+import { Conditions } from './conditions';
+import { type MendableFinding, showFinding } from './drawn-kernel';
+import { inLaunchWords } from './host-error';
+import { KernelList } from './kernel-list';
 import { Printed } from './printed';
 import { Reading } from './reading';
 import { StressCard } from './stress-card';
 import { VerdictLine } from './verdict-line';
 import './results.css';
 
-type MendableFinding = Summary['findings'][number];
-
 const MOST_ERRORS = 8;
 
-/** What the latest run has to say: errors, findings, advice and the answer. */
+/** What the latest run has to say: errors or the verdict, then findings, conditions and advice. */
 export function Results(): JSX.Element {
   const run = runner.latest.value;
   return (
@@ -32,11 +28,15 @@ export function Results(): JSX.Element {
       <StressCard />
       {run && (
         <>
-          {run.report.errors.length > 0 && <Errors report={run.report} />}
+          {run.report.errors.length > 0 && <Errors run={run} />}
+          <KernelList run={run} />
+          {run.picture && <VerdictLine run={run} />}
+          <Conditions run={run} ofDrawn />
           <ReferenceErrors report={run.report} />
           {run.report.findings.map((finding, index) => (
             <FindingCard key={index} finding={finding} run={run} />
           ))}
+          <Conditions run={run} ofDrawn={false} />
           <Disagreement run={run} />
           <Reading run={run} />
           {run.report.advice.map(({ span, message }, index) => (
@@ -45,36 +45,14 @@ export function Results(): JSX.Element {
             </p>
           ))}
           <Printed run={run} />
-          {run.picture && <VerdictLine run={run} />}
         </>
       )}
     </ScrollRegion>
   );
 }
 
-function LineLink({ span }: { span: Span }): JSX.Element {
-  return (
-    <button type="button" class="line-link" onClick={() => revealInKernel(span, true)}>
-      line {span.line}
-    </button>
-  );
-}
-
-/** A fix holds the whole text, so one from an older run would undo the typing since. */
-function FixButton({ fix, prefix = '' }: { fix: Fix; prefix?: string }): JSX.Element {
-  const title = prefix ? prefix + fix.title.replace(/^[A-Z](?![A-Z])/, (letter) => letter.toLowerCase()) : fix.title;
-  const apply = (event: Event): void => {
-    keepFocusNear(event);
-    applyFix(fix);
-  };
-  return (
-    <button type="button" class="button primary fix" disabled={!currentRun.value} onClick={apply}>
-      <Prose text={title} />
-    </button>
-  );
-}
-
-function Errors({ report: { errors, rescues } }: { report: Summary }): JSX.Element {
+function Errors({ run: { report, experiment } }: { run: Run }): JSX.Element {
+  const { errors, rescues } = report;
   const fixes = new Map([...rescues, ...errors.flatMap(({ fix }) => fix ?? [])].map((fix) => [fix.title, fix]));
   return (
     <article class="card errors" aria-label="Errors">
@@ -86,9 +64,10 @@ function Errors({ report: { errors, rescues } }: { report: Summary }): JSX.Eleme
         </div>
       )}
       <ul>
-        {errors.slice(0, MOST_ERRORS).map(({ span, message, notes = [], subject }, index) => (
+        {errors.slice(0, MOST_ERRORS).map(({ span, notes = [], subject }, index) => (
           <li key={index}>
-            {span.end > 0 && subject?.kind !== 'host' && <LineLink span={span} />} <Prose text={message} />
+            {span.end > 0 && subject?.kind !== 'host' && <LineLink span={span} />}{' '}
+            <Prose text={inLaunchWords(errors[index], experiment.host, runner.lastGood.value?.parameters)} />
             {notes.map((note) => (
               <Fragment key={note.message}>
                 {' '}
@@ -108,15 +87,11 @@ function Errors({ report: { errors, rescues } }: { report: Summary }): JSX.Eleme
 }
 
 function FindingCard({ finding, run }: { finding: MendableFinding; run: Run }): JSX.Element {
-  const { title, explanation, span, place, fix, lesson, kind } = finding;
-  const showMe = (): void => {
-    if (place) showPlace(place);
-    revealInKernel(span, false);
-    revealPicture();
-  };
+  const { title, explanation, span, fix, lesson, kind, otherKernel } = finding;
   return (
     <article class="card finding" aria-label="Finding" data-kind={kind}>
       <h2>
+        {otherKernel && <Prose text={`In \`${otherKernel}\`: `} />}
         <Prose text={title} />
       </h2>
       <p>
@@ -124,7 +99,12 @@ function FindingCard({ finding, run }: { finding: MendableFinding; run: Run }): 
       </p>
       <div class="actions">
         {fix && !isAnswering.value && <FixButton fix={fix} prefix="Fix: " />}
-        <button type="button" class="button" onClick={showMe}>
+        <button
+          type="button"
+          class="button"
+          disabled={Boolean(otherKernel) && !currentRun.value}
+          onClick={() => showFinding(run, finding)}
+        >
           Show me
         </button>
         {lesson && lesson !== chosen.value?.lesson.name && (
@@ -149,7 +129,7 @@ function copyAsMarkdown(finding: MendableFinding, { experiment }: Run): void {
 
 /** With no finding to explain it, a difference between the engines is news in itself. */
 function Disagreement({ run: { gpu, report, difference } }: { run: Run }): JSX.Element | null {
-  if (!gpu?.ran || gpu.agreement !== 'differs' || report.findings.length > 0) return null;
+  if (!gpu?.ran || gpu.agreement !== 'differs' || report.findings.some(({ otherKernel }) => !otherKernel)) return null;
   return (
     <article class="card" aria-label="Difference">
       <h2>The GPU and the simulator differ.</h2>

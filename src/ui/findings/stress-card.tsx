@@ -5,7 +5,6 @@ import { isAnswering } from '../lessons/chosen';
 import { ExerciseVerdict } from '../lessons/exercise-verdict';
 import { currentRun } from '../state/run';
 import { attempt, endAttempt } from '../state/stress';
-import { keepFocusNear } from '../widgets/keep-focus';
 import { Prose } from '../widgets/prose';
 
 export function StressCard(): JSX.Element | null {
@@ -25,18 +24,13 @@ export function StressCard(): JSX.Element | null {
           <div role="status">
             {now.kind === 'stressed' ? <Verdict outcome={now.outcome} /> : <p>The search stopped. {now.message}</p>}
           </div>
-          <button type="button" class="button quiet dismiss" aria-label="Close" onClick={close}>
+          <button type="button" class="button quiet dismiss" aria-label="Close" onClick={endAttempt}>
             ×
           </button>
         </>
       )}
     </article>
   );
-}
-
-function close(event: Event): void {
-  keepFocusNear(event);
-  endAttempt();
 }
 
 function Progress({ progress }: { progress?: StressProgress }): JSX.Element {
@@ -48,7 +42,7 @@ function Progress({ progress }: { progress?: StressProgress }): JSX.Element {
       </p>
       <div class="actions">
         <progress aria-label="Search" value={progress?.done ?? 0} max={progress?.total ?? 1} />
-        <button type="button" class="button" onClick={close}>
+        <button type="button" class="button" onClick={endAttempt}>
           Cancel
         </button>
       </div>

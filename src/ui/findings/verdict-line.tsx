@@ -1,5 +1,6 @@
 import type { JSX } from 'preact';
 import type { CheckResult } from '../../meaning/check';
+import { describeSmall } from '../../report/report';
 import type { KernelVerdict } from '../../verdict/verdict';
 import { openReference } from '../reference/open-reference';
 import type { Run } from '../run/runner';
@@ -15,11 +16,11 @@ export function VerdictLine({ run: { simulated, report, gpu } }: { run: Run }): 
     report.host?.launches.some(({ kernel }) => kernel === name),
   );
   const chief: KernelVerdict | undefined = drawn.find(({ verdict }) => verdict === 'wrong') ?? drawn.at(-1);
-  const { length: findings } = report.findings;
+  const { length: findings } = report.findings.filter(({ otherKernel }) => !otherKernel);
   return (
     <div class={`verdict ${chief?.verdict ?? 'pending'}`}>
       <p>
-        <strong>{chief ? HEADINGS[chief.verdict] : 'Judging…'}</strong>{' '}
+        <strong class="verdict-word">{chief ? HEADINGS[chief.verdict] : 'Judging…'}</strong>{' '}
         {chief?.verdict === 'wrong' && findings > 1 && `${findings} findings. `}
         {chief?.reason && <Prose text={`${chief.reason} `} />}
         {chief?.verdict === 'unchecked' && !report.reference && (
@@ -29,13 +30,14 @@ export function VerdictLine({ run: { simulated, report, gpu } }: { run: Run }): 
         )}
       </p>
       {chief?.computes && <code class="computes">{chief.computes}</code>}
-      {check && (
+      {chief && check && (
         <p class="figures">
           <Answer check={check} />
           {onGpu?.check && onGpu.check.got !== check.got && <Figure name="on your GPU" value={onGpu.check.got} />}
           {onGpu?.lucky && <strong class="luck">Your GPU got it right, but that was luck.</strong>}
         </p>
       )}
+      {chief && report.small && <p>{describeSmall(report.small)}</p>}
       {onGpu?.caveat && <p class="hint">{onGpu.caveat}</p>}
     </div>
   );

@@ -1,17 +1,16 @@
 import type { JSX } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
-import { grammarOf } from '../../languages/tell';
 import { formatHost } from '../../launch/schema';
 import { embedCode } from '../classroom/embed-code';
 import { navigate, withAddress } from '../state/address';
-import { type Draft, readDrafts } from '../state/draft-format';
+import { readDrafts } from '../state/draft-format';
 import { discardDraft, draftKeys, saveDraft } from '../state/drafts';
 import { showQrCode } from '../state/mode';
 import { copyText } from '../state/notices';
 import { currentRun } from '../state/run';
 import { experiment, grammar, source } from '../state/work';
 import { download } from '../widgets/download';
-import { keepFocusNear } from '../widgets/keep-focus';
+import { namesOf } from './draft-names';
 import { ExportButtons } from './export-buttons';
 import { fileStem, openFiles } from './files';
 
@@ -27,7 +26,7 @@ export function FileMenu({ close }: { close: () => void }): JSX.Element {
   return (
     <div class="menu" tabIndex={-1}>
       <button type="button" onClick={() => picker.current?.click()}>
-        Open a kernel or host file… <small>or drop them in</small>
+        Open a kernel, host file or data… <small>or drop them in</small>
       </button>
       <input
         type="file"
@@ -70,9 +69,10 @@ function copyEmbedCode(): void {
 function Drafts({ close }: { close: () => void }): JSX.Element {
   const drafts = readDrafts(draftKeys.value);
   if (drafts.length === 0) return <p class="hint">Whatever you edit is kept here, in this browser.</p>;
+  const names = namesOf(drafts.map(({ experiment }) => experiment));
   return (
     <ul class="drafts" aria-label="Drafts">
-      {drafts.map((draft) => (
+      {drafts.map((draft, index) => (
         <li key={draft.key}>
           <button
             type="button"
@@ -81,32 +81,19 @@ function Drafts({ close }: { close: () => void }): JSX.Element {
               close();
             }}
           >
-            <span>{nameOf(draft)}</span>
+            <span>
+              {names[index].name}
+              {names[index].detail && <code>{names[index].detail}</code>}
+            </span>
             <small>
               {new Date(draft.savedAt).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' })}
             </small>
           </button>
-          <button
-            type="button"
-            aria-label="Discard"
-            title="Discard"
-            onClick={(event) => {
-              keepFocusNear(event);
-              discardDraft(draft.key);
-            }}
-          >
+          <button type="button" aria-label="Discard" title="Discard" onClick={() => discardDraft(draft.key)}>
             ×
           </button>
         </li>
       ))}
     </ul>
-  );
-}
-
-function nameOf({ experiment: { title, source } }: Draft): string {
-  return (
-    title ??
-    /\bvoid\s+(\w+)/.exec(source.slice(Math.max(0, source.search(grammarOf({ source }).kernelMark))))?.[1] ??
-    source.trim().slice(0, 40)
   );
 }

@@ -7,10 +7,13 @@ import { sortFiles } from '../../paste/files';
 import { withHost } from '../launch/with-host';
 import { navigate } from '../state/address';
 import { dismissRefusals, notifyFailedDownload, notifyRefusal, notifyWarning } from '../state/notices';
+import { numbersAsked } from '../state/panes';
 import { picture } from '../state/run';
 import { applyFix, experiment } from '../state/work';
 
-const KERNEL_MARK = new RegExp(
+const DATA_FILE = /\.(?:np[yz]|[ct]sv)$/i;
+
+export const KERNEL_MARK = new RegExp(
   Object.values(GRAMMARS)
     .map(({ kernelMark }) => kernelMark.source)
     .join('|'),
@@ -21,10 +24,13 @@ export function fileStem(): string {
   return picture.value?.launches[0].kernel.replace(/^[\w:]*::|<.*/g, '') ?? 'kernel';
 }
 
-/** Opens a kernel with any headers, host file and reference, or gives those to the kernel that is open. */
+/** Opens a kernel with any headers, host file, reference and numbers, or gives those to the kernel that is open. */
 export async function openFiles(files: readonly File[]): Promise<void> {
   const referenceFile = files.find(({ name }) => name.endsWith('.reference.c'));
-  const codeFiles = files.filter((file) => !file.name.endsWith('.json') && file !== referenceFile);
+  const [dataFile, ...moreData] = files.filter(({ name }) => DATA_FILE.test(name));
+  const codeFiles = files.filter(
+    (file) => !file.name.endsWith('.json') && !DATA_FILE.test(file.name) && file !== referenceFile,
+  );
   const hostFiles = files.filter(({ name }) => name.endsWith('.json'));
   const hostFile = hostFiles.find(({ name }) => name.endsWith('.host.json')) ?? hostFiles.at(0);
   dismissRefusals();
@@ -39,6 +45,8 @@ export async function openFiles(files: readonly File[]): Promise<void> {
       });
     } else if (host || reference)
       applyFix({ experiment: { ...(host ? withHost(experiment.value, host) : experiment.value), ...reference } });
+    if (dataFile) numbersAsked.value = { file: dataFile };
+    for (const { name } of moreData) notifyWarning(`\`${name}\` was not opened. Open one file of numbers at a time.`);
   } catch (error) {
     if (error instanceof UserError) notifyRefusal(error);
     else notifyFailedDownload('The code that reads host files');

@@ -1,47 +1,23 @@
 import type { JSX } from 'preact';
 import { GRAMMARS, grammarOf } from '../../languages/tell';
 import { formatDefines, parseDefines } from '../../launch/build-options';
-import type { Host } from '../../launch/host';
 import { formatHost, parseHost } from '../../launch/schema';
 import { notifyWarning } from '../state/notices';
-import { currentRun, runner } from '../state/run';
-import { adjust, applyFix, experiment } from '../state/work';
+import { currentRun, runOfSource } from '../state/run';
+import { adjust, experiment } from '../state/work';
 import { Field } from '../widgets/field';
-import { plainOptions, Select } from '../widgets/select';
-import { Buffers, CheckFields, Launches } from './host-fields';
-import { withHost } from './with-host';
+import { Select } from '../widgets/select';
+import { Buffers } from './buffer-fields';
+import { CheckFields } from './check-fields';
+import { giveDefines, giveHost, guessAgain, isGuessed } from './give';
+import { Launches } from './launch-fields';
+import { Origin } from './origin';
 import './launch-tab.css';
 
-/** The host as it was last played or, if it cannot be played, as it was given. */
-function hostInUse(): Host | undefined {
-  return currentRun.value?.report.host ?? experiment.value.host ?? runner.lastGood.value?.report.host;
-}
-
-function setHost(host: Host): void {
-  const overrides = {
-    kernel: undefined,
-    defines: undefined,
-    length: undefined,
-    groupSize: undefined,
-    input: undefined,
-  };
-  adjust({ ...overrides, host });
-}
-
-function setDefines(text: string): void {
-  const defines = parseDefines(text);
-  const { host } = experiment.value;
-  adjust(host ? { host: { ...host, defines }, defines: undefined } : { defines });
-}
-
 export function LaunchTab(): JSX.Element {
-  const { host: given, defines, kernel, title, source, language } = experiment.value;
-  const host = hostInUse();
-  const kernels = runner.lastGood.value?.report.sizing?.kernels ?? [];
-  const infer = (): void => {
-    const inferred = { ...withHost(experiment.value, undefined), defines: host?.defines };
-    applyFix({ experiment: inferred });
-  };
+  const { host: given, title, source, language } = experiment.value;
+  // As it was last played or, if it cannot be played, as it was given.
+  const host = currentRun.value?.report.host ?? given ?? runOfSource.value?.report.host;
 
   return (
     <div class="launch-tab scrolls">
@@ -49,11 +25,15 @@ export function LaunchTab(): JSX.Element {
         <p class="hint">
           {given
             ? 'This launch is set by hand or by a host file.'
-            : 'This launch is inferred from the kernel. Change anything to make it your own.'}
+            : host
+              ? isGuessed()
+                ? 'This launch is guessed around what you give and what the source says.'
+                : 'This launch is the one that the pasted program makes.'
+              : 'The launch appears once the kernel runs.'}
         </p>
         {given && (
-          <button type="button" class="button" onClick={infer}>
-            Back to inferred
+          <button type="button" class="button" onClick={guessAgain}>
+            Back to guessed
           </button>
         )}
       </div>
@@ -67,26 +47,12 @@ export function LaunchTab(): JSX.Element {
         ]}
         onChoose={(id) => adjust({ language: id === 'told' ? undefined : id })}
       />
-      <Field
-        label="Defines"
-        placeholder="-DT=float -D N=64"
-        value={formatDefines(currentRun.value?.report.host?.defines ?? { ...given?.defines, ...defines })}
-        onCommit={setDefines}
-      />
-      {!given && kernels.length > 1 && (
-        <Select
-          label="Kernel to run"
-          showLabel
-          value={kernel ?? host?.launches[0].kernel ?? ''}
-          options={plainOptions(kernels)}
-          onChoose={(name) => adjust({ kernel: name })}
-        />
-      )}
+      <DefinesField />
       {host && (
         <>
-          <Launches host={host} onChange={setHost} kernels={kernels} />
-          <Buffers host={host} onChange={setHost} />
-          <CheckFields host={host} onChange={setHost} />
+          <Launches host={host} />
+          <Buffers host={host} />
+          <CheckFields host={host} />
         </>
       )}
       <Field
@@ -102,9 +68,38 @@ export function LaunchTab(): JSX.Element {
           hideLabel
           rows={14}
           value={host ? formatHost(host) : ''}
-          onCommit={(text) => setHost(parseHost(text, notifyWarning))}
+          onCommit={(text) => giveHost(parseHost(text, notifyWarning))}
         />
       </details>
     </div>
+  );
+}
+
+function DefinesField(): JSX.Element {
+  const { host, defines } = experiment.value;
+  const own = { ...host?.defines, ...defines };
+  const report = currentRun.value?.report;
+  const shown = report?.host?.defines ?? own;
+  const commit = (text: string): void => {
+    const typed = parseDefines(text);
+    const changed = Object.keys({ ...shown, ...typed }).filter((name) => typed[name] !== shown[name]);
+    giveDefines(Object.fromEntries(changed.map((name) => [name, typed[name]])));
+  };
+  return (
+    <>
+      <Field label="Defines" placeholder="-DT=float -D N=64" value={formatDefines(shown)} onCommit={commit} />
+      <div class="row of-defines">
+        {Object.keys(shown).map((name) => (
+          <div key={name} class="with-origin">
+            <code>{name}</code>
+            <Origin
+              of={name}
+              forget={Object.hasOwn(own, name) && (() => giveDefines({ [name]: undefined }))}
+              readAt={!report?.assumed?.some((each) => each.name === name)}
+            />
+          </div>
+        ))}
+      </div>
+    </>
   );
 }

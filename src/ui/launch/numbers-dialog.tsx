@@ -1,44 +1,125 @@
 import type { JSX } from 'preact';
-import { useState } from 'preact/hooks';
+import { useEffect, useRef, useState } from 'preact/hooks';
 import { UserError } from '../../base/diagnostic';
-import { parseNumbers } from '../../launch/parse-numbers';
-import { adjust, experiment } from '../state/work';
+import { enforceLimit } from '../../base/limits';
+import { readNumbersFile } from '../../launch/data/file';
+import { parseNumbers } from '../../launch/data/parse';
+import type { NumberArray } from '../../launch/inputs';
+import { runOfSource } from '../state/run';
+import { experiment } from '../state/work';
 import { Dialog } from '../widgets/dialog';
 import { Prose } from '../widgets/prose';
+import { Select } from '../widgets/select';
+import { giveExpected, giveInput, giveValues } from './give-numbers';
+import { formatExtent } from './sizes';
 
-export function NumbersDialog({ onClose }: { onClose: () => void }): JSX.Element {
-  const { input } = experiment.value;
+interface Destination {
+  readonly label: string;
+  readonly take: (numbers: NumberArray) => void;
+}
+
+const HINT =
+  'Paste a list, an array or cells from a spreadsheet, or open a `.npy` or CSV file. For the input, n becomes their count.';
+
+function destinations(): Destination[] {
+  const { host, sizing } = runOfSource.value?.report ?? {};
+  const inputs = sizing?.inputs ?? [];
+  const all = { label: inputs.length > 1 ? 'every input' : 'the input', take: giveInput };
+  if (!host) return [all];
+  const valuesOf = (name: string, label: string): Destination => ({
+    label,
+    take: (numbers) => giveValues(host, name, numbers, true),
+  });
+  return [
+    ...(inputs.length === 1 ? [valuesOf(inputs[0], 'the input')] : inputs.length > 1 ? [all] : []),
+    ...(inputs.length > 1 ? inputs.map((name) => valuesOf(name, `the input ${name}`)) : []),
+    ...Object.keys(host.buffers).map(
+      (name): Destination => ({
+        label: `what ${name} must hold in the end`,
+        take: (numbers) => giveExpected(host, name, numbers),
+      }),
+    ),
+  ];
+}
+
+/** A `file` has been dropped on the page. */
+export function NumbersDialog({ file, onClose }: { file?: File; onClose: () => void }): JSX.Element {
+  const { input, setAside } = experiment.value;
+  const own = setAside ?? (input?.kind === 'values' ? input : undefined);
+  const [text, setText] = useState(own?.values.join(', ') ?? '');
+  /** Numbers that are not the text's. */
+  const [loaded, setLoaded] = useState<{ name: string; numbers: NumberArray }>();
+  const [chosen, choose] = useState(0);
   const [problem, setProblem] = useState<string>();
+  const picker = useRef<HTMLInputElement>(null);
+  const places = destinations();
+
+  const telling = async (act: () => unknown, subject = ''): Promise<void> => {
+    try {
+      setProblem(undefined);
+      await act();
+    } catch (error) {
+      if (!(error instanceof UserError || error instanceof DOMException)) throw error;
+      setProblem(subject + error.message);
+    }
+  };
+  const load = (picked: File | undefined): void => {
+    if (!picked) return;
+    setLoaded(undefined);
+    setText('');
+    void telling(async () => {
+      enforceLimit('bufferBytes', picked.size);
+      setLoaded({ name: picked.name, numbers: readNumbersFile(picked.name, await picked.arrayBuffer()) });
+    }, `\`${picked.name}\` was not opened. `);
+  };
+  useEffect(() => load(file), [file]);
   const submit = (event: Event): void => {
     event.preventDefault();
-    const text = String(new FormData(event.currentTarget as HTMLFormElement).get('numbers'));
-    try {
-      adjust({ input: { kind: 'values', values: parseNumbers(text) }, length: undefined });
+    void telling(() => {
+      const isUntouched = own && text === own.values.join(', ');
+      places[chosen]?.take(
+        loaded?.numbers ?? (isUntouched ? { values: own.values, shape: own.shape } : parseNumbers(text)),
+      );
       onClose();
-    } catch (error) {
-      if (!(error instanceof UserError)) throw error;
-      setProblem(error.message);
-    }
+    });
   };
 
   return (
     <Dialog title="Your own numbers" onClose={onClose}>
       <form class="stack" onSubmit={submit}>
         <textarea
-          name="numbers"
           rows={7}
           aria-label="Numbers"
-          placeholder="3, 1, 4, 1.5f, -inf, NaN"
+          placeholder={loaded ? loaded.numbers.values.slice(0, 60).join(', ') : '3, 1, 4, 1.5f, -inf, NaN'}
           spellcheck={false}
-          defaultValue={input?.kind === 'values' ? input.values.join(', ') : ''}
+          value={text}
+          onInput={({ currentTarget }) => {
+            setText(currentTarget.value);
+            setLoaded(undefined);
+          }}
         />
         <p class={problem ? 'problem' : 'hint'} role="alert">
-          <Prose text={problem ?? 'Paste a list, an array or a column from a spreadsheet. n becomes their count.'} />
+          <Prose text={problem ?? (loaded ? `\`${loaded.name}\` holds ${sizeOf(loaded.numbers)}.` : HINT)} />
         </p>
+        <button type="button" class="button" onClick={() => picker.current?.click()}>
+          Open a .npy or CSV file…
+        </button>
+        <input type="file" hidden ref={picker} onChange={({ currentTarget }) => load(currentTarget.files?.[0])} />
+        <Select
+          label="They are"
+          showLabel
+          value={chosen}
+          options={places.map(({ label }, index) => [index, label] as const)}
+          onChoose={choose}
+        />
         <button type="submit" class="button primary">
           Use these numbers
         </button>
       </form>
     </Dialog>
   );
+}
+
+function sizeOf({ values, shape = [values.length] }: NumberArray): string {
+  return values.length === 1 ? 'one number' : `${formatExtent(shape)} numbers`;
 }

@@ -1,25 +1,26 @@
 import type { JSX } from 'preact';
-import { useState } from 'preact/hooks';
 import { capitalised } from '../../base/capitalised';
 import { UserError } from '../../base/diagnostic';
 import type { Input } from '../../launch/inputs';
 import type { Dial, Sizing } from '../../launch/sizing';
 import { notify } from '../state/notices';
-import { currentRun, runner, terms } from '../state/run';
+import { numbersAsked } from '../state/panes';
+import { currentRun, runner, runOfSource, terms } from '../state/run';
 import { attempt, tryToBreakIt } from '../state/stress';
 import { adjust, experiment } from '../state/work';
 import { Field } from '../widgets/field';
 import { lazy } from '../widgets/lazy';
 import { Select } from '../widgets/select';
+import { giveLength } from './give';
 import { formatExtent, parseCount, parseExtent } from './sizes';
 
 const NumbersDialog = lazy('The number reader', async () => (await import('./numbers-dialog')).NumbersDialog);
 
-type InputChoice = Input['kind'] | 'default' | 'reseed' | 'paste';
+type InputChoice = Input['kind'] | 'default' | 'reseed' | 'setAside' | 'paste';
 
 export function SizeBar(): JSX.Element {
   const sizing = currentRun.value?.report.sizing;
-  const lastSizing = sizing ?? runner.lastGood.value?.report.sizing;
+  const lastSizing = sizing ?? (runner.hasErrors.value ? runOfSource : runner.lastGood).value?.report.sizing;
   const { length: wantedLength, groupSize: wantedGroup } = experiment.value;
   // A size that does not run is shown as it was typed, so that it can be corrected.
   const length = sizing?.length.value ?? wantedLength ?? lastSizing?.length.value;
@@ -67,7 +68,7 @@ function refuseIfFixed(dial: Dial<unknown> | undefined): void {
 function setLength(text: string, sizing: Sizing | undefined): void {
   refuseIfFixed(sizing?.length);
   const length = text.trim() ? parseCount(text) : undefined;
-  adjust({ length });
+  giveLength(length);
   const multiple = sizing?.length.multipleOf ?? 1;
   if (length && length % multiple !== 0) {
     notify({
@@ -77,8 +78,8 @@ function setLength(text: string, sizing: Sizing | undefined): void {
 }
 
 function InputChooser({ sizing }: { sizing?: Sizing }): JSX.Element {
-  const [isPasting, setPasting] = useState(false);
-  const { input, host } = experiment.value;
+  const asked = numbersAsked.value;
+  const { input, host, setAside } = experiment.value;
   const seed = input?.kind === 'random' ? input.seed : undefined;
   const hasNone = sizing?.inputs.length === 0;
   const choices: (readonly [InputChoice, string] | false)[] = [
@@ -88,11 +89,13 @@ function InputChooser({ sizing }: { sizing?: Sizing }): JSX.Element {
     ['ramp', '1..n'],
     ['random', seed === undefined ? 'random' : `random #${seed}`],
     seed !== undefined && ['reseed', 'next seed'],
-    input?.kind === 'values' && ['values', 'pasted'],
+    input?.kind === 'values' && ['values', input.isFound ? 'failing' : 'pasted'],
+    setAside !== undefined && ['setAside', 'pasted'],
     ['paste', 'paste…'],
   ];
   const choose = (kind: InputChoice): void => {
-    if (kind === 'paste') setPasting(true);
+    if (kind === 'paste') numbersAsked.value = {};
+    else if (kind === 'setAside') adjust({ input: setAside && { kind: 'values', ...setAside }, length: undefined });
     else if (kind === 'random' || kind === 'reseed') adjust({ input: { kind: 'random', seed: (seed ?? 0) + 1 } });
     else if (kind !== 'values') adjust({ input: kind === 'default' ? undefined : { kind } });
   };
@@ -102,12 +105,19 @@ function InputChooser({ sizing }: { sizing?: Sizing }): JSX.Element {
       <Select
         label="input"
         showLabel
-        value={isPasting ? 'paste' : (input?.kind ?? 'default')}
+        value={asked ? 'paste' : (input?.kind ?? 'default')}
         options={choices.filter((choice) => choice !== false)}
         disabled={hasNone}
         onChoose={choose}
       />
-      {isPasting && <NumbersDialog onClose={() => setPasting(false)} />}
+      {asked && (
+        <NumbersDialog
+          file={asked.file}
+          onClose={() => {
+            numbersAsked.value = undefined;
+          }}
+        />
+      )}
     </>
   );
 }

@@ -15,8 +15,10 @@ export function parseCount(text: string): number {
 export function parseExtent(text: string): number[] {
   const sizes = text
     .trim()
+    // A comma before just three digits groups thousands, as it does in a count.
+    .replace(/(?<=\d),(?=\d{3}(?!\d))/g, '')
     .split(/\s*[x×*,]\s*|\s+/i)
-    .map(Number);
+    .map((size) => (/^2\^\d+$/.test(size) ? 2 ** Number(size.slice(2)) : Number(size)));
   if (sizes.length > 3 || !sizes.every((size) => Number.isSafeInteger(size) && size >= 1)) {
     throw new UserError('Enter one to three whole numbers, such as `64` or `16x16`.');
   }

@@ -4,7 +4,6 @@ import { courseOf, type LessonChoice } from '../../lessons/catalogue';
 import type { Lesson } from '../../lessons/lesson';
 import { textOf } from '../../lessons/text';
 import { subject } from '../state/work';
-import { keepFocusNear } from '../widgets/keep-focus';
 import { ScrollRegion } from '../widgets/scroll-region';
 import { choose, chosen, isAnswering, linkTo, neighbourOf } from './chosen';
 import { Contents } from './contents';
@@ -53,14 +52,7 @@ function Page(choice: LessonChoice): JSX.Element {
       {subject.value.experiment && (
         <p class="lesson-changed hint">
           {!isAnswering.value && 'You have made changes, so the text may no longer fit. '}
-          <button
-            type="button"
-            class="button"
-            onClick={(event) => {
-              keepFocusNear(event);
-              void choose(choice);
-            }}
-          >
+          <button type="button" class="button" onClick={() => void choose(choice)}>
             Start again
           </button>
         </p>

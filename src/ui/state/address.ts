@@ -8,7 +8,7 @@ import { tellOfFreshGuess } from './fresh-guess';
 import { inMode, mode } from './mode';
 import { dismissRefusals, notify, notifyFailedDownload, notifyRefusal } from './notices';
 import { OPENING_EXAMPLE } from './opening';
-import { rivalRunner, runner } from './run';
+import { currentRun, isBusy, rivalRunner, runner } from './run';
 import { leaveNote, takeNote } from './storage';
 import { isSameExperiment, type Opening, open, rival, subject, view, work } from './work';
 
@@ -26,16 +26,26 @@ const link = computed(
   }),
 );
 
-/** The launch that has been guessed for an experiment that has none of its own, once it has run. */
+/** The launch that has been guessed for an experiment that has none of its own, once the verdict has settled it. */
 function guessOnScreen(side: LinkSubject | undefined, shown: Runner | undefined): Host | undefined {
   const [experiment, run] = [side?.experiment, shown?.latest.value];
-  return run?.picture &&
-    run.experiment === experiment &&
-    !experiment.host &&
-    !experiment.guess &&
-    !run.simulated.isFromProgram
-    ? run.simulated.host
-    : undefined;
+  if (!run?.picture || run.experiment !== experiment || experiment.host || !run.report.kernels) return undefined;
+  const { host, isFromProgram } = run.simulated;
+  if (isFromProgram) return undefined;
+  // The same launch keeps the link as it was opened.
+  return JSON.stringify(host?.launches) === JSON.stringify(experiment.guess?.launches) ? undefined : host;
+}
+
+/** A link that is made sooner would hold no launch. */
+function launchSettled(): Promise<void> {
+  const isSettled = computed(() => !isBusy.value || currentRun.value?.report.kernels !== undefined);
+  return new Promise((resume) => {
+    const stop = isSettled.subscribe((isSo) => {
+      if (!isSo) return;
+      queueMicrotask(() => stop());
+      resume();
+    });
+  });
 }
 
 function withGuess(side: LinkSubject, guess: Host | undefined): LinkSubject {
@@ -55,6 +65,7 @@ export async function currentAddress(): Promise<string> {
 
 /** Hands on the current address, or tells the user why there is none. */
 export async function withAddress(use: (address: string) => unknown): Promise<void> {
+  await launchSettled();
   await currentAddress().then(use, (error: unknown) => {
     if (error instanceof UserError) notify({ message: error.message, isProblem: true });
     else notifyFailedDownload('The code that writes links');
@@ -85,7 +96,8 @@ export async function followAddress(): Promise<void> {
   if (note?.startsWith(`${location.hash}\n`)) open(JSON.parse(note.slice(location.hash.length)));
   else if (mode.value === 'embed') await readAddress();
   else if (!(await readAddress())) await openNewestDraft(open);
-  else if (!location.hash && draftKeys.value.length > 0) offerDraft('Your last edit is kept as a draft.');
+  else if (!location.hash && draftKeys.value.length > 0)
+    offerDraft('Your last edit is kept as a draft.', () => openNewestDraft(navigate));
 
   effect(() => {
     if (link.value !== written) void writeSoon();
@@ -133,16 +145,17 @@ export async function resolve({ experiment, lesson }: LinkSubject): Promise<Open
 
 /** Work that the user has changed is about to give way to other work. */
 function openInstead(opening: Opening): void {
-  const { change, experiment } = work.peek();
+  const { change, experiment, lesson } = work.peek();
   const wasEdited =
     change !== 'opened' && subject.peek().experiment && !isSameExperiment(experiment, opening.experiment);
   dismissRefusals();
   open(opening);
-  if (wasEdited) offerDraft('Your edit is kept as a draft.');
+  // The newest draft may be another tab's.
+  if (wasEdited) offerDraft('Your edit is kept as a draft.', () => navigate({ experiment, lesson }));
 }
 
-function offerDraft(message: string): void {
-  notify({ message, action: { label: 'Open the draft', run: () => void openNewestDraft(navigate) } });
+function offerDraft(message: string, run: () => void): void {
+  notify({ message, action: { label: 'Open the draft', run } });
 }
 
 async function openNewestDraft(how: (opening: Opening) => unknown): Promise<void> {

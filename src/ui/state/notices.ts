@@ -19,9 +19,10 @@ const WITH_ACTION_MS = 20_000;
 
 export const notices = signal<readonly Notice[]>([]);
 
-/** Only problems pile up: any other notice gives way to the next. */
+/** Only problems pile up. An offer gives way to the next offer, and any other notice to the next notice. */
 export function notify(notice: Notice): void {
-  const kept = notices.peek().filter(({ isProblem, message }) => isProblem && message !== notice.message);
+  const outlasts = ({ isProblem, action }: Notice): boolean => Boolean(isProblem || (action && !notice.action));
+  const kept = notices.peek().filter((other) => outlasts(other) && other.message !== notice.message);
   notices.value = [...kept, notice];
   if (!notice.isProblem && !notice.stays) setTimeout(() => dismiss(notice), notice.action ? WITH_ACTION_MS : BRIEF_MS);
 }

@@ -16,6 +16,9 @@ computed(() => lesson.value?.name).subscribe((name) => {
   else if (codeTab.value === 'Lesson') codeTab.value = 'Kernel';
 });
 
+/** Opens the dialog for the user's own numbers, with a file if one was dropped. */
+export const numbersAsked = signal<{ readonly file?: File }>();
+
 /** The kernel line that the editor's cursor is on. */
 export const cursorLine = signal<number>();
 

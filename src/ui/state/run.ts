@@ -22,6 +22,12 @@ export const currentRun = computed(() => {
   return run?.experiment === experiment.value ? run : undefined;
 });
 
+/** The last run that worked, unless it is of another text. It lets a value that does not run be corrected. */
+export const runOfSource = computed(() => {
+  const run = runner.lastGood.value;
+  return run?.experiment.source === experiment.value.source ? run : undefined;
+});
+
 const stage = computed(() => runner.status.value.kind);
 
 export const isBusy = computed(() => {
@@ -80,9 +86,10 @@ export function openOnRaggedEnd(): void {
   });
   effect(() => {
     const { picture, report } = currentRun.value ?? {};
-    if (!isNew || !picture || !report?.sizing) return;
+    if (!isNew || !picture || !report?.sizing || !report.kernels) return;
     isNew = false;
     const isRagged = report.sizing.length.value % picture.groupSize !== 0;
-    if (isRagged) untracked(() => look({ group: picture.launches[0].groupCount - 1 }));
+    if (isRagged && view.peek().step === undefined)
+      untracked(() => look({ group: picture.launches[0].groupCount - 1 }));
   });
 }

@@ -25,11 +25,18 @@ export async function tryToBreakIt(): Promise<void> {
     if (answer.kind !== 'stressed' && answer.kind !== 'failed') return;
     endAttempt();
     const failure = answer.kind === 'stressed' && answer.outcome.failure;
-    if (failure && !isSameExperiment(failure.experiment, experiment.value)) applyFix(failure);
+    if (failure && !isSameExperiment(failure.experiment, experiment.value)) applyFix(asFound(failure.experiment));
     attempt.value = answer;
   });
   const tried = solution ? { experiment: solution, answer: source.value } : { experiment: experiment.value };
   channel.ask(1, { kind: 'stress', ...tried });
+}
+
+/** Numbers that the search made must not pass for the user's. */
+function asFound(failing: Experiment): { experiment: Experiment } {
+  const { input } = failing;
+  const isFound = input?.kind === 'values' && JSON.stringify(input) !== JSON.stringify(experiment.value.input);
+  return { experiment: isFound ? { ...failing, input: { ...input, isFound } } : failing };
 }
 
 async function findSolution(origin: LessonName): Promise<Experiment | undefined> {

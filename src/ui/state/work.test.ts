@@ -75,3 +75,26 @@ test('a lesson is linked by name until it is edited', () => {
   typeSource(`${source} `, { start: source.length, end: source.length });
   expect(subject.value).toEqual({ lesson, experiment: experiment.value });
 });
+
+test('undoing a fix keeps a length that was set after it', () => {
+  applyFix({ experiment: { ...start, source: other } });
+  adjust({ length: 100 });
+  retraceSource(source);
+  expect(experiment.value).toEqual({ ...start, length: 100 });
+});
+
+test('the user’s numbers are set aside while another input runs', () => {
+  const input = { kind: 'values', values: [1, 2] };
+  adjust({ input });
+  applyFix({ experiment: { ...start, input: { kind: 'values', values: [-1], isFound: true } } });
+  adjust({ input: { kind: 'ones' } });
+  expect(experiment.value.setAside).toEqual({ values: [1, 2] });
+  adjust({ input });
+  expect(experiment.value).toEqual({ ...start, input });
+});
+
+test('the chosen kernel stays chosen through a renaming that leaves it no name on the way', () => {
+  adjust({ kernel: 'old' });
+  for (const name of ['o', '', 'n', 'new']) typeSource(source.replace('old', name), { start: 20, end: 21 });
+  expect(experiment.value.kernel).toBe('new');
+});

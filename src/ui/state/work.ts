@@ -1,7 +1,16 @@
 import { batch, computed, effect, signal } from '@preact/signals';
-import { changed, type Experiment, type Fix, type View, withoutGuess } from '../../experiment/experiment';
+import {
+  changed,
+  type Experiment,
+  type Fix,
+  keepingNumbers,
+  type View,
+  withKernel,
+  withoutGuess,
+} from '../../experiment/experiment';
 import type { LessonName, LinkSubject } from '../../experiment/link';
 import { grammarOf } from '../../languages/tell';
+import { headingsIn, kernelNamesIn, renamed } from './kernel-names';
 import { dismiss, type Notice, notify } from './notices';
 import { OPENING_EXAMPLE } from './opening';
 
@@ -15,6 +24,8 @@ export interface Work {
   readonly original?: Experiment;
   /** The lesson is about the picture's cost counts. */
   readonly showsCosts?: boolean;
+  /** A kernel whose name was typed away. The next new name is taken to be its own. */
+  readonly nameless?: string;
 }
 
 export type Opening = Omit<Work, 'change'> & { readonly view?: Partial<View>; readonly compare?: LinkSubject };
@@ -48,12 +59,12 @@ export function isSameExperiment(a: Experiment, b: Experiment | undefined): bool
 }
 
 /** Changes that reach beyond the text, which the editor's own undo knows nothing of. */
-const leaps: { readonly before: Work; readonly after: Work }[] = [];
+const leaps: { before: Work; after: Work; readonly isPaste: boolean }[] = [];
 let offerOfOldLaunch: Notice | undefined;
 
 /** Replaces the work. To leave the old work behind the Back button, call `navigate` instead. */
 export function open({ view: wanted, compare, ...opening }: Opening): void {
-  const text = opening.experiment.source.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
+  const text = plainLines(opening.experiment.source);
   const experiment = text === opening.experiment.source ? opening.experiment : { ...opening.experiment, source: text };
   leaps.length = 0;
   dismiss(offerOfOldLaunch);
@@ -66,6 +77,14 @@ export function open({ view: wanted, compare, ...opening }: Opening): void {
 
 export function adjust(settings: Partial<Experiment>): void {
   work.value = { ...work.value, experiment: changed(experiment.value, settings), change: 'set' };
+}
+
+/** Draws another kernel of the source in place of `drawn`. */
+export function turnTo(drawn: string, kernel: string): void {
+  batch(() => {
+    work.value = { ...work.value, experiment: withKernel(experiment.value, drawn, kernel), change: 'set' };
+    view.value = { ...FIRST_VIEW, by: view.value.by };
+  });
 }
 
 export function typeReference(reference: string): void {
@@ -88,17 +107,31 @@ export function typeSource(text: string, removed: { readonly start: number; read
   else work.value = { ...withSource(before, text), change: 'typed' };
 }
 
+/** Takes a whole new text, as if it had been pasted over all of the old. */
+export function pasteSource(text: string): void {
+  const pasted = plainLines(text);
+  if (pasted !== source.value) replace(work.value, pasted);
+}
+
+function plainLines(text: string): string {
+  return text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
+}
+
+/** The launch follows a kernel that is renamed. */
 function withSource(earlier: Work, text: string): Work {
-  return { ...earlier, experiment: changed(earlier.experiment, { source: text }) };
+  const [before, after] = [earlier.experiment.source, text].map(kernelNamesIn);
+  const gone = before.filter((name) => !after.includes(name));
+  const come = after.filter((name) => !before.includes(name));
+  const from = gone.length === 1 ? gone[0] : gone.length === 0 ? earlier.nameless : undefined;
+  const experiment = changed(earlier.experiment, { source: text });
+  if (from && come.length === 1)
+    return { ...earlier, experiment: renamed(experiment, from, come[0]), nameless: undefined };
+  return { ...earlier, experiment, nameless: come.length === 0 ? from : undefined };
 }
 
 /** The name and parameters of each kernel, however they are spaced. */
 function headingsOf(text: string): string | undefined {
-  const code = text.replace(/\/\/[^\n]*|\/\*.*?(\*\/|$)/gs, ' ');
-  return code
-    .match(new RegExp(`${grammarOf({ source: text }).kernelMark.source}[^{]*`, 'g'))
-    ?.join()
-    .replace(/\s/g, '');
+  return headingsIn(text).join().replace(/\s/g, '') || undefined;
 }
 
 function replacesKernel(old: string, { start, end }: { readonly start: number; readonly end: number }): boolean {
@@ -113,10 +146,11 @@ function replace(former: Work, text: string): void {
   const isSameKernel = headings !== undefined && headings === headingsOf(former.experiment.source);
   const kept = isSameKernel ? withSource(former, text) : { experiment: { source: text } };
   leap({ ...kept, change: 'replaced' }, FIRST_VIEW);
-  const { host, defines, input, reference } = former.experiment;
-  if (isSameKernel || (!former.lesson && !host && !defines && !reference && input?.kind !== 'values')) return;
+  const { host, defines, input, given, setAside, reference } = former.experiment;
+  const hadOwn = former.lesson ?? host ?? defines ?? given ?? setAside ?? reference ?? input?.kind === 'values';
+  if (isSameKernel || !hadOwn) return;
   offerOfOldLaunch = {
-    message: 'This looks like a new kernel, so its launch is inferred afresh.',
+    message: 'This looks like a new kernel, so its launch is guessed afresh.',
     action: {
       label: former.lesson ? 'Stay in the lesson' : `Keep the old launch${reference ? ' and reference' : ''}`,
       run: () => restore(withSource(former, source.value)),
@@ -126,19 +160,25 @@ function replace(former: Work, text: string): void {
 }
 
 /** Makes a change that the user did not type, and offers to undo it. */
-export function applyFix(fix: Pick<Fix, 'experiment'>, message = 'Change applied.'): void {
-  leap({ ...work.value, experiment: fix.experiment, change: 'set' }, { ...view.value, step: undefined });
+export function applyFix({ experiment: wanted }: Pick<Fix, 'experiment'>, message = 'Change applied.'): void {
+  const before = experiment.value;
+  // Only a turn to another kernel says what is parked, and it has seen to the numbers too.
+  const isTurn = wanted.kernel !== undefined && wanted.kernel !== before.kernel;
+  const fixed = isTurn
+    ? wanted
+    : keepingNumbers(before, { ...wanted, ...(before.parked && { parked: before.parked }) });
+  leap({ ...work.value, experiment: fixed, change: 'set' }, { ...view.value, step: undefined });
   const notice = { message, action: { label: 'Undo', run: undoLatestFix } };
   notify(notice);
   const stop = effect(() => {
-    if (experiment.value === fix.experiment) return;
+    if (experiment.value === fixed) return;
     dismiss(notice);
     stop();
   });
 }
 
 function leap(after: Work, where: View): void {
-  leaps.push({ before: work.value, after });
+  leaps.push({ before: work.value, after, isPaste: after.change === 'replaced' });
   batch(() => {
     work.value = after;
     view.value = where;
@@ -150,17 +190,33 @@ function restore(earlier: Work): void {
   work.value = { ...earlier, change: 'set' };
 }
 
-/** Takes the text after an undo or redo. If that crosses a fix or a paste, the launch goes with it. */
+/** Takes the text after an undo or redo. If that crosses a fix or a paste, what that did to the launch goes with it. */
 export function retraceSource(text: string): void {
-  const crossings = leaps.flatMap(({ before, after }) => [
-    { from: before, to: after },
-    { from: after, to: before },
+  const crossings = leaps.flatMap((each) => [
+    { each, from: 'before' as const, to: 'after' as const },
+    { each, from: 'after' as const, to: 'before' as const },
   ]);
   const crossed = crossings.findLast(
-    ({ from, to }) => from.experiment.source === source.value && to.experiment.source === text,
+    ({ each, from, to }) => each[from].experiment.source === source.value && each[to].experiment.source === text,
   );
-  if (crossed) restore(crossed.to);
-  else typeSource(text, { start: 0, end: 0 });
+  if (!crossed) {
+    typeSource(text, { start: 0, end: 0 });
+    return;
+  }
+  const { each, from, to } = crossed;
+  // Each side of a paste has a launch of its own, which must be there on the way back.
+  if (each.isPaste) each[from] = work.value;
+  const wanted = each[to].experiment;
+  restore({ ...each[to], experiment: withChangesSince(each[from].experiment, wanted) });
+}
+
+/** `wanted`, with whatever the user has set since the experiment was `then`. */
+function withChangesSince(then: Experiment, wanted: Experiment): Experiment {
+  const now = experiment.value;
+  const fields = Object.keys({ ...then, ...now }) as (keyof Experiment)[];
+  const since = fields.filter((field) => field !== 'guess' && now[field] !== then[field]);
+  if (since.length === 0) return wanted;
+  return { ...withoutGuess(wanted), ...Object.fromEntries(since.map((field) => [field, now[field]])) };
 }
 
 /** Undoes a fix if nothing has changed since, and says whether it did. */

@@ -1,12 +1,12 @@
 import type { JSX } from 'preact';
-import { useId, useState } from 'preact/hooks';
+import { useEffect, useId, useState } from 'preact/hooks';
 import { UserError } from '../../base/diagnostic';
 import { Prose } from './prose';
 
 interface FieldProps {
   readonly label: string;
   readonly value: string;
-  /** Called on Enter or on leaving the field. A `UserError` that it throws is shown, and the text stays. */
+  /** Called on Enter or on leaving the field. A `UserError` that it throws is shown, and the text stays unless it is `snug`. */
   readonly onCommit: (text: string) => void;
   readonly hideLabel?: boolean;
   readonly placeholder?: string;
@@ -34,9 +34,18 @@ export function Field(props: FieldProps): JSX.Element {
       setTyped(undefined);
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
-      setTyped({ over: value, text: entered, problem: error.message });
+      setTyped({ over: value, text: snug ? value : entered, problem: error.message });
     }
   };
+  // A snug field's message floats over other things, and is old news once the user turns to them.
+  const floats = snug && pending?.problem !== undefined;
+  useEffect(() => {
+    if (!floats) return;
+    const listening = new AbortController();
+    for (const type of ['pointerdown', 'keydown', 'drop'])
+      addEventListener(type, () => setTyped(undefined), { capture: true, signal: listening.signal });
+    return () => listening.abort();
+  }, [floats]);
   const shared = {
     id,
     value: text,

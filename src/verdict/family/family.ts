@@ -32,7 +32,7 @@ export class LaunchFamily {
     this.mayTurn = {
       groupSize: !experiment.groupSize && !isGroupFixed && !isRead('groupSize'),
       length: !hasLength,
-      groups: !hasLength,
+      groups: !hasLength && !experiment.given?.groups,
     };
   }
 
@@ -43,7 +43,8 @@ export class LaunchFamily {
     const resizes = ['trim', 'scale', 'groups'].some((knob) => knob in variation);
     const isFair =
       !variation.bytes && (this.mayTurn.length || !resizes) && (this.mayTurn.groupSize || !variation.groupSize);
-    const { length, input, ...unsized } = this.experiment;
+    const { length, input, given, ...rest } = this.experiment;
+    const unsized = given?.scalars ? { ...rest, given: { scalars: given.scalars } } : rest;
     // Another group size may take another length, and the user's is no part of that rule.
     const experiment = isFair && (this.mayTurn.length || !variation.groupSize || !isFree) ? this.experiment : unsized;
     const { length: _, ...free } = variation;
