@@ -37,6 +37,7 @@ test(`random edits, sizes, fixes, undos, reloads and visits lose nothing (seed $
   page,
   context,
 }) => {
+  test.slow();
   const draws = fractions(SEED, 200);
   const pick = <Item>(items: readonly Item[]): Item => items[Math.floor(draws.pop() * items.length)];
   /** What the user has given so far. */

@@ -48,10 +48,11 @@ test('the Launch tab changes defines, buffers, arguments and the check, and goes
 
   await app.setField('Values of readings', '7, 42.5, -1');
   await expect(app.verdict).toContainText('max 42.5');
-  await page.getByLabel('Operation').selectOption('min');
-  await expect(app.verdict).toContainText('exact -1');
+  await page.getByLabel('Operation').selectOption('none');
+  await expect(app.verdict).toHaveText(/^(?!.*exact)Right/);
+  await page.getByLabel('Operation').selectOption('max');
   await app.setField('Value of count', '1');
-  await expect(app.verdict).toContainText('min 7 exact -1');
+  await expect(app.verdict).toContainText('max 7 exact 42.5');
 
   await page.getByText('As a host file').click();
   const hostFile = await page.getByLabel('Host file').inputValue();

@@ -19,7 +19,7 @@ export function parseCsv(file: string): NumberArray {
   if (errors.length > 0) throw new UserError(`Line ${(errors[0].row ?? 0) + 1}: ${errors[0].message}.`);
   const all = data.map((cells, at) => ({ cells: cells.map((cell) => cell.trim()), line: at + 1 }));
   const rows = all.filter(({ cells }) => cells.some(Boolean) && !/^#(?:\s|$)/.test(cells[0]));
-  const first = rows.findIndex(({ cells }) => !isHeading(cells.join(' ')));
+  const first = rows.findIndex(({ cells }, at) => !isHeading(cells.join(' ')) && !(at === 0 && isColumnNumbers(cells)));
   if (first < 0) throw new UserError('It holds no row of numbers.');
   const header = first > 0 ? rows[first - 1].cells : undefined;
   const body = rows.slice(first);
@@ -38,6 +38,11 @@ export function parseCsv(file: string): NumberArray {
     );
   const values = table.flatMap(({ cells, line }) => cells.map((cell) => numberIn(cell, line)));
   return withShape(values, [table.length, width]);
+}
+
+/** What pandas writes above columns that have no names. */
+function isColumnNumbers([corner, ...cells]: readonly string[]): boolean {
+  return corner === '' && cells.every((cell, at) => cell === String(at));
 }
 
 function withoutMargins(rows: readonly CsvRow[], header: readonly string[] | undefined): CsvRow[] {

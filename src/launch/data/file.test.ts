@@ -10,6 +10,7 @@ test.each([
   'Readings\n\na;b;c\n1;2,5;3\n-4;5;6\n',
   '"1","2.5","3",\n"-4","5","6",\n',
   ',a,b,c\n0,1,2.5,3\n1,-4,5,6\n',
+  ',0,1,2\n0,1,2.5,3\n1,-4,5,6\n',
   '# from savetxt\n1e0 2.5e0 3e0\n-4e0 5e0 6e0\n',
 ])('reads the table %j', (text) => expect(csv(text)).toEqual(MATRIX));
 
