@@ -14,6 +14,8 @@ export interface Sizing {
   };
   /** The buffers that `Experiment.input` fills. None if the kernel reads no data. */
   readonly inputs: readonly string[];
+  /** The argument that takes the width of the user's matrix. */
+  readonly rowWidth?: string;
   /** Every kernel in the source, any of which `Experiment.kernel` may name. */
   readonly kernels: readonly string[];
 }

@@ -66,6 +66,7 @@ export interface Setting {
   readonly length: number;
   readonly lengthFixed?: string;
   readonly groupFixed?: string;
+  readonly rowWidth?: string;
 }
 
 export function sizingOf(program: Program, plan: Plan, carriers: Carriers, setting: Setting): Sizing {
@@ -95,6 +96,7 @@ export function sizingOf(program: Program, plan: Plan, carriers: Carriers, setti
       },
     },
     inputs: inputsOf(plan),
+    rowWidth: setting.rowWidth,
     kernels: program.kernels.map(({ name }) => name),
   };
 }

@@ -82,6 +82,17 @@ export function rolesOf(flow: Flow): Map<Variable, ArgumentRole> {
   return new Map(integers.map((argument) => [argument, roles.get(argument) ?? lesserRole(argument, uses)]));
 }
 
+/** The argument that steps from one row to the next, as in `row * width + column`, if there is just one. */
+export function rowWidthOf(flow: Flow, roles: ReadonlyMap<Variable, ArgumentRole>): Variable | undefined {
+  const steps = productsOf(flow).filter(
+    ({ other, inAddress }) => inAddress && (has(other, isId) || has(other, isCounter)),
+  );
+  const widths = new Set(
+    steps.map(({ factor }) => factor).filter((factor) => ['side', 'plain'].includes(roles.get(factor)?.kind ?? '')),
+  );
+  return widths.size === 1 ? [...widths][0] : undefined;
+}
+
 /** Whether a loop runs longer as the length grows, so that any number of work-items may cover it. */
 export function loopsOver(flow: Flow, lengths: readonly Variable[]): boolean {
   const hasLength = (sources: Sources): boolean => lengths.some((length) => sources.has(length));

@@ -23,7 +23,7 @@ import { shapeFor } from './group-size';
 import { inferPlan } from './infer';
 import { type Knobs, knobsOf } from './knobs';
 import { type Plan, sizeFor, usualLength } from './plan';
-import { constantBoundOf } from './roles';
+import { constantBoundOf, rowWidthOf } from './roles';
 import { isForOneGroup, product, withRole } from './stage';
 
 const oneGroupNote = ({ group, local, globalId }: Terms): string =>
@@ -53,7 +53,9 @@ export function settle(request: LaunchRequest, first: Compiled): Settled {
   const carriers = carriersOf(base, numbersOf(first.defines), (name) => movesBound(request, first, base, name));
   const [lengthFixed, groupFixed] = [whyLengthIsFixed(base, carriers), whyGroupIsFixed(base, carriers)];
   const read = given ? [] : readFor(request, first, base);
-  const own = given ? {} : givenIn(request, base);
+  const { contents, ...values } = (!given && request.given) || {};
+  const width = given ? undefined : widthIn(request, base);
+  const own = varied(width && { scalars: width }, values);
   const asRead = varied(varied(variationOf(read), own), request.variation ?? {});
   const group = groupFixed
     ? undefined
@@ -81,7 +83,6 @@ export function settle(request: LaunchRequest, first: Compiled): Settled {
   const recognition = given
     ? undefined
     : ((isAsFirst ? recognise(base) : undefined) ?? (isAsFirst && request.variation ? undefined : recognise(plan)));
-  const contents = given ? undefined : request.given?.contents;
   const filling = { input, contents, operation: (given?.check ?? recognition)?.op, padded: pasted !== undefined };
   const asked = wanted ?? (given ? givenLength(base.steps[0], given) : usualLength(step));
   const keepsSizes = given && wanted === undefined && !group;
@@ -104,7 +105,13 @@ export function settle(request: LaunchRequest, first: Compiled): Settled {
       givenScalars: Object.keys(own.scalars ?? {}),
       shrunkFrom: from,
     }),
-    describe: () => sizingOf(compiled.program, plan, carriers, { length, lengthFixed, groupFixed }),
+    describe: () =>
+      sizingOf(compiled.program, plan, carriers, {
+        length,
+        lengthFixed,
+        groupFixed,
+        rowWidth: width && Object.keys(width)[0],
+      }),
   };
 }
 
@@ -142,12 +149,12 @@ function readFor(
   return values.filter(({ kind, key }) => kind === 'groupSize' || (kind === 'scalar' && !follows.includes(key)));
 }
 
-/** What the user has set. A matrix gives its width to the one argument that is a row's. */
-function givenIn({ given: { contents, ...given } = {}, input }: LaunchRequest, plan: Plan): Variation {
-  const [side, ...otherSides] = withRole(plan.steps[0].stage, 'side');
-  const shape = (contents?.[inputsOf(plan)[0]] ?? (input?.kind === 'values' ? input : undefined))?.shape;
-  if (!shape || !side || otherSides.length > 0) return given;
-  return varied({ scalars: { [side.name]: product(shape.slice(1)) } }, given);
+/** A matrix of the user's gives its width to the argument that is a row's. */
+function widthIn({ given, input }: LaunchRequest, plan: Plan): Record<string, number> | undefined {
+  const shape = (given?.contents?.[inputsOf(plan)[0]] ?? (input?.kind === 'values' ? input : undefined))?.shape;
+  const { flow, roles } = plan.steps[0].stage;
+  const width = shape && rowWidthOf(flow, roles);
+  return width && { [width.name]: product(shape.slice(1)) };
 }
 
 function unusedNumbers(contents: Filling['contents'], { buffers }: Host): string[] {

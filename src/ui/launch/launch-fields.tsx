@@ -177,7 +177,7 @@ function ArgumentOrigin({ name, kind, isOpen }: { name: string; kind: ArgumentKi
   const field = kind === 'localBytes' ? 'bytes' : 'scalars';
   if (Object.hasOwn(given?.[field] ?? {}, name)) return <Origin of={name} forget={() => forget(field, name)} />;
   if (isLengthArgument(name) && length !== undefined) return <Origin of={name} forget={() => giveLength(undefined)} />;
-  if (isLengthArgument(name) && input?.kind === 'values')
+  if ((isLengthArgument(name) && input?.kind === 'values') || name === runOfSource.value?.report.sizing?.rowWidth)
     return <Origin of={name} forget={() => adjust({ input: undefined })} />;
   return <Origin of={name} readAt={readAt(kind === 'localBytes' ? 'bytes' : 'scalar', name)} />;
 }
