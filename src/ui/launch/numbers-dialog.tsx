@@ -13,7 +13,7 @@ import { Select } from '../widgets/select';
 import { giveExpected, giveInput, giveValues } from './give-numbers';
 import { formatExtent } from './sizes';
 
-interface Destination {
+interface NumbersUse {
   readonly label: string;
   readonly take: (numbers: NumberArray) => void;
 }
@@ -21,12 +21,12 @@ interface Destination {
 const HINT =
   'Paste a list, an array or cells from a spreadsheet, or open a `.npy` or CSV file. For the input, n becomes their count.';
 
-function destinations(): Destination[] {
+function uses(): NumbersUse[] {
   const { host, sizing } = runOfSource.value?.report ?? {};
   const inputs = sizing?.inputs ?? [];
   const all = { label: inputs.length > 1 ? 'every input' : 'the input', take: giveInput };
   if (!host) return [all];
-  const valuesOf = (name: string, label: string): Destination => ({
+  const valuesOf = (name: string, label: string): NumbersUse => ({
     label,
     take: (numbers) => giveValues(host, name, numbers, true),
   });
@@ -34,7 +34,7 @@ function destinations(): Destination[] {
     ...(inputs.length === 1 ? [valuesOf(inputs[0], 'the input')] : inputs.length > 1 ? [all] : []),
     ...(inputs.length > 1 ? inputs.map((name) => valuesOf(name, `the input ${name}`)) : []),
     ...Object.keys(host.buffers).map(
-      (name): Destination => ({
+      (name): NumbersUse => ({
         label: `what ${name} must hold in the end`,
         take: (numbers) => giveExpected(host, name, numbers),
       }),
@@ -52,7 +52,7 @@ export function NumbersDialog({ file, onClose }: { file?: File; onClose: () => v
   const [chosen, choose] = useState(0);
   const [problem, setProblem] = useState<string>();
   const picker = useRef<HTMLInputElement>(null);
-  const places = destinations();
+  const places = uses();
 
   const telling = async (act: () => unknown, subject = ''): Promise<void> => {
     try {
