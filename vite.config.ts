@@ -28,7 +28,13 @@ export default defineConfig(({ isSsrBuild }) =>
         build: {
           outDir: 'build',
           target: 'node20',
-          rolldownOptions: { input: { stridewise: 'src/cli/main.ts', library: 'src/library/index.ts' } },
+          rolldownOptions: {
+            input: {
+              stridewise: 'src/cli/main.ts',
+              library: 'src/library/index.ts',
+              grader: 'src/cli/grade/grader.ts',
+            },
+          },
         },
       }
     : {

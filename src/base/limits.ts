@@ -14,6 +14,7 @@ export const LIMITS = {
   typeBytes: { most: 67_108_864, of: 'bytes in one array or struct' },
   constantBytes: { most: 4_194_304, of: 'bytes of constant data' },
   linkSize: { most: 2_097_152, of: 'bytes in a link, decompressed' },
+  courseSize: { most: 2_097_152, of: 'characters in a course file' },
   bufferBytes: { most: 67_108_864, of: 'bytes in all buffers' },
   localBytes: { most: 1_048_576, of: (terms: Terms) => `bytes of ${terms.local} memory in a ${terms.group}` },
   privateBytes: { most: 33_554_432, of: (terms: Terms) => `bytes of ${terms.private} memory in a ${terms.group}` },

@@ -145,7 +145,7 @@ function headersOf(file: string, source: string, folders: readonly string[]): He
   return found.size > 0 ? Object.fromEntries([...found].map(([name, { text }]) => [name, text])) : undefined;
 }
 
-function readText(path: string): string {
+export function readText(path: string): string {
   return checkedEncoding(new TextDecoder().decode(readBytes(path)), `\`${path}\``);
 }
 

@@ -16,7 +16,7 @@ export function kernelFilesIn(paths: readonly string[], settings: LaunchSettings
   });
 }
 
-function isFolder(path: string): boolean {
+export function isFolder(path: string): boolean {
   try {
     return path !== STANDARD_INPUT && statSync(path).isDirectory();
   } catch {
@@ -25,7 +25,7 @@ function isFolder(path: string): boolean {
 }
 
 /** Links to folders are not followed, as they may lead in a circle. */
-function sourcesBelow(folder: string): string[] {
+export function sourcesBelow(folder: string): string[] {
   return entriesOf(folder)
     .filter(({ name }) => !name.startsWith('.') && name !== 'node_modules')
     .sort((a, b) => (a.name < b.name ? -1 : 1))

@@ -5,6 +5,7 @@ import { GpuRefusal } from '../wgsl/refusal';
 import { benchCommand } from './bench';
 import { type Command, EXIT } from './command';
 import { exportCommand } from './export';
+import { gradeCommand } from './grade/grade';
 import { linkCommand } from './link';
 import { pictureCommand } from './picture';
 import { runCommand } from './run';
@@ -19,6 +20,7 @@ const COMMANDS = new Map<string, Command>([
   ['link', linkCommand],
   ['picture', pictureCommand],
   ['export', exportCommand],
+  ['grade', gradeCommand],
   ['bench', benchCommand],
 ]);
 

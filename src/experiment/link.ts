@@ -10,6 +10,8 @@ import { linkedExperimentSchema } from './schema';
 /** Which lessons are meant: without a word, the built-in ones, each in its own language. */
 export interface CourseName {
   readonly language?: LanguageId;
+  /** A course file, packed as a link's data is, or the path of one beside the page. */
+  readonly course?: string;
 }
 
 export interface LessonName extends CourseName {
@@ -24,6 +26,9 @@ export type LinkSubject =
 
 /** What an address restores. docs/formats.md specifies its text. */
 export type Link = LinkSubject & { readonly view?: Partial<View>; readonly compare?: LinkSubject };
+
+/** The name that a link to a whole course gives. */
+export const FIRST_LESSON = '*';
 
 const VIEW_NUMBERS = ['launch', 'group', 'step'] as const;
 const CUT_OFF = 'This link is cut off or damaged. Ask for it again, and copy all of it.';
@@ -42,13 +47,16 @@ export async function writeLink({ experiment, lesson, view = {}, compare }: Link
     v: packed && formatVersionOf(data.experiment, data.compare),
     lesson: lesson?.name,
     variant: lesson?.variant,
-    language: (lesson ?? compare?.lesson)?.language,
+    language: lesson?.language,
     compare: compare?.lesson?.name,
     'compare-variant': compare?.lesson?.variant,
+    'compare-language':
+      compare?.lesson && compare.lesson.language !== lesson?.language ? (compare.lesson.language ?? '') : undefined,
     launch: view.launch || undefined,
     group: view.group || undefined,
     by: view.by === 'statement' ? view.by : undefined,
     step: view.step,
+    course: lesson?.course ?? compare?.lesson?.course,
     data: packed,
   }).flatMap(([key, value]) => (value === undefined ? [] : [[key, String(value)]]));
   return `#${new URLSearchParams(parameters)}`;
@@ -60,10 +68,19 @@ export async function readLink(fragment: string): Promise<Link | undefined> {
   if (Number(parameters.get('v')) > Math.max(...FORMAT_VERSIONS))
     throw new UserError('This link was made by a newer version of Stridewise. Reload the page to update it.');
   const data = parameters.has('v') || parameters.has('data') ? await unpack(parameters.get('data') ?? '') : {};
-  const language = LANGUAGE_IDS.find((id) => id === parameters.get('language'));
-  const within = language ? { language } : {};
-  const subject = subjectOf(data.experiment, parameters.get('lesson'), parameters.get('variant'), within);
-  const compare = subjectOf(data.compare, parameters.get('compare'), parameters.get('compare-variant'), within);
+  const course = parameters.get('course');
+  const within = (key: string): CourseName => {
+    const language = LANGUAGE_IDS.find((id) => id === (parameters.get(key) ?? parameters.get('language')));
+    return { ...(language && { language }), ...(course && { course }) };
+  };
+  const name = parameters.get('lesson') || (course && !data.experiment ? FIRST_LESSON : null);
+  const subject = subjectOf(data.experiment, name, parameters.get('variant'), within('language'));
+  const compare = subjectOf(
+    data.compare,
+    parameters.get('compare'),
+    parameters.get('compare-variant'),
+    within('compare-language'),
+  );
   return subject && { ...subject, view: viewOf(parameters), ...(compare && { compare }) };
 }
 
@@ -92,18 +109,26 @@ function viewOf(parameters: URLSearchParams): Partial<View> {
 }
 
 async function pack(data: Data): Promise<string> {
-  const whole = new Blob([JSON.stringify(data)]);
-  const json = whole.size > LIMITS.linkSize.most ? new Blob([JSON.stringify(eachOf(data, withoutGuess))]) : whole;
+  const isTooLarge = new Blob([JSON.stringify(data)]).size > LIMITS.linkSize.most;
+  return packJson(isTooLarge ? eachOf(data, withoutGuess) : data);
+}
+
+export async function packJson(value: unknown): Promise<string> {
+  const json = new Blob([JSON.stringify(value)]);
   enforceLimit('linkSize', json.size);
   const compressed = await new Response(json.stream().pipeThrough(new CompressionStream('deflate'))).arrayBuffer();
   const base64 = btoa(Array.from(new Uint8Array(compressed), (byte) => String.fromCharCode(byte)).join(''));
   return base64.replaceAll('+', '-').replaceAll('/', '_').replaceAll('=', '');
 }
 
-async function unpack(packed: string): Promise<Data> {
-  const json = await inflate(packed).catch((error: unknown) => {
+export function unpackJson(packed: string): Promise<unknown> {
+  return inflate(packed).catch((error: unknown) => {
     throw error instanceof UserError ? error : new UserError(CUT_OFF);
   });
+}
+
+async function unpack(packed: string): Promise<Data> {
+  const json = await unpackJson(packed);
   const result = v.safeParse(dataSchema, json, { abortEarly: true });
   if (result.success) return eachOf(result.output, restored);
   throw new UserError(`This link is damaged: its \`${fieldOf(result.issues[0]) || 'data'}\` is not valid.`);

@@ -17,17 +17,17 @@ import type { LinkedExperiment } from './link-guess';
 const finite = v.pipe(v.number(), v.finite());
 const numberArray = { values: v.pipe(v.array(hostNumberSchema), v.minLength(1)), shape: v.optional(shapeSchema) };
 
+export const inputSchema = v.variant('kind', [
+  v.object({ kind: v.picklist(['ones', 'ramp', 'digits']) }),
+  v.object({ kind: v.literal('random'), seed: finite }),
+  v.object({ kind: v.literal('values'), ...numberArray, isFound: v.optional(v.boolean()) }),
+]);
+
 const kernelSettings = v.object({
   host: v.optional(hostSchema),
   length: v.optional(wholeNumber(1)),
   groupSize: v.optional(sizesSchema),
-  input: v.optional(
-    v.variant('kind', [
-      v.object({ kind: v.picklist(['ones', 'ramp', 'digits']) }),
-      v.object({ kind: v.literal('random'), seed: finite }),
-      v.object({ kind: v.literal('values'), ...numberArray, isFound: v.optional(v.boolean()) }),
-    ]),
-  ),
+  input: v.optional(inputSchema),
   given: v.optional(
     v.object({
       groups: v.optional(sizesSchema),
@@ -41,7 +41,7 @@ const kernelSettings = v.object({
   tolerance: v.optional(toleranceSchema),
 });
 
-const experimentObject = v.object({
+export const experimentObject = v.object({
   source: v.string(),
   language: v.optional(v.picklist(LANGUAGE_IDS)),
   headers: v.optional(v.record(v.string(), v.string())),

@@ -1,18 +1,30 @@
 import { UserError } from '../base/diagnostic';
-import type { Experiment } from '../experiment/experiment';
-import type { CourseName, LessonName } from '../experiment/link';
+import { type CourseName, FIRST_LESSON, type LessonName } from '../experiment/link';
 import { BUILT_IN_COURSE, BUILT_IN_LESSONS } from './built-in';
 import type { CourseFile, LessonFile } from './format';
 import { type Exercise, exerciseOf } from './judge/exercise';
 import { type Course, type Lesson, lessonOf, type Variant } from './lesson';
 
+const files = new Map<string | undefined, CourseFile>([[undefined, BUILT_IN_COURSE]]);
 const courses = new Map<string, Course>();
 
-export function courseOf({ language }: CourseName = {}): Course {
-  const key = language ?? '';
-  const course = courses.get(key) ?? read(BUILT_IN_COURSE, language ? { language } : {});
-  courses.set(key, course);
-  return course;
+export function addCourse(course: string, file: CourseFile): void {
+  files.set(course, file);
+}
+
+export function hasCourse(course: string | undefined): boolean {
+  return files.has(course);
+}
+
+/** One that is yet to be added has no lessons. */
+export function courseOf({ language, course }: CourseName = {}): Course {
+  const file = files.get(course);
+  if (!file) return { title: '', chapters: [], lessons: [] };
+  const within = { ...(language && { language }), ...(course && { course }) };
+  const key = JSON.stringify(within);
+  const known = courses.get(key) ?? read(file, within);
+  courses.set(key, known);
+  return known;
 }
 
 function read(file: CourseFile, within: CourseName): Course {
@@ -33,8 +45,11 @@ export interface LessonChoice {
   readonly variant: Variant;
 }
 
+/** A course's text may link to any built-in lesson. */
 export function findLesson(wanted: LessonName): LessonChoice | undefined {
-  const lesson = courseOf(wanted).lessons.find(({ name }) => name === wanted.name);
+  const { lessons } = courseOf(wanted);
+  const reachable = lessons.length > 0 ? [...lessons, ...courseOf({ language: wanted.language }).lessons] : [];
+  const lesson = reachable.find(({ name }) => name === wanted.name || wanted.name === FIRST_LESSON);
   const variant = lesson?.variants.find(({ name }) => name === (wanted.variant ?? name));
   return lesson && variant && { lesson, variant };
 }
@@ -45,7 +60,7 @@ export function variantOf(wanted: LessonName): Variant {
   if (found) return found.variant;
   const { name, variant } = wanted;
   throw new UserError(
-    findLesson({ name })
+    findLesson({ ...wanted, variant: undefined })
       ? `The lesson \`${name}\` has no variant called \`${variant}\`.`
       : `There is no lesson called \`${name}\`. The Lessons menu lists them all.`,
   );
@@ -54,12 +69,6 @@ export function variantOf(wanted: LessonName): Variant {
 /** The shortest name that a link can give it. */
 export function nameOf({ lesson, variant }: LessonChoice): LessonName {
   return { name: lesson.name, ...(variant !== lesson.variants[0] && { variant: variant.name }), ...lesson.within };
-}
-
-/** An answer to an exercise must take every launch that this takes. Undefined for any other lesson. */
-export function solutionOf(wanted: LessonName): Experiment | undefined {
-  const lesson = findLesson(wanted)?.lesson;
-  return lesson?.exercise ? lesson.variants[1].experiment : undefined;
 }
 
 /** Undefined for any other lesson. */

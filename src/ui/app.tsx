@@ -5,7 +5,7 @@ import { Header } from './header/header';
 import { Invitation } from './header/invitation';
 import { Notices } from './header/notices';
 import { OutputPane } from './output-pane';
-import { isQrCodeShown, mode } from './state/mode';
+import { isAuthoring, isQrCodeShown, mode } from './state/mode';
 import { isBusy } from './state/run';
 import { rival } from './state/work';
 import { areShortcutsShown } from './stepping/shortcuts';
@@ -17,6 +17,7 @@ const Presentation = lazy('The presentation', async () => (await import('./class
 const Embed = lazy('The embed', async () => (await import('./classroom/embed')).Embed);
 const Comparison = lazy('The comparison', async () => (await import('./compare/comparison')).Comparison);
 const QrCode = lazy('The QR code', async () => (await import('./classroom/qr-code')).QrCode);
+const Author = lazy('The lesson editor', async () => (await import('./lessons/author/author-dialog')).AuthorDialog);
 const Help = lazy('The list of shortcuts', async () => (await import('./header/help')).Help);
 
 export function App(): JSX.Element {
@@ -36,6 +37,7 @@ export function App(): JSX.Element {
         {mode.value === 'present' && <Presentation />}
         {mode.value === 'embed' && <Embed />}
         {isQrCodeShown.value && <QrCode />}
+        {isAuthoring.value && <Author />}
         {areShortcutsShown.value && <Help />}
       </main>
       <Notices />

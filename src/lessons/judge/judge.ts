@@ -60,6 +60,15 @@ export async function gradeAnswer(exercise: Exercise, source: string, shown?: Ex
   return isFair ? { passed: false, ...fault, hosts } : { passed: true, reasons: [], hosts };
 }
 
+/** Why no answer could be graded fairly by it, if so. Throws a `UserError` for a launch that cannot be made. */
+export async function objectionTo(exercise: Exercise): Promise<string | undefined> {
+  for (const { hole, solution } of exercise.kernels) {
+    const { passed, reasons } = await gradeAnswer(exercise, (solution ?? hole).source);
+    if (solution && !passed) return `The exercise's own solution does not pass. ${reasons[0]}`;
+  }
+  return undefined;
+}
+
 type Shortfall = Pick<Grade, 'reasons' | 'failure'>;
 
 function faultOf(experiment: Experiment, bounds: Bounds, input?: StatedLaunch['input']): Shortfall | undefined {
@@ -99,11 +108,14 @@ function refusalsOf(
   const given = { ...experiment.host?.defines, ...experiment.defines };
   const guessed = Object.keys(prepared.workload.host.defines ?? {}).filter((name) => !Object.hasOwn(given, name));
   if (guessed.length > 0) return guessed.map((name) => `It does not compile: \`${name}\` is not defined.`);
-  const isForbidden = (name: string): boolean =>
-    forbidden.some((pattern) => (pattern.endsWith('*') ? name.startsWith(pattern.slice(0, -1)) : name === pattern));
+  // `work_group_*` is meant for what does the student's work, and not for `work_group_barrier`.
   const call = prepared.workload.launches
     .flatMap(({ kernel }) => callsOf(kernel))
-    .find(({ name }) => isForbidden(name));
+    .find(({ name, onlyOrders }) =>
+      forbidden.some(
+        (each) => each === name || (!onlyOrders && each.endsWith('*') && name.startsWith(each.slice(0, -1))),
+      ),
+    );
   return call ? [`Line ${call.span.line} calls \`${call.name}\`. This exercise asks you to do without it.`] : [];
 }
 

@@ -73,10 +73,14 @@ export function watchSpending(spending: Spending): Watcher {
 }
 
 /** The built-in functions that it calls, whatever macros and helpers they are behind. */
-export function callsOf(kernel: Kernel): { readonly name: string; readonly span: Span }[] {
+export function callsOf(
+  kernel: Kernel,
+): { readonly name: string; readonly span: Span; readonly onlyOrders: boolean }[] {
   const { statements, expressions } = flowOf(kernel);
   return [...statements, ...expressions].flatMap((part) => {
     const name = part.kind === 'apply' ? part.function.name : 'callee' in part ? part.callee : undefined;
-    return name && part.kind !== 'block' ? [{ name, span: part.span }] : [];
+    return name && part.kind !== 'block'
+      ? [{ name, span: part.span, onlyOrders: part.kind === 'barrier' || part.kind === 'fence' }]
+      : [];
   });
 }

@@ -1,7 +1,6 @@
 import type { JSX } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
 import type { StressOutcome, StressProgress } from '../../verdict/stress/stress';
-import { isAnswering } from '../lessons/chosen';
 import { ExerciseVerdict } from '../lessons/exercise-verdict';
 import { currentRun } from '../state/run';
 import { attempt, endAttempt } from '../state/stress';
@@ -13,8 +12,8 @@ export function StressCard(): JSX.Element | null {
   // On a phone, or above a long list of findings, it is far from the button that started it.
   useEffect(() => void card.current?.scrollIntoView({ block: 'nearest' }), [now?.kind]);
   if (!now) return null;
-  const Verdict = isAnswering.value ? ExerciseVerdict : Outcome;
-  const tone = now.kind === 'stressed' && now.outcome.runs > 0 && !now.outcome.failure ? 'good' : 'plain';
+  const isSolved = now.kind === 'graded' && now.grade.passed;
+  const tone = isSolved || (now.kind === 'stressed' && now.outcome.runs > 0 && !now.outcome.failure) ? 'good' : 'plain';
   return (
     <article class={`card stress ${tone}`} aria-label="Try to break it" ref={card}>
       {now.kind === 'stressing' ? (
@@ -22,7 +21,9 @@ export function StressCard(): JSX.Element | null {
       ) : (
         <>
           <div role="status">
-            {now.kind === 'stressed' ? <Verdict outcome={now.outcome} /> : <p>The search stopped. {now.message}</p>}
+            {now.kind === 'stressed' && <Outcome outcome={now.outcome} />}
+            {now.kind === 'graded' && <ExerciseVerdict grade={now.grade} />}
+            {now.kind === 'failed' && <p>The search stopped. {now.message}</p>}
           </div>
           <button type="button" class="button quiet dismiss" aria-label="Close" onClick={endAttempt}>
             ×

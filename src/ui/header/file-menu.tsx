@@ -5,7 +5,7 @@ import { embedCode } from '../classroom/embed-code';
 import { navigate, withAddress } from '../state/address';
 import { readDrafts } from '../state/draft-format';
 import { discardDraft, draftKeys, saveDraft } from '../state/drafts';
-import { showQrCode } from '../state/mode';
+import { showQrCode, startAuthoring } from '../state/mode';
 import { copyText } from '../state/notices';
 import { currentRun } from '../state/run';
 import { experiment, grammar, source } from '../state/work';
@@ -55,6 +55,9 @@ export function FileMenu({ close }: { close: () => void }): JSX.Element {
       </button>
       <button type="button" onClick={closing(copyEmbedCode)}>
         Copy the embed code <small>an iframe for your notes</small>
+      </button>
+      <button type="button" onClick={closing(startAuthoring)}>
+        Make a lesson or an exercise… <small>of what is open</small>
       </button>
       <h2>Drafts</h2>
       <Drafts close={close} />

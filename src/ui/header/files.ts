@@ -1,11 +1,11 @@
 import { UserError } from '../../base/diagnostic';
 import { checkedEncoding } from '../../base/encoding';
-import { enforceLimit } from '../../base/limits';
+import { enforceLimit, LIMITS } from '../../base/limits';
 import { GRAMMARS, sourceOfFile } from '../../languages/tell';
 import type { Host } from '../../launch/host';
 import { sortFiles } from '../../paste/files';
 import { withHost } from '../launch/with-host';
-import { navigate } from '../state/address';
+import { navigate, resolve } from '../state/address';
 import { dismissRefusals, notifyFailedDownload, notifyRefusal, notifyWarning } from '../state/notices';
 import { numbersAsked } from '../state/panes';
 import { picture } from '../state/run';
@@ -35,6 +35,7 @@ export async function openFiles(files: readonly File[]): Promise<void> {
   const hostFile = hostFiles.find(({ name }) => name.endsWith('.host.json')) ?? hostFiles.at(0);
   dismissRefusals();
   try {
+    if (hostFile && (await naming(hostFile, openIfCourse))) return;
     const host = hostFile && (await naming(hostFile, readHost));
     const reference = referenceFile && { reference: await naming(referenceFile, readKernel) };
     if (codeFiles.length > 0) {
@@ -69,6 +70,18 @@ async function readKernel(file: File): Promise<string> {
   if (text.includes('\0')) throw new UserError('It is not UTF-8 text.');
   enforceLimit('sourceSize', text.length);
   return text;
+}
+
+async function openIfCourse(file: File): Promise<boolean> {
+  const text = await file.slice(0, LIMITS.courseSize.most + 1).text();
+  if (!file.name.endsWith('.course.json') && !/"chapters"\s*:\s*\[/.test(text)) return false;
+  enforceLimit('courseSize', file.size);
+  const [{ parseCourse }, { packedCourse }] = await Promise.all([
+    import('../../lessons/schema'),
+    import('../../lessons/travel'),
+  ]);
+  await navigate(await resolve({ lesson: await packedCourse(parseCourse(checkedEncoding(text))) }));
+  return true;
 }
 
 async function readHost(file: File): Promise<Host> {

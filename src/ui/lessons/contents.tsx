@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import { courseOf } from '../../lessons/catalogue';
+import { courseOf, LESSONS } from '../../lessons/catalogue';
 import { chosen, linkTo } from './chosen';
 import './contents.css';
 
@@ -21,6 +21,11 @@ export function Contents({ onChoose }: { onChoose?: () => void }): JSX.Element {
           </ol>
         </div>
       ))}
+      {chosen.value?.lesson.within.course && (
+        <a href={linkTo(LESSONS[0])} onClick={onChoose}>
+          The built-in lessons
+        </a>
+      )}
     </div>
   );
 }

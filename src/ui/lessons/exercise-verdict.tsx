@@ -1,25 +1,24 @@
 import type { JSX } from 'preact';
-import type { StressOutcome } from '../../verdict/stress/stress';
+import type { Grade } from '../../lessons/judge/judge';
 import { Prose } from '../widgets/prose';
 import { chosen, linkTo, neighbourOf } from './chosen';
 
 /** What "Try to break it" means for an answer to an exercise. */
-export function ExerciseVerdict({ outcome: { failure, runs, tried } }: { outcome: StressOutcome }): JSX.Element {
-  if (failure) {
+export function ExerciseVerdict({ grade: { passed, reasons, hosts } }: { grade: Grade }): JSX.Element {
+  if (!passed) {
     return (
-      <h2>
-        Not yet: it breaks with <Prose text={failure.description} />.
-      </h2>
+      <>
+        <h2>Not yet.</h2>
+        <p>
+          <Prose text={reasons[0]} />
+        </p>
+      </>
     );
   }
-  if (runs === 0) return <h2>Not yet: keep the kernel’s name and parameters, so that the exercise can launch it.</h2>;
   const next = chosen.value && neighbourOf(chosen.value.lesson, 1);
   return (
     <>
-      <h2>Solved. Nothing broke it in {runs} runs.</h2>
-      <p>
-        Tried: <Prose text={tried.join('; ')} />.
-      </p>
+      <h2>Solved. It holds at {hosts.length > 1 ? `all ${hosts.length} launches` : 'the launch'} of the exercise.</h2>
       {next && (
         <div class="actions">
           <a class="button primary" href={linkTo(next)}>

@@ -7,7 +7,7 @@ import { outputTab, revealPicture } from '../state/panes';
 import { runner } from '../state/run';
 import { goToStep } from '../state/stepping';
 import { experiment, look } from '../state/work';
-import { choose, chosen } from './chosen';
+import { chosen, switchTo } from './chosen';
 
 const awaited = signal<{ readonly label: string; readonly launch: number; readonly group: number }>();
 
@@ -24,7 +24,7 @@ export function followReference(event: MouseEvent): void {
 async function showStep(fragment: string, label: string): Promise<void> {
   const link = await readLink(fragment);
   const wanted = link?.lesson && findLesson(link.lesson);
-  if (wanted && wanted.variant !== chosen.value?.variant) await choose(wanted);
+  if (wanted && wanted.variant !== chosen.value?.variant) await switchTo(wanted);
   const { launch = 0, group = 0 } = link?.view ?? {};
   outputTab.value = 'Strides';
   look({ launch, group, by: 'barrier' });

@@ -1,13 +1,14 @@
 import type { JSX } from 'preact';
-import { useEffect, useMemo, useRef } from 'preact/hooks';
+import { useEffect, useRef } from 'preact/hooks';
 import { courseOf, type LessonChoice } from '../../lessons/catalogue';
 import type { Lesson } from '../../lessons/lesson';
-import { textOf } from '../../lessons/text';
 import { subject } from '../state/work';
 import { ScrollRegion } from '../widgets/scroll-region';
 import { choose, chosen, isAnswering, linkTo, neighbourOf } from './chosen';
 import { Contents } from './contents';
 import { followReference } from './follow';
+import { LanguageSwitch } from './language-switch';
+import { LessonText } from './lesson-text';
 import './lesson-tab.css';
 
 export function LessonTab(): JSX.Element {
@@ -33,7 +34,6 @@ function Invitation(): JSX.Element {
 function Page(choice: LessonChoice): JSX.Element {
   const { lesson } = choice;
   const page = useRef<HTMLElement>(null);
-  const html = useMemo(() => textOf(lesson), [lesson]);
   const chapter = courseOf(lesson.within).chapters.find(({ lessons }) => lessons.includes(lesson));
   useEffect(() => {
     const panel = page.current?.parentElement;
@@ -44,11 +44,12 @@ function Page(choice: LessonChoice): JSX.Element {
 
   return (
     <article ref={page}>
+      <LanguageSwitch />
       <p class="hint">
         {chapter && `${chapter.title} · ${chapter.lessons.indexOf(lesson) + 1} of ${chapter.lessons.length}`}
       </p>
       <h2>{lesson.title}</h2>
-      <div class="lesson-text" dangerouslySetInnerHTML={{ __html: html }} />
+      <LessonText lesson={lesson} />
       {subject.value.experiment && (
         <p class="lesson-changed hint">
           {!isAnswering.value && 'You have made changes, so the text may no longer fit. '}

@@ -5,6 +5,8 @@ import type { Progress } from '../../bench/results';
 import type { Experiment } from '../../experiment/experiment';
 import type { ExportTarget } from '../../export/targets';
 import type { GpuRun } from '../../gpu/run';
+import type { Exercise } from '../../lessons/judge/exercise';
+import type { Grade } from '../../lessons/judge/judge';
 import type { Picture } from '../../picture/picture';
 import type { Report } from '../../report/report';
 import type { StressOutcome, StressProgress } from '../../verdict/stress/stress';
@@ -30,7 +32,8 @@ export type Question =
     }
   | { readonly kind: 'compare'; readonly gpuRun: GpuRun; readonly adapter: string }
   | { readonly kind: 'benchmark'; readonly options: BenchOptions }
-  | { readonly kind: 'stress'; readonly experiment: Experiment; readonly answer?: string }
+  | { readonly kind: 'stress'; readonly experiment: Experiment }
+  | { readonly kind: 'grade'; readonly exercise: Exercise; readonly source: string; readonly shown?: Experiment }
   | { readonly kind: 'export'; readonly experiment: Experiment; readonly target: ExportTarget }
   | { readonly kind: 'barriers'; readonly experiment: Experiment };
 
@@ -50,6 +53,7 @@ export type Answer =
   | { readonly kind: 'stressing'; readonly progress: StressProgress }
   | { readonly kind: 'stressed'; readonly outcome: StressOutcome }
   | { readonly kind: 'barriers'; readonly needs: readonly { readonly span: Span; readonly message: string }[] }
+  | { readonly kind: 'graded'; readonly grade: Grade }
   | { readonly kind: 'exported'; readonly text: string }
   | { readonly kind: 'benchmarking'; readonly progress: Progress }
   | { readonly kind: 'failed'; readonly message: string };

@@ -43,6 +43,8 @@ function answer(question: Numbered<Question>, reply: Reply): Promise<void> {
       return compare(question, reply);
     case 'stress':
       return stress(question, reply);
+    case 'grade':
+      return grade(question, reply);
     case 'benchmark':
       return timeKernels(question, reply);
     case 'export':
@@ -115,13 +117,17 @@ async function compare({ gpuRun, adapter }: Asked<'compare'>, reply: Reply): Pro
   if (kept?.picture) reply({ kind: 'compared', ...compareRuns(kept.analysis, kept.picture, gpuRun, adapter) });
 }
 
-async function stress({ experiment, answer }: Asked<'stress'>, reply: Reply): Promise<void> {
+async function stress({ experiment }: Asked<'stress'>, reply: Reply): Promise<void> {
   const tell = sparingly(reply);
   const outcome = await tryToBreak(experiment, {
-    answer,
     onProgress: (progress) => tell({ kind: 'stressing', progress }),
   });
   reply({ kind: 'stressed', outcome });
+}
+
+async function grade({ exercise, source, shown }: Asked<'grade'>, reply: Reply): Promise<void> {
+  const { gradeAnswer } = await loaded(import('../../lessons/judge/judge'));
+  reply({ kind: 'graded', grade: await gradeAnswer(exercise, source, shown) });
 }
 
 async function timeKernels({ options }: Asked<'benchmark'>, reply: Reply): Promise<void> {

@@ -139,6 +139,7 @@ async function openingOf({ view, compare, ...subject }: Link): Promise<Opening> 
 
 export async function resolve({ experiment, lesson }: LinkSubject): Promise<Opening> {
   if (experiment) return { experiment, lesson };
+  if (lesson.course) await (await import('../../lessons/travel')).loadCourse(lesson.course);
   const { experiment: original, showsCosts } = (await import('../../lessons/catalogue')).variantOf(lesson);
   return { experiment: original, lesson, original, showsCosts };
 }

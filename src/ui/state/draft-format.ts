@@ -2,6 +2,7 @@ import * as v from 'valibot';
 import { type Experiment, FORMAT_VERSIONS, type FormatVersion } from '../../experiment/experiment';
 import type { LessonName } from '../../experiment/link';
 import { experimentSchema } from '../../experiment/schema';
+import { LANGUAGE_IDS } from '../../languages/language';
 import { readStored } from './storage';
 
 /** An edit as it is stored. docs/formats.md specifies it. */
@@ -19,7 +20,14 @@ const draftSchema = v.pipe(
   v.object({
     version: v.picklist(FORMAT_VERSIONS),
     savedAt: v.pipe(v.string(), v.isoTimestamp()),
-    lesson: v.optional(v.object({ name: v.string(), variant: v.optional(v.string()) })),
+    lesson: v.optional(
+      v.object({
+        name: v.string(),
+        variant: v.optional(v.string()),
+        language: v.optional(v.picklist(LANGUAGE_IDS)),
+        course: v.optional(v.string()),
+      }),
+    ),
     experiment: experimentSchema,
   }),
 );

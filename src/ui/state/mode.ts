@@ -8,6 +8,12 @@ const query = new URLSearchParams(location.search);
 export const mode = signal<Mode>(query.has('embed') ? 'embed' : query.has('present') ? 'present' : 'work');
 export const isQrCodeShown = signal(false);
 
+export const isAuthoring = signal(false);
+
+export function startAuthoring(): void {
+  isAuthoring.value = true;
+}
+
 export function showQrCode(): void {
   isQrCodeShown.value = true;
 }
