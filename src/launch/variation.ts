@@ -10,6 +10,8 @@ export interface Variation {
   readonly scale?: number;
   /** By name. */
   readonly scalars?: Readonly<Record<string, number>>;
+  /** Pitches and strides are such that the rows lie end to end. */
+  readonly isPacked?: boolean;
   /** What fills a buffer of sizes. */
   readonly table?: number;
   /** The bytes of a buffer or of local memory, by the parameter's name, whatever the kernel needs. */
@@ -20,6 +22,8 @@ export interface Variation {
   readonly isAlone?: boolean;
   /** The facts of the host code that are set aside, to see whether the fault goes with them. */
   readonly released?: readonly string[];
+  /** It is one of many, and is not worth the run that finds a check of its own. */
+  readonly isTrial?: boolean;
 }
 
 export function varied(variation: Variation | undefined, changes: Variation): Variation {

@@ -10,6 +10,7 @@ import { describeOutput } from './describe';
 import { cellOf } from './formula/formula';
 import { Normaliser } from './formula/normalise';
 import { withSeries } from './inputs';
+import { type InputNeed, needOf } from './needs';
 import { checkFor, type TestedFold, testedFold } from './plain-fold';
 import { type JudgedOutput, judgeOutputs, unlessTooLarge } from './shape/judge';
 import { type Flaw, gravest, isFlaw, type Objection } from './shape/judgement';
@@ -23,19 +24,12 @@ import type { Tracing } from './trace/tracing';
 /** Why a result is believed: it holds for every input at this launch, or held for so many. */
 export type Grounds = { readonly kind: 'proved' } | { readonly kind: 'tested'; readonly inputs: number };
 
-/** The result is right only for some inputs. With every cell of `series` at `breaker`, it is not. */
-export interface InputNeed {
-  readonly span: Span;
-  readonly message: string;
-  readonly series: InputCell;
-  readonly breaker: number;
-}
-
 /** At most one of `grounds`, `flaw` and `doubt` is set. */
 export interface Meaning {
   readonly grounds?: Grounds;
   readonly flaw?: Flaw;
   readonly doubt?: string;
+  readonly mayBeLaunch?: true;
   /** The run was too large to follow. */
   readonly isTooLarge?: true;
   readonly need?: InputNeed;
@@ -77,7 +71,9 @@ function find(workload: Workload): Meaning {
   const judged = found.map((each) => withTests(tracing, each));
   const objection = gravest([
     ...judged.map((each) => (each.isConstant ? constancy(each.output, judged, tracing) : each.objection)),
-    judged.length === 0 ? { doubt: 'it leaves no result in a buffer' } : unusedInput(tracing, judged),
+    judged.length === 0
+      ? { doubt: 'it leaves no result in a buffer', mayBeLaunch: true }
+      : unusedInput(tracing, judged),
   ]);
   const isTested = judged.some(({ recognised, tested }) => recognised || tested);
   const isProved = !isTested && tracing.steering.size === 0 && tracing.tables.size === 0;
@@ -141,50 +137,6 @@ function unusedInput({ loads, steering }: Tracing, judged: readonly Tested[]): O
   return unused && { doubt: `it reads \`${unused.name}\` and makes nothing of it` };
 }
 
-function needOf(
-  { families = [], tested, output, objection, recognised }: Tested,
-  { loads }: Tracing,
-): InputNeed | undefined {
-  if (objection) return undefined;
-  if (recognised) return overflowIn(output, recognised.series);
-  if (tested?.needsPositive) {
-    const series = [...loads.keys()].map(cellOf).find(({ name }) => name === tested.check.input) as InputCell;
-    const { span } = output.results[0].stored.occasion.statement;
-    return { span, series, breaker: -2, message: `The inputs in \`${series.name}\` must not be negative.` };
-  }
-  for (const family of families) {
-    const { operation, series, template } = family;
-    if (operation !== 'min' && operation !== 'max') continue;
-    const pad = family.members.flatMap((member) =>
-      innerPads(member).filter(({ value }) => fateOf(family, member, value) === 'depends'),
-    )[0];
-    if (!pad) continue;
-    const [side, step] = operation === 'max' ? ['least', -1] : ['most', 1];
-    const value = Number(pad.value.toPrecision(6));
-    const what = template.startsWith('$') ? 'input' : 'term';
-    const message = `Some ${what} must be at ${side} ${value}: the ${OPERATIONS[operation].noun} starts from that value or is padded with it.`;
-    return {
-      span: pad.taker.occasion.statement.span,
-      series,
-      breaker: pad.value + step * Math.max(1, Math.abs(pad.value)),
-      message,
-    };
-  }
-  return undefined;
-}
-
-/** An exponential of the input itself, with no maximum taken off first. */
-function overflowIn({ results }: Output, series: InputCell): InputNeed | undefined {
-  const breaker = series.type === 'double' ? 800 : 100;
-  const { value } = results[0].stored;
-  const nodes = nodesBehind([value]);
-  const replayed = replay(nodes, (node) => (cellOf(node).series === series.series ? breaker : node.sample));
-  const first = nodes.find((node) => node.name.startsWith('exp') && replayed(node) === Infinity);
-  if (!first || Number.isFinite(replayed(value))) return undefined;
-  const message = `The inputs must stay below about ${series.type === 'double' ? 709 : 88}, or the exponential overflows. Subtracting their maximum first lifts that.`;
-  return { span: first.occasion.statement.span, series, breaker, message };
-}
-
 /** One input fills only some bins, so a histogram is followed on more. */
 function withOtherBins(workload: Workload, meaning: Meaning): Meaning {
   const { grounds, tracing } = meaning;
@@ -198,7 +150,9 @@ function withOtherBins(workload: Workload, meaning: Meaning): Meaning {
     (index: number): number => 255 - (index % 256),
     (): number => 1,
   ];
-  const amiss = spreads.map((spread) => find(withSeries(workload, series, spread))).find(({ flaw }) => flaw);
+  const amiss = spreads
+    .map((spread) => find(withSeries(workload, series, spread)))
+    .find(({ flaw, tracing: other }) => flaw && !other?.hasOverrun);
   if (!amiss) return { ...meaning, grounds: { kind: 'tested', inputs: 1 + spreads.length } };
   // Every byte is a fair input. Of wider types, only the author knows which values are.
   const objection =

@@ -26,7 +26,11 @@ export function* blameOf({ experiment, prepared, examination }: Examined): Gener
   for (const fact of LIKELIEST_FIRST.flatMap((wanted) => read.filter(({ kind }) => kind === wanted))) {
     // The length of the data is what it is. It is for the rest to fit.
     if (fact.kind === 'scalar' && lengths.includes(fact.key)) continue;
-    for (const turn of turnsFrom(fact)) {
+    // Another group size brings its own range and buffers, which may be all that it takes.
+    const anew =
+      fact.kind === 'groupSize' &&
+      play(experiment, varied(experiment.variation, { groupSize: fact.value as number[] }));
+    for (const turn of anew && isClean(anew) ? [] : turnsFrom(fact)) {
       const clean = play(experiment, varied(experiment.variation, turn));
       yield;
       if (

@@ -3,7 +3,7 @@ import type { Span } from '../base/diagnostic';
 import type { Experiment, Fix } from '../experiment/experiment';
 import type { Host } from '../launch/host';
 import { textOf } from '../launch/request';
-import type { InputNeed } from '../meaning/meaning';
+import type { InputNeed } from '../meaning/needs';
 import { type Examined, sitesOf } from './family/play';
 import type { ConditionKind, LaunchRule } from './family/rules';
 

@@ -21,7 +21,7 @@ export function* smallTwin(full: Examined): Generator<void, Played | undefined> 
   for (const groups of [4, 13, 68, items + 4, 2 * items + 4]) {
     const shorter = groups * cellsPerGroup + (length % cellsPerGroup);
     if (shorter >= length) break;
-    const twin = play(full.experiment, { length: shorter }, 4 * LARGE.workItems + 4 * items);
+    const twin = play(full.experiment, { length: shorter }, { mostWorkItems: 4 * (LARGE.workItems + items) });
     yield;
     if (twin && faultsOf(twin) === faultsOf(full)) return twin;
   }

@@ -9,6 +9,7 @@ import type { Recognition } from './check';
 import { bufferFor, type Filling } from './contents';
 import { extentsOf } from './extents';
 import { givenLength } from './given';
+import { packed } from './packing';
 import { mainNameOf, type Plan, type PlanStep, sizeFor, writes } from './plan';
 import { launchOf, product, type StageSize } from './stage';
 
@@ -16,8 +17,9 @@ import { launchOf, product, type StageSize } from './stage';
 export function assemble(plan: Plan, length: number, filling: Filling, recognition?: Recognition): Host {
   const buffers = new Map<string, HostBuffer>();
   const produced = new Map<string | undefined, number>();
-  const launches = plan.steps.map((step): HostLaunch => {
-    const size = sizeFor(step, produced.get(mainNameOf(step)) ?? lengthFor(plan, step, length));
+  const launches = plan.steps.map((loose): HostLaunch => {
+    const size = sizeFor(loose, produced.get(mainNameOf(loose)) ?? lengthFor(plan, loose, length));
+    const step = packed(loose, size);
     const extents = measure(plan, step, size, filling);
     for (const [memory, name] of step.names) {
       const known = buffers.get(name) ?? plan.given?.buffers[name];

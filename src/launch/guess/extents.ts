@@ -52,7 +52,7 @@ export function extentsOf(
     const elements = Math.ceil(
       Math.max(1, now.end, trial.finished ? 0 : guess, coverage.uses.get(memory) === 'input' ? 0 : skipped) / element,
     );
-    if (!isIndexedByData(flow, memory)) return element * elements;
+    if (!isIndexedByData(flow, memory) || stage.variation?.table) return element * elements;
     const unseen = isWhole || coverage.uses.get(memory) === 'accumulator' ? 0 : size.units;
     return element * 2 ** Math.ceil(Math.log2(Math.max(elements, unseen, FEWEST_BINS)));
   }

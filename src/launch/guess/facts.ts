@@ -57,7 +57,17 @@ export function readValuesOf(
       ) === launch;
     if (argument.isFilled?.value === false && isFirstUse) add(name, 'unfilled', argument.isFilled);
   });
-  return values.filter(({ key, kind }) => !released.includes(`${kind} ${key}`));
+  // A host works out its buffers from its range.
+  const sizesFollow = released.includes('range range');
+  return values.filter(
+    ({ key, kind }) =>
+      !released.includes(`${kind} ${key}`) &&
+      !(
+        sizesFollow &&
+        kind === 'bytes' &&
+        kernel.memories.some(({ name, space }) => name === key && space === 'global')
+      ),
+  );
 }
 
 export function variationOf(values: readonly ReadValue[]): Variation {

@@ -2,10 +2,11 @@ import { isFloat } from '../../base/scalar';
 import { buffersOf, holdsSizes } from './buffers';
 import { cellsPerGroup, type ReadValue } from './facts';
 import { shapeFor } from './group-size';
+import { stridesOf } from './packing';
 import type { Plan } from './plan';
 import { sizeFor } from './plan';
 import type { ArgumentRole } from './roles';
-import { axisOf, withRole } from './stage';
+import { axisOf, hasRows, withRole } from './stage';
 
 /** What can be turned in a guessed launch. */
 export interface Knobs {
@@ -26,6 +27,8 @@ export interface Knobs {
   /** The other whole numbers, but for those that the user has set. */
   readonly scalars: readonly { readonly name: string; readonly role: ArgumentRole['kind'] }[];
   readonly hasTable: boolean;
+  /** Those of them that only space rows or elements apart. */
+  readonly strides: readonly string[];
   /** What host code in the paste has settled, and the length that it gave if that was too great to run. */
   readonly read: readonly ReadValue[];
   readonly shrunkFrom?: number;
@@ -43,10 +46,15 @@ export function knobsOf(
   const { stage, coverage } = step;
   const { flow, roles, group } = stage;
   const lengths = withRole(stage, 'length');
+  const strides = stridesOf(stage);
   const isUsed = flow.expressions.some((e) => e.kind === 'variable' && lengths.includes(e.variable));
   return {
     ...rest,
-    lengths: [...lengths, ...withRole(stage, 'side')].map(({ name }) => name),
+    strides: strides.map(({ name }) => name),
+    lengths: [
+      ...(isUsed || !hasRows(stage) ? lengths : []),
+      ...withRole(stage, 'side').filter((side) => !strides.includes(side)),
+    ].map(({ name }) => name),
     forgetsLength: lengths.length > 0 && !isUsed,
     units: sizeFor(step, length).units,
     axis: axisOf(stage),

@@ -65,7 +65,7 @@ export function settle(request: LaunchRequest, first: Compiled): Settled {
 
   const compiled = recompiled(request, first, carriedDefines(base, carriers, dialled, group));
   const planWith = (variation: Variation): Plan => {
-    const { groupSize, length, released, ...rest } = variation;
+    const { groupSize, length, released, isTrial, ...rest } = variation;
     const isPlain = Object.keys(rest).length === 0;
     if (compiled === first && !group && isPlain) return base;
     // Partial results that the host has counted out are not ours to chain.
@@ -79,10 +79,12 @@ export function settle(request: LaunchRequest, first: Compiled): Settled {
   const plan = planWith(variation);
   const [step] = plan.steps;
   const wanted = dialled ?? lengthIn(step, variation);
-  const isAsFirst = !variation.scalars && !variation.groups && !variation.table && !variation.isAlone;
+  const isAsFirst =
+    !variation.scalars && !variation.groups && !variation.table && !variation.isAlone && !variation.isPacked;
   const recognition = given
     ? undefined
-    : ((isAsFirst ? recognise(base) : undefined) ?? (isAsFirst && request.variation ? undefined : recognise(plan)));
+    : ((isAsFirst ? recognise(base) : undefined) ??
+      (variation.isTrial || (isAsFirst && request.variation) ? undefined : recognise(plan)));
   const filling = { input, contents, operation: (given?.check ?? recognition)?.op, padded: pasted !== undefined };
   const asked = wanted ?? (given ? givenLength(base.steps[0], given) : usualLength(step));
   const keepsSizes = given && wanted === undefined && !group;

@@ -68,7 +68,7 @@ export class SeriesUse {
   }
 }
 
-const PART: Doubt = { doubt: 'it takes only part of its input' };
+const PART: Doubt = { doubt: 'it takes only part of its input', mayBeLaunch: true };
 
 export function coverage(family: Family, use: SeriesUse, siblings: readonly Family[]): Objection {
   const { output, members, covered, series } = family;
@@ -102,6 +102,11 @@ export function coverage(family: Family, use: SeriesUse, siblings: readonly Fami
     missing.every((index) => other.covered.has(index));
   if (isAside || siblings.some(isWhole) || lost.some((index) => beside.has(use.loaded.get(index) as GraphNode)))
     return PART;
+  // Bins that are tested or scaled on their way out still hold their inputs, in terms that we cannot read.
+  const behind = use.tracing.steering.has('bin')
+    ? new Set(nodesBehind(output.results.map(({ stored }) => stored.value)))
+    : undefined;
+  if (behind && missing.every((index) => behind.has(use.loaded.get(index) as GraphNode))) return PART;
   if (lost.length > alone && !isAskedFor)
     return {
       kind: 'lost',
@@ -175,11 +180,11 @@ export function overlap(family: Family): Objection {
     const isEchoed = members.some(
       (member) => member.results.every(({ formula }) => formula === member.fold) && new Set(groupsOf(member)).size > 1,
     );
-    return isEchoed ? { doubt: 'several groups give the same result' } : undefined;
+    return isEchoed ? { doubt: 'several groups give the same result', mayBeLaunch: true } : undefined;
   }
   // A minimum may pad with one of its inputs.
   if (OPERATIONS[operation].idempotent && indices.length === 1) return undefined;
-  const doubt = { doubt: 'its inputs go into several results each' };
+  const doubt: Doubt = { doubt: 'its inputs go into several results each', mayBeLaunch: true };
   const isOneEach =
     new Set(members.flatMap(groupsOf)).size === output.results.length && members.length * 4 <= covered.size;
   if (OPERATIONS[operation].idempotent || !isOneEach || members[0].parts[0]?.formula.anchors.length !== 1) return doubt;

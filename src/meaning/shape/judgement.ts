@@ -8,6 +8,8 @@ export type Objection = Flaw | Doubt | undefined;
 /** The shape is none that we know, or may be as it is on purpose. `doubt` completes "It is unchecked, as …". */
 export interface Doubt {
   readonly doubt: string;
+  /** Other arguments, or another number of groups, may settle it. */
+  readonly mayBeLaunch?: true;
   /** It is a plain fold in all else, so that a check of its total can settle the doubt. */
   readonly isFold?: true;
 }

@@ -9,6 +9,9 @@ const UNKNOWN = { doubt: 'what it gives for the winner is not its index' };
 
 export function placing(family: Family): Objection {
   const members = family.members.filter(({ results }) => results.some(({ places }) => places));
+  // An input that every key shares, as a point does with its distances, has no place among them.
+  if (members.some((member) => member.parts.length > 1 && new Set(indicesOf(family, member)).size === 1))
+    return undefined;
   const tried = members.map((member) => misplacedIn(family, member));
   // All results count in one way: from the start of the buffer, or each from its own first input.
   const [misplaced] = [0, 1].map((way) => tried.flatMap((ways) => ways[way] ?? [])).sort((a, b) => a.length - b.length);

@@ -50,6 +50,7 @@ function store(group: TracedGroup, address: Address, walker: Walker, { offset, i
     for (const each of [index, value]) if (isNode(each)) tracing.excused.add(each);
     return;
   }
+  if (!cells.holds(offset, type)) tracing.hasOverrun = true;
   const guard = index ? graph.and(walker.guard, graph.bin(index)) : walker.guard;
   const old = !isNode(guard) ? 0 : cells.isSet(offset) ? cells.read(offset, type, memory) : graph.nothing(type);
   const stored = graph.choose(guard, value, old, type);

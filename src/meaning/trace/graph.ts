@@ -209,7 +209,12 @@ function decides(guard: Traced, condition: Traced): boolean | undefined {
 }
 
 /** As in `if (count > 0) total += count`. */
-function skipsZero({ name, operands: [tested, limit] }: GraphNode, value: Traced): boolean {
+function skipsZero(condition: GraphNode, value: Traced): boolean {
+  if (condition === value) return true;
+  const {
+    name,
+    operands: [tested, limit],
+  } = condition;
   if (tested !== value || isNode(limit) || limit) return false;
   return name === '!=' || (name === '>' && intervalOf(value).low >= 0);
 }

@@ -18,6 +18,8 @@ export interface Tracing {
   readonly shared: Set<GraphNode>;
   /** Values that a guard kept out of every bin. */
   readonly excused: Set<GraphNode>;
+  /** A store fell outside its memory, as it may where a buffer was sized for another input. */
+  hasOverrun?: true;
   /** Each input's latest load, and how many there were. */
   readonly loads: Map<GraphNode, { readonly address: Address; readonly occasion: Occasion; readonly count: number }>;
   /** Where constants alone first made a NaN. */

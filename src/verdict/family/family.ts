@@ -17,6 +17,8 @@ export class LaunchFamily {
   /** Those that keep every fact. */
   readonly fair: Played[] = [];
   readonly all: Played[] = [];
+  /** Without a shape at the launch that suits it, a kernel is not followed to its meaning at the others. */
+  hasShape = true;
   private readonly known = new Map<string, Played | undefined>();
 
   constructor(
@@ -48,7 +50,10 @@ export class LaunchFamily {
     // Another group size may take another length, and the user's is no part of that rule.
     const experiment = isFair && (this.mayTurn.length || !variation.groupSize || !isFree) ? this.experiment : unsized;
     const { length: _, ...free } = variation;
-    const played = isFair || isFree ? play(experiment, experiment === unsized ? free : variation) : undefined;
+    const played =
+      isFair || isFree
+        ? play(experiment, experiment === unsized ? free : variation, { hasShape: this.hasShape })
+        : undefined;
     this.known.set(key, played);
     if (played) this.all.push(played);
     if (played && isFair && experiment === this.experiment) this.fair.push(played);
@@ -75,6 +80,7 @@ export function* tryFamily(
   const first = family.play(base) ?? (yield* firstThatEnds(family, knobs));
   if (!first) return undefined;
   const best = yield* bestLaunch(family, first);
+  family.hasShape = best.outcome === 'right' || (isClean(best) && best.examination.meaning.operation !== undefined);
   const rules = isClean(best) ? yield* rulesAround(family, best, first) : [];
   const clean = family.all.filter(isClean);
   const blamed = isClean(best)
@@ -118,11 +124,10 @@ function* firstThatEnds(family: LaunchFamily, { scalars }: Knobs): Generator<voi
 function mustSurvive(played: Played, first: Played, family: LaunchFamily): boolean {
   if (isClean(played) || isWrongByInput(played) || !family.fair.includes(played)) return false;
   // Other arguments and other numbers of groups are long shots, which the kernel may well rule out.
-  const { scalars, table, groups } = played.variation;
+  const longShotsOf = ({ variation: { scalars, table, groups, isPacked } }: Played): string =>
+    JSON.stringify([scalars, table, groups, isPacked]);
   const shown = family.fair.filter((other) => isClean(other) && (isSensible(other) || !isSensible(first)));
-  const isLike = (other: Played): boolean =>
-    JSON.stringify([scalars, table, groups]) ===
-    JSON.stringify([other.variation.scalars, other.variation.table, other.variation.groups]);
+  const isLike = (other: Played): boolean => longShotsOf(other) === longShotsOf(played);
   if ((played !== first && !shown.some(isLike)) || outgrowsArray(played)) return false;
   const sites = sitesOf(played);
   const { lengths } = played.prepared.knobs;

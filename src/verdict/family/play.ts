@@ -58,7 +58,7 @@ export function examined(
 export function play(
   experiment: Experiment,
   variation: Variation,
-  mostWorkItems = MOST_WORK_ITEMS,
+  { mostWorkItems = MOST_WORK_ITEMS, hasShape = true } = {},
 ): Played | undefined {
   const paths = new Map<string, Path>();
   let steps = 0;
@@ -68,9 +68,23 @@ export function play(
     },
   });
   const options = { explain: false, stepLimit: MOST_STEPS, watchers: [watchPaths(paths), counter] };
-  const run = examined(withVariation(experiment, variation), options, mostWorkItems);
-  const isFollowed = steps <= MOST_FOLLOWED || Object.keys(variation).every((knob) => knob === 'length');
-  return run && { ...run, variation, paths, steps, outcome: outcomeOf(run.examination, isFollowed) };
+  const isFirst = Object.keys(variation).every((knob) => knob === 'length');
+  const run = examined(
+    withVariation(experiment, isFirst ? variation : { ...variation, isTrial: true }),
+    options,
+    mostWorkItems,
+  );
+  const isFollowed = isFirst || (hasShape && steps <= MOST_FOLLOWED);
+  return (
+    run && {
+      ...run,
+      experiment: withVariation(experiment, variation),
+      variation,
+      paths,
+      steps,
+      outcome: outcomeOf(run.examination, isFollowed),
+    }
+  );
 }
 
 export function withVariation({ variation: _, guess, ...experiment }: Experiment, variation: Variation): Experiment {

@@ -108,9 +108,11 @@ function* groupSizeRule(turner: Turner): Turning<LaunchRule | undefined> {
   const lucky =
     uneven && !between && ((yield* at(near(3 * multiple))) ?? (above ? undefined : yield* at(2 * size + multiple)));
   const form = between || lucky ? 'a power of two' : uneven && `a multiple of ${multiple}`;
-  const needs = [form, below && `at least ${least}`, above && `at most ${most}`].filter(
-    (need) => typeof need === 'string',
-  );
+  const needs = [
+    form,
+    below && (between || least !== multiple) && `at least ${least}`,
+    above && `at most ${most}`,
+  ].filter((need) => typeof need === 'string');
   const breach = uneven ?? below ?? above;
   return breach && rule(needs.join(', '), breach);
 }
@@ -139,12 +141,13 @@ function* lengthRule(turner: Turner): Turning<LaunchRule | undefined> {
   const long = yield* turner.breach({ scale: 4 });
   if (ragged && !whole) {
     let multiple = 2;
-    while (multiple < 2 * Math.max(...local) && (yield* turner.breach({ trim: multiple }))) multiple *= 2;
-    const isFound = multiple < Math.max(...local) || (local.length === 1 && multiple === local[0]);
+    while (multiple < 8 * Math.max(...local) && (yield* turner.breach({ trim: multiple }))) multiple *= 2;
+    const times = local.length === 1 && multiple < 8 * local[0] ? multiple / local[0] : 0;
+    const ofGroups =
+      Number.isInteger(times) && times > 0 && `${times > 1 ? `${times} times ` : ''}the ${terms.group} size`;
+    const unit = multiple < Math.max(...local) ? multiple : ofGroups;
     return rule(
-      isFound
-        ? `${names} must be a multiple of ${multiple}.`
-        : `${names} must fill the ${terms.group}s exactly, with no ragged end.`,
+      `${names} must ${unit ? `be a multiple of ${unit}` : `fill the ${terms.group}s exactly, with no ragged end`}.`,
       ragged,
     );
   }

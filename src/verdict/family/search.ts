@@ -1,5 +1,6 @@
 /** Looks for the launch that the kernel was written for, where the first guess is not it. */
 import { flowOf } from '../../ir/analysis/flow';
+import { outlineOf } from '../../ir/analysis/outline';
 import { allStatements } from '../../ir/walk';
 import type { Knobs } from '../../launch/guess/knobs';
 import { product } from '../../launch/guess/stage';
@@ -18,7 +19,14 @@ const LEAST_STEPS = 15_000;
 /** Turns one knob at a time, and keeps each turn that helps. Gives the best launch, which may be the first. */
 export function* bestLaunch(family: LaunchFamily, first: Played): Generator<void, Played> {
   if (first.outcome === 'right' || isWrongByInput(first) || (isClean(first) && !cooperates(first))) return first;
-  let best = first;
+  const packed =
+    first.prepared.knobs.strides.length > 0 ? family.play(varied(first.variation, { isPacked: true })) : undefined;
+  yield;
+  // Packed rows stay packed as other knobs turn, so they are the better start if they are no worse.
+  const isPackedBetter =
+    packed && (first.outcome === 'flawed' ? helps(packed, first, first) : rankOf(packed) <= rankOf(first));
+  let best = isPackedBetter ? packed : first;
+  if (isClean(best) && !mayGainShape(best)) return best;
   let left = isClean(first) ? BUDGET.afterDoubt : BUDGET.afterFault;
   for (let from: Played | undefined; from !== best; ) {
     from = best;
@@ -31,7 +39,7 @@ export function* bestLaunch(family: LaunchFamily, first: Played): Generator<void
       // A first clean launch is a better place to go on from.
       if (isClean(best) && !isClean(from)) break;
     }
-    if (isClean(best) && !cooperates(best)) break;
+    if (isClean(best) && !mayGainShape(best)) break;
   }
   return best;
 }
@@ -41,6 +49,14 @@ function cooperates({ prepared: { workload } }: Played): boolean {
   return allStatements(workload.launches[0].kernel.body).some(({ kind }) =>
     ['barrier', 'collective', 'atomic', 'loop'].includes(kind),
   );
+}
+
+function mayGainShape(played: Played): boolean {
+  return cooperates(played) && played.examination.meaning.mayBeLaunch === true;
+}
+
+function rankOf({ outcome, examination }: Played): number {
+  return { right: 0, unchecked: 1, flawed: 2, faulty: 2 + examination.findings.length }[outcome];
 }
 
 function helps(played: Played, best: Played, first: Played): boolean {
@@ -53,14 +69,18 @@ function helps(played: Played, best: Played, first: Played): boolean {
     !(played.variation.scalars && played.examination.meaning.operation)
   )
     return false;
-  const rankOf = ({ outcome, examination }: Played): number =>
-    ({ right: 0, unchecked: 1, flawed: 2, faulty: 2 + examination.findings.length })[outcome];
   return rankOf(played) < rankOf(best);
 }
 
-/** A loop that holds the flaw, and never goes round, has not been shown to work. */
-function idlesLoop({ paths }: Played, first: Played): boolean {
-  return [...sitesOf(first)].some((statement) => statement.kind === 'loop' && !paths.has(againKey(statement)));
+/** A loop that never goes round has not been shown to work, if it holds the flaw or an argument has stopped it. */
+function idlesLoop({ paths, variation }: Played, first: Played): boolean {
+  const sites = sitesOf(first);
+  return outlineOf(first.prepared.workload.launches[0].kernel).statements.some(
+    (loop) =>
+      loop.kind === 'loop' &&
+      !paths.has(againKey(loop)) &&
+      (sites.has(loop) || (variation.scalars && first.paths.has(againKey(loop)))),
+  );
 }
 
 /** Likeliest first. Where there is no fault, only the arguments and the number of groups are in doubt. */
@@ -80,6 +100,7 @@ function* turnsFrom(family: LaunchFamily, from: Played): Generator<Variation> {
       const groupSize = knobs.shapeOf(items);
       if (items !== product(local)) yield { groupSize };
     }
+    if (mayTurn.groupSize && local.length === 2) yield* shapesNamedIn(from).map((groupSize) => ({ groupSize }));
     if (mayTurn.groupSize && local.length > 1)
       yield* [16, 64].map((items) => ({ groupSize: local.map((_, d) => (d === 0 ? items : 1)) }));
   }
@@ -89,15 +110,22 @@ function* turnsFrom(family: LaunchFamily, from: Played): Generator<Variation> {
     if (mayTurn.groups && local.length === 1 && table < 8)
       yield* [table, table * table].map((count) => ({ table, groups: [count] }));
   }
-  yield* scalarTurns(knobs, product(local), product(counts));
+  yield* scalarTurns(knobs, from.variation.isPacked ? knobs.strides : [], product(local), product(counts));
   if (!mayTurn.groups || (local.length === 1 && isClean(from))) return;
   for (const dimension of counts.keys())
     for (const count of countsFor(from, local[dimension]))
       if (count !== counts[dimension]) yield { groups: counts.with(dimension, count) };
 }
 
-function* scalarTurns({ scalars: all, units, read }: Knobs, items: number, groups: number): Generator<Variation> {
-  const scalars = all.filter(({ name }) => !read.some(({ key }) => key === name));
+function* scalarTurns(
+  { scalars: all, units, read }: Knobs,
+  packed: readonly string[],
+  items: number,
+  groups: number,
+): Generator<Variation> {
+  const scalars = all.filter(
+    ({ name, role }) => (role === 'offset' || !packed.includes(name)) && !read.some(({ key }) => key === name),
+  );
   const each = (some: typeof scalars, value: number): Variation[] =>
     some.length > 1 ? [{ scalars: Object.fromEntries(some.map(({ name }) => [name, value])) }] : [];
   // Offsets that count from 1, and steps that count bytes, come several at a time.
@@ -129,4 +157,15 @@ function constantsOf({ prepared: { workload } }: Played): number[] {
   const [{ kernel }] = workload.launches;
   const named = flowOf(kernel).expressions.flatMap((e) => (e.kind === 'constant' ? [Number(e.value)] : []));
   return [...named, ...kernel.memories.flatMap(({ shape }) => shape ?? [])];
+}
+
+/** Two numbers of the code whose product is the length of a local array. */
+function shapesNamedIn(played: Played): number[][] {
+  const { memories } = played.prepared.workload.launches[0].kernel;
+  const sizes = memories.flatMap(({ space, shape }) => (space === 'local' && shape ? [product(shape)] : []));
+  const named = [...new Set(constantsOf(played))].filter((value) => value > 1).sort((a, b) => b - a);
+  return named
+    .flatMap((across) => named.map((down) => [across, down]))
+    .filter((shape) => sizes.includes(product(shape)))
+    .slice(0, 6);
 }

@@ -17,7 +17,9 @@ export function isInCapitals(name: string): boolean {
   return /^_*[A-Z][A-Z\d_]*$/.test(name);
 }
 
-export function soundsLikeType(name: string): boolean {
+export function soundsLikeType(name: string, uses: readonly NameUse[]): boolean {
+  // A slip is seldom made the same way three times.
+  if (uses.length > 2 && name.length >= SHORTEST_SLIP) return true;
   // `I` and `A` are more often English.
   return (isInCapitals(name) && !/^[IA]$/.test(name)) || TYPE_ALIAS.test(wordsOf(name));
 }
@@ -47,7 +49,7 @@ export function mayAssume(
   const isLanguages =
     family !== undefined && dialect.vocabulary.constantNames.some((constant) => constant.startsWith(family));
   if (macros.some((macro) => isSlipOf(macro, name)) || isUsedAsVariable(uses)) return false;
-  if (guess.role === 'type') return soundsLikeType(name);
+  if (guess.role === 'type') return soundsLikeType(name, uses);
   if (isUnusedTwin || isLanguages) return false;
   if (guess.key !== name) return isInCapitals(name) && KNOWN_FUNCTION.test(wordsOf(name));
   // Where C wants a constant, no variable can have been meant.

@@ -66,7 +66,7 @@ export function guessesFor(name: string, isType: boolean, clues: GuessClues): Gu
   const arity = arityOf(uses[0]);
   const isMacro = isInCapitals(name);
   if (uses.every(({ after }) => /^(?:for|while) /.test(after))) return isMacro ? plain(['']) : [];
-  if (isType) return soundsLikeType(name) ? types : [];
+  if (isType) return soundsLikeType(name, uses) ? types : [];
   if (arity !== undefined) return functionsFor(name, arity, uses, clues);
   if (uses.every((use) => beginsStatement(use) && use.after.startsWith(';')))
     return isMacro && /barrier|sync|fence/.test(words) ? plain([clues.phrases.barrier(['local'])]) : [];

@@ -1,0 +1,60 @@
+/** Gives a kernel's pitches and strides the values at which its rows lie end to end, whatever unit they count in. */
+import { isFloat } from '../../base/scalar';
+import { type Flow, isBuffer } from '../../ir/analysis/flow';
+import { isComparison } from '../../ir/builtins/operators';
+import type { Variable } from '../../ir/ir';
+import { varied } from '../variation';
+import type { PlanStep } from './plan';
+import { type Probe, probe } from './probe';
+import type { Stage, StageSize } from './stage';
+
+/** Farther than any row of a small launch reaches. */
+const APART = 2 ** 16;
+
+/** The whole-number arguments that go into a buffer's index, and decide nothing. */
+export function stridesOf({ flow, roles }: Stage): Variable[] {
+  const inIndex = flow.indexSources(flow.touches.filter(({ address }) => isBuffer(address.memory)));
+  return [...roles].flatMap(([argument, { kind }]) =>
+    !isFloat(argument.type) && inIndex.has(argument) && kind !== 'length' && !decides(flow, argument) ? [argument] : [],
+  );
+}
+
+function decides(flow: Flow, argument: Variable): boolean {
+  return flow.expressions.some(
+    (e) =>
+      e.kind === 'binary' &&
+      ((isComparison(e.operator) && !flow.hasData(e) && flow.sourcesOf(e).has(argument)) ||
+        (['/', '%'].includes(e.operator) && !flow.hasData(e.right) && flow.sourcesOf(e.right).has(argument))),
+  );
+}
+
+/** From the innermost outwards, each stride is the extent of all that lies within it. */
+export function packed(step: PlanStep, size: StageSize): PlanStep {
+  const { stage, coverage } = step;
+  const { variation } = stage;
+  if (!variation?.isPacked) return step;
+  const open = stridesOf(stage).filter(({ name }) => !Object.hasOwn(variation.scalars ?? {}, name));
+  const scalars = Object.fromEntries(open.map(({ name }) => [name, 0]));
+  const staged = (more: Record<string, number>): Stage => ({
+    ...stage,
+    variation: varied(variation, { scalars: { ...scalars, ...more } }),
+  });
+  let within = probe(staged({}), size);
+  for (const { name } of open) {
+    scalars[name] = strideBetween(stage.flow, within, probe(staged({ [name]: APART }), size));
+    if (scalars[name] > 0) within = probe(staged({}), size);
+  }
+  return { ...step, stage: staged({}), coverage: { ...coverage, proportional: new Map() } };
+}
+
+/** An argument that moves the cells and adds none is an offset, and stays 0. */
+function strideBetween(flow: Flow, together: Probe, apart: Probe): number {
+  const strides = flow.kernel.memories.filter(isBuffer).map((memory) => {
+    const [before, after] = [together, apart].map((trial) => trial.footprintOf(memory));
+    const [few, many] = [before, after].map(({ read, written }) => new Set([...read, ...written]).size);
+    if (many <= few) return 0;
+    const bytesPerUnit = Math.max(1, Math.round((after.end - before.end) / (Math.ceil(many / few) - 1) / APART));
+    return Math.ceil(before.end / bytesPerUnit);
+  });
+  return Math.max(0, ...strides);
+}
