@@ -11,19 +11,20 @@ const stems = readdirSync(folder, { recursive: true, encoding: 'utf8' })
 
 /** The search for fixes is left out unless it is wanted. */
 async function reportOn(experiment, wantsFixes = false) {
-  let last;
+  const reports = [];
   for await (const { report } of stagesOf(experiment)) {
-    last = report;
+    reports.push(report);
     if (report.verdict && !wantsFixes) break;
   }
-  expect(last.errors).toEqual([]);
-  return last;
+  expect(reports.at(-1).errors).toEqual([]);
+  return reports.at(-1);
 }
 
 const titlesOf = ({ findings }) => findings.map(({ title }) => title);
 
 test.each(stems)('%s', async (stem) => {
-  const read = (ending) => (existsSync(join(folder, stem + ending)) ? readFileSync(join(folder, stem + ending), 'utf8') : undefined);
+  const read = (ending) =>
+    existsSync(join(folder, stem + ending)) ? readFileSync(join(folder, stem + ending), 'utf8') : undefined;
   const want = JSON.parse(read('.want.json'));
   const pasted = { source: read('.cl') ?? read('.cu') ?? read('.txt'), reference: read('.reference.c') };
   const report = await reportOn(pasted, want.fix);

@@ -1,9 +1,8 @@
 /** What a workload computes, and whether that has the shape of a right answer. docs/meaning.md has the method. */
 
-import type { Span } from '../base/diagnostic';
 import { SIZE_OF } from '../base/scalar';
 import { outlineOf } from '../ir/analysis/outline';
-import { OPERATIONS, type Operation } from '../ir/operations';
+import type { Operation } from '../ir/operations';
 import type { Check } from '../launch/host';
 import type { Workload } from '../launch/workload';
 import { describeOutput } from './describe';
@@ -16,8 +15,7 @@ import { type JudgedOutput, judgeOutputs, unlessTooLarge } from './shape/judge';
 import { type Flaw, gravest, isFlaw, type Objection } from './shape/judgement';
 import { type Output, outputsOf } from './shape/outputs';
 import { INPUTS_TRIED } from './shape/statistics';
-import { fateOf, innerPads } from './shape/terms';
-import { type InputCell, nodesBehind, replay, sampleOf } from './trace/node';
+import { nodesBehind, sampleOf } from './trace/node';
 import { trace } from './trace/trace';
 import type { Tracing } from './trace/tracing';
 

@@ -31,8 +31,8 @@ export function needOf(
   }
   for (const family of families) {
     const { operation, series, template } = family;
-const wrap = operation === 'sum' ? wrapIn(output, series) : undefined;
-if (wrap) return wrap;
+    const wrap = operation === 'sum' ? wrapIn(output, series) : undefined;
+    if (wrap) return wrap;
     if (operation !== 'min' && operation !== 'max') continue;
     const pad = family.members.flatMap((member) =>
       innerPads(member).filter(({ value }) => fateOf(family, member, value) === 'depends'),
@@ -66,12 +66,18 @@ function overflowIn({ results }: Output, series: InputCell): InputNeed | undefin
 
 /** Bytes and shorts come in every value, so a sum of them must have room for the largest. */
 function wrapIn({ results }: Output, series: InputCell): InputNeed | undefined {
-  if (isFloat(series.type) || SIZE_OF[series.type] > 2) return undefined;
+  if (isFloat(series.type) || series.type === 'bool' || SIZE_OF[series.type] > 2) return undefined;
   const breaker = Number(rangeOf(series.type).max);
   const nodes = nodesBehind([results[0].stored.value]);
   const replayed = replay(nodes, (node) => (cellOf(node).series === series.series ? breaker : node.sample));
-  const first = nodes.find(({ name, operands: [sum], type }) => name === 'convert' && !isFloat(type) && isNamed(sum, '+') && Number(replayed(sum)) > rangeOf(type).max);
+  const first = nodes.find(
+    ({ name, operands: [sum], type }) =>
+      name === 'convert' &&
+      !isFloat(type) &&
+      type !== 'bool' &&
+      isNamed(sum, '+') &&
+      Number(replayed(sum)) > rangeOf(type).max,
+  );
   const message = `The inputs in \`${series.name}\` must be small: at ${breaker} each, their sum does not fit where it is kept.`;
   return first && { span: first.occasion.statement.span, series, breaker, message };
 }
-
