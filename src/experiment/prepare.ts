@@ -108,7 +108,7 @@ function launched(experiment: Experiment, first: Compiled): Launched {
   const { host: given, guess, length, groupSize, input } = experiment;
   // Binding comes first, so that a fault in a given host is named by its own field.
   const asGiven = given && boundTo(first, given);
-  const stands = length === undefined && !groupSize && !input ? asGiven : undefined;
+  const stands = length === undefined && !groupSize && !input && !experiment.variation ? asGiven : undefined;
   const settled = stands ? undefined : settle(experiment, first);
   const carried = !given && guess ? boundTo(first, guess) : stands;
   const compiled = (!carried && settled?.compiled) || first;

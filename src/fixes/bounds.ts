@@ -7,7 +7,7 @@ import { isImplicit } from '../launch/arguments';
 import { type Candidate, propose, type Scene } from './candidate';
 import { usesId } from './ids';
 import { enlargeOutputs, passTrueLength, withArgument, withLaunch } from './launch';
-import { operationOf } from './neutral';
+import { paddingOf } from './neutral';
 
 const guardTitle = (condition: string): string => `Guard it with \`${condition}\``;
 const padTitle = (neutral: string): string => `Pad the load with ${neutral}`;
@@ -76,13 +76,20 @@ function* guard(scene: Scene, overruns: readonly Overrun[]): Generator<Candidate
   const [{ kernel, address }] = overruns;
   const remedies: [Repair, typeof padTitle][] = [
     [{ kind: 'guard-accesses', at: address.span, strays }, guardTitle],
-    [{ kind: 'pad-loads', at: address.span, strays, operation: operationOf(workload) }, padTitle],
+    [{ kind: 'pad-loads', at: address.span, strays, operation: paddingOf(scene) }, padTitle],
   ];
   for (const [repair, title] of remedies)
     for (const { edits, words = [], parameter } of scene.spell(repair)) {
       const host =
         parameter?.cells === undefined ? undefined : withArgument(workload.host, kernel, { uint: parameter.cells });
-      yield { title: title(words[0]), edits, host, hostFollows: true, leaves: ['out-of-bounds'] };
+      yield {
+        title: title(words[0]),
+        edits,
+        host,
+        hostFollows: true,
+        pads: 'operation' in repair,
+        leaves: ['out-of-bounds'],
+      };
     }
 }
 
@@ -104,7 +111,7 @@ function* guardByIds(scene: Scene, overrun: Overrun): Generator<Candidate> {
     const bounds = { at: spanInKernel(overrun), address, sides };
     if (stride?.kind === 'stride' && stride.variable && dimensions === 1)
       yield* propose(scene, { kind: 'guard-by-ids', ...bounds, reach: stride.variable }, guardTitle);
-    const operation = operationOf(scene.workload);
+    const operation = paddingOf(scene);
     const pads = mayPad ? propose(scene, { kind: 'pad-by-ids', ...bounds, operation }, padTitle, step) : [];
     yield* pads.length > 0 ? pads : propose(scene, { kind: 'guard-by-ids', ...bounds }, guardTitle, step);
   }

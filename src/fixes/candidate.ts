@@ -1,6 +1,7 @@
 import type { TextEdit } from '../base/diagnostic';
 import type { Terms } from '../base/terms';
 import type { FindingKind } from '../findings/finding';
+import type { Operation } from '../ir/operations';
 import type { Repair, Spelling } from '../languages/repair';
 import type { Host } from '../launch/host';
 import type { Workload } from '../launch/workload';
@@ -10,6 +11,8 @@ export interface Scene {
   spell(repair: Repair): readonly Spelling[];
   readonly terms: Terms;
   readonly workload: Workload;
+  /** Padding is to be neutral for this operation, in place of the one that the kernel reduces with. */
+  readonly padAs?: Operation;
   /** No other finding clouds the result, so a run shows whether an edit keeps it. */
   readonly isSole: boolean;
   /** A run also shows whether the result is right. */
@@ -29,6 +32,10 @@ export interface Candidate {
   readonly leaves?: readonly FindingKind[];
   /** It is one step of mending a race or a barrier, which the first step's title already covers. */
   readonly routine?: true;
+  /** It writes a value that must leave the result as it is. */
+  readonly pads?: boolean;
+  /** That value is not the operation's own neutral one, so the result must be shown right for all inputs. */
+  readonly needsGrounds?: true;
   /** The buffers must stay as they were with the whole group in lockstep, which is what the author had in mind. */
   readonly keepsResult?: true;
 }
@@ -44,6 +51,7 @@ export function propose(
     title: typeof title === 'string' ? title : title(...words),
     edits,
     host: defines && { ...host, defines: { ...host.defines, ...defines } },
+    pads: 'operation' in repair,
     ...step,
   }));
 }

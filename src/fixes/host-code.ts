@@ -2,7 +2,12 @@
 import type { Span } from '../base/diagnostic';
 import { SIZE_OF } from '../base/scalar';
 import type { Blame } from '../verdict/blame';
+import type { Examined } from '../verdict/family/play';
 import type { Candidate } from './candidate';
+
+export function hasHostCode({ experiment, prepared }: Examined): boolean {
+  return prepared.chain !== undefined || (!experiment.host && prepared.knobs.read.length > 0);
+}
 
 export function* hostCodeFixes({ fact, needed, clean }: Blame, source: string): Generator<Candidate> {
   const textAt = ({ start, end }: Span): string => source.slice(start, end);

@@ -4,6 +4,7 @@ import type { Host, HostNumber } from '../launch/host';
 import { toHostNumber } from '../launch/numbers';
 import type { Workload } from '../launch/workload';
 import { meaningOf } from '../meaning/meaning';
+import type { Scene } from './candidate';
 
 /** What the workload reduces with. A faulty kernel may compute nothing, and then its code tells. */
 export function operationOf(workload: Workload): Operation {
@@ -16,10 +17,15 @@ export function operationOf(workload: Workload): Operation {
   );
 }
 
+export function paddingOf({ padAs, workload }: Scene): Operation {
+  return padAs ?? operationOf(workload);
+}
+
 /** The host with one buffer filled with `value`, or else with the neutral element. */
 export function withFilledBuffer(workload: Workload, buffer: number, value?: HostNumber): Host {
   const { name, type, length } = workload.buffers[buffer];
   const values = [value ?? toHostNumber(neutralOf(operationOf(workload), type))];
   const { host } = workload;
-  return { ...host, buffers: { ...host.buffers, [name]: { type, length, values } } };
+  const { expected } = host.buffers[name];
+  return { ...host, buffers: { ...host.buffers, [name]: { type, length, values, ...(expected && { expected }) } } };
 }

@@ -1,5 +1,5 @@
 import type { Race, RacePattern, Touch } from '../findings/cause';
-import { outlineOf } from '../ir/analysis/outline';
+import { innermost, outlineOf } from '../ir/analysis/outline';
 import { indicesOf } from '../ir/walk';
 import type { SharedSpace } from '../languages/repair';
 import { toHostNumber } from '../launch/numbers';
@@ -13,10 +13,10 @@ import { strengthenHandover, widenScopes } from './orders';
 import { flattenIds, sitOut } from './slips';
 
 const REMEDIES: Record<RacePattern, readonly (typeof addBarrier)[]> = {
-  'missing-barrier': [restoreBarrier, barrierInMacro, addBarrier, separateStrides],
+  'missing-barrier': [restoreBarrier, barrierInMacro, meetInLoop, addBarrier, separateStrides],
   'narrow-scope': [widenScopes],
   'wrong-fence': [widenBarriers],
-  'warp-tail': [separateStrides, restoreBarrier, barrierInMacro, addBarrier, partReadsFromWrites],
+  'warp-tail': [meetInLoop, separateStrides, restoreBarrier, barrierInMacro, addBarrier, partReadsFromWrites],
   'in-place': [sitOut, partReadsFromWrites, separateStrides],
   'shared-update': [updateAtomically, makePrivate],
   'shared-counter': [makePrivate],
@@ -59,6 +59,15 @@ function addBarrier(scene: Scene, races: readonly Race[]): Iterable<Candidate> {
     'Add a barrier',
     BARRIER_STEP,
   );
+}
+
+/** No barrier can go in a loop that each work-item leaves at its own time. */
+function meetInLoop(scene: Scene, races: readonly Race[]): Iterable<Candidate> {
+  const { kernel, statement } = races[0].later;
+  const loop = innermost(kernel, statement, 'loop');
+  if (!loop?.condition || !usesId(kernel, [loop.condition], 'localId')) return [];
+  const repair = { kind: 'meet-in-loop', loop: loop.span, spaces: spacesOf(races) } as const;
+  return propose(scene, repair, "Move the loop's guard into its body, and add a barrier", { leaves: ['race'] });
 }
 
 function widenBarriers(scene: Scene, races: readonly Race[]): Iterable<Candidate> {

@@ -1,51 +1,37 @@
-import { applyEdits } from '../base/diagnostic';
 import type { Fix } from '../experiment/experiment';
 import type { Cause, CausedFinding } from '../findings/cause';
-import { languageOf } from '../languages/language-of';
-import { compileFor } from '../launch/compile-for';
-import type { Host } from '../launch/host';
-import { type LaunchRequest, textOf } from '../launch/request';
 import { workItemsOf } from '../launch/workload';
-import { inPaste } from '../paste/edits';
 import { simulate } from '../simulator/simulate';
 import type { Blame } from '../verdict/blame';
-import { type Examined, examined, type Played, withVariation } from '../verdict/family/play';
-import type { LaunchRule } from '../verdict/family/rules';
+import { type Examined, examined, type Played } from '../verdict/family/play';
 import type { Candidate, Scene } from './candidate';
 import { candidatesFor } from './candidates';
-import { hostCodeFixes } from './host-code';
-import { familyOf, Trust } from './trust';
+import { hasHostCode, hostCodeFixes } from './host-code';
+import { sceneOf, withCandidate } from './trial';
+import { holdsForAnyInput, Trust } from './trust';
 
 /** What the verdict has learnt that bears on a fix. */
 export interface Leads {
   /** The launches of the family at which the kernel is clean. */
   readonly clean?: readonly Played[];
   readonly blame?: Blame;
-  /** Only the kernel's text may change, in so many trials. */
-  readonly lifts?: { readonly trials: number; allows(mended: Examined): boolean };
 }
 
 const MOST_STEPS = 8;
 const MOST_HALFWAY = 2;
 const MOST_TRIALS = 40;
-const MOST_LIFT_TRIALS = 6;
 /** A large launch gets fewer trials, so that the search stays about as quick as a few runs. */
 const MOST_WORK_ITEMS = 2 ** 20;
 
 /** A fix that a simulation shows to remove the finding and add none, in as many steps as it takes. */
-export function fixFor(
-  original: Examined,
-  finding: CausedFinding,
-  { clean, blame, lifts }: Leads = {},
-): Fix | undefined {
+export function fixFor(original: Examined, finding: CausedFinding, { clean, blame }: Leads = {}): Fix | undefined {
   const trust = new Trust(original, clean);
-  const { chain } = original.prepared;
   const tolerated = original.examination.findings
     .filter((other) => other !== finding)
     .map(({ cause }) => identify(cause));
   const isSole = tolerated.length === 0;
   const workItems = workItemsOf(original.prepared.workload.launches);
-  let trialsLeft = lifts?.trials ?? Math.min(MOST_TRIALS, Math.max(3, MOST_WORK_ITEMS / workItems));
+  let trialsLeft = Math.min(MOST_TRIALS, Math.max(3, MOST_WORK_ITEMS / workItems));
 
   function* candidates(scene: Scene, { cause }: CausedFinding, isFirst: boolean): Generator<Candidate> {
     if (blame && isFirst) yield* hostCodeFixes(blame, original.experiment.source);
@@ -53,34 +39,29 @@ export function fixFor(
   }
 
   function search(from: Examined, target: CausedFinding, taken: readonly Candidate[]): Fix | undefined {
-    const { workload } = from.prepared;
-    const isChecked = isSole && workload.host.check !== undefined;
-    const scene = {
-      spell: spellerFor(from.experiment, workload.host),
-      terms: languageOf(from.experiment).terms,
-      workload,
-      isSole,
-      isChecked,
-    };
+    const scene = sceneOf(from, isSole);
     const halfway: { trial: Examined; next: CausedFinding; steps: Candidate[] }[] = [];
     for (const candidate of candidates(scene, target, taken.length === 0)) {
-      // Another launch of ours would leave the paste's own as wrong as it was.
-      if ((lifts || blame || chain) && !candidate.edits?.length) continue;
+      // Another launch of ours would leave the paste's own as wrong as it was, or without a new argument.
+      if (candidate.host && hasHostCode(original)) continue;
       if (halfway.length === MOST_HALFWAY) break;
       if (trialsLeft-- <= 0) return undefined;
-      const trial = attempt(from, candidate);
+      const trial = examined(withCandidate(from.experiment, candidate));
+      // A program must still run, and make its own launch.
+      if (!trial || (original.prepared.chain && !trial.prepared.chain)) continue;
+      const left = beyond(trial.examination.findings, tolerated);
       // An inferred check follows the code, so an edit could pass by no longer being the same reduction.
       // A step that leaves a fault may have none yet.
-      if (!trial) continue;
-      // A program must still run, and make its own launch.
-      if (chain && !trial.prepared.chain) continue;
-      const left = beyond(trial.examination.findings, tolerated);
-      const [was, now] = [original, trial].map(({ prepared }) => prepared.workload.host.check?.op);
+      const was = original.prepared.workload.host.check?.op;
+      const now = (
+        trial.prepared.workload.host.check ?? (was && left.length === 0 ? trial.examination.meaning.check : undefined)
+      )?.op;
       if (was && now !== was && (now || left.length === 0)) continue;
       const steps = [...taken, candidate];
       if (left.length === 0) {
         const changesResult = isSole && steps.some((step) => step.keepsResult) && !sameResult(original, trial);
-        if (!changesResult && trust.allows(trial, isSole && !lifts) && (lifts?.allows(trial) ?? true))
+        const isUnproved = steps.some((step) => step.needsGrounds) && !holdsForAnyInput(trial);
+        if (!changesResult && !isUnproved && trust.allows(trial, isSole))
           return { title: titleOf(steps), experiment: trial.experiment };
       } else if (steps.length < MOST_STEPS && left.every((next) => isProgress(candidate, target, next))) {
         // Steps of a plan are followed at once; a barrier that only helps is kept in case no other place is enough.
@@ -99,39 +80,6 @@ export function fixFor(
   }
 
   return search(original, finding, []);
-}
-
-/** An edit after which the kernel needs less of its launch. */
-export function liftFor({ kind, message, breach }: LaunchRule, clean: readonly Played[]): Fix | undefined {
-  const broken = examined(breach.experiment);
-  if (broken?.examination.findings.length !== 1) return undefined;
-  const allows = (mended: Examined): boolean => {
-    const family = familyOf({ ...mended, experiment: withVariation(mended.experiment, {}) });
-    return (
-      family?.isFaulty === false &&
-      !family.rules.some((rule) => rule.kind === kind && rule.message.length >= message.length)
-    );
-  };
-  const fix = fixFor(broken, broken.examination.findings[0], { clean, lifts: { trials: MOST_LIFT_TRIALS, allows } });
-  return fix?.experiment.host ? undefined : fix;
-}
-
-function spellerFor(text: LaunchRequest, { defines = {} }: Host): Scene['spell'] {
-  const { tree, code } = compileFor(text, defines);
-  return (repair) => languageOf(text).spell(repair, { source: code.source, defines, tree });
-}
-
-function attempt(
-  { experiment: before }: Examined,
-  { edits = [], isInHost, host, hostFollows }: Candidate,
-): Examined | undefined {
-  const source = applyEdits(before.source, isInHost ? edits : inPaste(compileFor(before).paste, edits));
-  const { title, lockstep, reference, tolerance } = before;
-  const experiment =
-    host && (before.host || !hostFollows)
-      ? { ...textOf(before), source, title, lockstep, reference, tolerance, host }
-      : { ...before, source };
-  return examined(experiment);
 }
 
 /** What stays the same about a finding when lines move. */
@@ -156,7 +104,8 @@ function beyond(findings: readonly CausedFinding[], tolerated: readonly string[]
 }
 
 /** Mending a fault may uncover a wrong result that it was hiding. A finding that stays must at least have shrunk. */
-function isProgress({ leaves = [] }: Candidate, target: CausedFinding, next: CausedFinding): boolean {
+function isProgress({ leaves = [], pads }: Candidate, target: CausedFinding, next: CausedFinding): boolean {
+  if (pads && next.cause.kind === 'wrong-result' && next.cause.reason === 'padding') return false;
   if (next.kind === 'wrong-result') return target.kind !== 'wrong-result';
   if (!leaves.includes(next.kind)) return false;
   return (

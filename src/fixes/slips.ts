@@ -15,6 +15,10 @@ const REVERSALS: readonly ComparisonChange[] = [
   ['<', '>'],
   ['>', '<'],
 ];
+const WIDENINGS: readonly ComparisonChange[] = [
+  ['>', '>='],
+  ['<', '<='],
+];
 const MISTYPED_GUARDS: readonly ComparisonChange[] = [['<=', '<'], ['>=', '>'], ...REVERSALS];
 
 const changeTitle = (from: string, to: string): string => `Change \`${from}\` to \`${to}\``;
@@ -88,8 +92,12 @@ export function* resultSlips(scene: Scene, { reason, culprit }: WrongResultCause
     yield* propose(scene, { kind: 'accumulate', at }, changeTitle);
     yield* otherId(scene, 'globalId', 'localId', 'equalities', [at]);
   }
-  if (reason === 'miscombined')
+  if (reason === 'miscombined') {
     yield* propose(scene, { kind: 'change-guard', at, changes: REVERSALS, nearest: 2 }, changeTitle);
+    yield* propose(scene, { kind: 'follow-partner', at }, (value) => `Hand on \`${value}\``);
+  }
+  if (reason === 'miscombined' || reason === 'lost')
+    yield* propose(scene, { kind: 'change-guard', at, changes: WIDENINGS, nearest: 2 }, changeTitle);
   if (reason === 'unread') yield* otherId(scene, 'localId', 'globalId', 'loads', [at]);
   if (reason === 'doubled') {
     yield* propose(scene, { kind: 'change-guard', at, changes: [['<=', '<']] }, changeTitle);

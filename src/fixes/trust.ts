@@ -1,18 +1,21 @@
-/** A fix is offered only if no launch is the worse for it. */
+/** A fix is offered only if it keeps or mends the meaning, and no launch is the worse for it. */
 
 import { finish } from '../base/finish';
-import type { Experiment } from '../experiment/experiment';
+import { isFloat, READ, SIZE_OF, viewOf } from '../base/scalar';
+import { type Experiment, hasOwnTruth } from '../experiment/experiment';
+import { prepare } from '../experiment/prepare';
+import type { CausedFinding } from '../findings/cause';
 import { textOf } from '../launch/request';
 import type { Variation } from '../launch/variation';
 import { compareEngines } from '../verdict/agreement';
-import { type FamilyOutcome, tryFamily } from '../verdict/family/family';
+import { tryFamily } from '../verdict/family/family';
 import { type Examined, isClean, type Played, play } from '../verdict/family/play';
+import { compareWithReference } from '../verdict/reference/compare';
+import { hasHostCode } from './host-code';
 
-/** For a kernel that has only been run as its host says. */
-const NEIGHBOURS: readonly Variation[] = [{}, { trim: 0 }, { groupSize: [16] }, { groupSize: [128] }];
-const MOST_REPLAYED = 8;
+const MOST_REPLAYED = 6;
 
-/** Holds a kernel's edits to the launches at which it was clean. */
+/** Judges the edits of one kernel, each of which has been seen to remove a finding. */
 export class Trust {
   private replayed?: readonly Played[];
 
@@ -21,55 +24,128 @@ export class Trust {
     private readonly clean?: readonly Played[],
   ) {}
 
-  /** With `mendsAll`, no sensible launch may be left at fault. */
+  /** With `mendsAll`, nothing may be left wrong, here or at any sensible launch. */
   allows(mended: Examined, mendsAll: boolean): boolean {
+    const { original } = this;
     const { source } = mended.experiment;
-    if (source === this.original.experiment.source) return true;
-    const [before, after] = [this.original, mended].map(({ examination }) => examination);
-    // A wrong result that turns into no known shape has only been hidden.
-    if (
-      mendsAll &&
-      before.findings[0]?.kind === 'wrong-result' &&
-      !after.check &&
-      !after.meaning.grounds &&
-      before.meaning.flaw
-    )
-      return false;
+    if (defiesUser(mended) && (mendsAll || !defiesUser(original))) return false;
+    if (source === original.experiment.source) return true;
+    if (hidesResult(original, mended, mendsAll) || spoilsHostCode(original, mended)) return false;
+    if (mendsAll && dodgesLaunch(original, mended)) return false;
     if (!this.launches().every((launch) => isKept(launch, source))) return false;
-    return !mendsAll || !familyOf(mended)?.isFaulty;
+    return (
+      !mendsAll ||
+      Boolean(mended.experiment.host ?? mended.prepared.chain) ||
+      !isFaultyAtGuess(mended.experiment, mended.prepared)
+    );
   }
 
   private launches(): readonly Played[] {
-    const { experiment, prepared } = this.original;
-    const { defines, launches } = prepared.workload.host;
-    const guessed: Experiment = { ...textOf(experiment), defines, kernel: launches[0].kernel };
-    this.replayed ??= spread(
-      this.clean ?? NEIGHBOURS.flatMap((variation) => play(guessed, variation) ?? []).filter(isClean),
-    );
+    this.replayed ??= spread(this.clean ?? neighboursOf(this.original).filter(isClean), MOST_REPLAYED);
     return this.replayed;
   }
 }
 
-export function familyOf({ experiment, prepared }: Examined): FamilyOutcome | undefined {
-  const { length } = experiment.variation ?? {};
-  return experiment.host || prepared.chain
-    ? undefined
-    : finish(tryFamily(experiment, prepared.knobs, length ? { length } : {}));
+/** For a kernel that has only been run as its host says: that host with whole groups, and with smaller ones. */
+function neighboursOf({ experiment, prepared: { knobs, workload } }: Examined): Played[] {
+  const length = 2 * knobs.cellsPerGroup;
+  const groupSize = workload.host.launches[0].local.map((side) => 2 ** Math.max(0, Math.ceil(Math.log2(side)) - 1));
+  const variations: Variation[] = [{ length }, { length: Math.max(1, length - 3), groupSize }];
+  return variations.flatMap((variation) => play({ ...textOf(experiment), host: workload.host }, variation) ?? []);
 }
 
-function spread(launches: readonly Played[]): Played[] {
-  const step = Math.ceil(launches.length / MOST_REPLAYED);
+/** The same kernel, with nothing said of its launch. */
+function guessed({ experiment, prepared }: Examined): Experiment {
+  const { defines, launches } = prepared.workload.host;
+  return { ...textOf(experiment), defines, kernel: launches[0].kernel };
+}
+
+export function holdsForAnyInput({ examination: { meaning } }: Examined): boolean {
+  return meaning.grounds !== undefined && !meaning.need;
+}
+
+/** Whether the result differs from the user's reference or expected values. */
+export function defiesUser({ experiment, prepared: { workload }, examination }: Examined): boolean {
+  if (!hasOwnTruth(experiment)) return false;
+  const { source, reference, tolerance, lockstep } = experiment;
+  const options = { tolerance, lockstep, isFaulty: examination.findings.some(({ kind }) => kind !== 'wrong-result') };
+  return Boolean(compareWithReference(workload, source, reference?.trim() ? reference : undefined, options).finding);
+}
+
+/** With no check to hold it, the mended result must be as well understood as the old one, and as finite. */
+function hidesResult(original: Examined, mended: Examined, mendsAll: boolean): boolean {
+  const [before, after] = [original.examination, mended.examination];
+  if (after.check) return false;
+  if (mendsAll && after.meaning.grounds) return false;
+  if (nonFiniteCells(mended) > nonFiniteCells(original)) return true;
+  if (!mendsAll) return false;
+  if (before.findings[0]?.kind === 'wrong-result') return true;
+  // Only a smaller launch can show that inputs are still lost.
+  if (after.meaning.isTooLarge) return isFaultyAtGuess(guessed(mended));
+  // A retry loop steers by data, and so may have no formula.
+  return before.meaning.grounds !== undefined && !after.meaning.tracing?.steering.has('branch');
+}
+
+function nonFiniteCells({ examination }: Examined): number {
+  let count = 0;
+  for (const { type, length, bytes } of examination.simulation.buffers) {
+    if (!isFloat(type)) continue;
+    const view = viewOf(bytes);
+    for (let cell = 0; cell < length; cell++) if (!Number.isFinite(READ[type](view, cell * SIZE_OF[type]))) count++;
+  }
+  return count;
+}
+
+/** The length of the data is what it is, whatever would suit the kernel. And a range must stay whole groups. */
+function spoilsHostCode(original: Examined, mended: Examined): boolean {
+  if (!hasHostCode(original)) return false;
+  const lengthsOf = ({ prepared: { knobs } }: Examined): string =>
+    String(
+      knobs.read.filter(({ kind, key }) => kind === 'scalar' && knobs.lengths.includes(key)).map(({ value }) => value),
+    );
+  const isWhole = ({ prepared: { knobs, workload } }: Examined): boolean =>
+    [knobs.read.find(({ kind }) => kind === 'range')?.value ?? []]
+      .flat()
+      .every((size, d) => Number(size) % workload.launches[0].localSize[d] === 0);
+  return lengthsOf(original) !== lengthsOf(mended) || (isWhole(original) && !isWhole(mended));
+}
+
+/** The mended text may be guessed a launch that only hides the fault. The sizes of the old buffers were ours, though. */
+function dodgesLaunch(original: Examined, { experiment, prepared }: Examined): boolean {
+  const { host } = original.prepared.workload;
+  if (experiment.host || hasHostCode(original)) return false;
+  if (JSON.stringify(host.launches) === JSON.stringify(prepared.workload.host.launches)) return false;
+  const same = play({ ...textOf(experiment), host }, {});
+  const isPastBuffer = ({ cause }: CausedFinding): boolean =>
+    cause.kind === 'out-of-bounds' && cause.overruns.every(({ address }) => !address.memory.shape);
+  return same?.outcome === 'flawed' || same?.examination.findings.every(isPastBuffer) === false;
+}
+
+function isFaultyAtGuess(experiment: Experiment, prepared = prepare(experiment).prepared): boolean {
+  if (!prepared) return false;
+  const { length } = experiment.variation ?? {};
+  return finish(tryFamily(experiment, prepared.knobs, length ? { length } : {}))?.isFaulty === true;
+}
+
+export function spread(launches: readonly Played[], most: number): Played[] {
+  const step = Math.ceil(launches.length / most);
   return launches.filter((_, at) => at % step === 0);
 }
 
 /** The mended text may be guessed another launch, so it is given the same one wherever that still fits it. */
-function isKept(before: Played, source: string): boolean {
+export function isKept(before: Played, source: string): boolean {
   const { workload } = before.prepared;
   const same = play({ ...textOf(before.experiment), source, host: workload.host }, {});
   const after = same ?? play({ ...before.experiment, source }, before.variation);
   if (!after || !isClean(after) || (before.outcome === 'right' && after.outcome !== 'right')) return false;
   if (!same) return true;
   const { buffers, printed } = same.examination.simulation;
-  const run = { buffers: buffers.map(({ bytes }) => bytes), printed };
-  return compareEngines(workload, before.examination.simulation, run).agreement !== 'differs';
+  // The check holds its own output, in whichever cells the results now lie.
+  const held = same.examination.check && workload.host.check?.output;
+  const old = before.examination.simulation;
+  const run = {
+    buffers: buffers.map(({ name, bytes }, at) => (name === held ? old.buffers[at].bytes : bytes)),
+    printed,
+  };
+  return compareEngines(workload, old, run).agreement !== 'differs';
 }

@@ -5,7 +5,7 @@ import { foldInto } from '../ir/analysis/folding';
 import type { Holder } from '../ir/ir';
 import { type Candidate, propose, type Scene } from './candidate';
 import { absentLaneFixes } from './divergence';
-import { operationOf, withFilledBuffer } from './neutral';
+import { operationOf, paddingOf, withFilledBuffer } from './neutral';
 
 export function* unwrittenFixes(scene: Scene, uses: readonly UnwrittenUse[]): Generator<Candidate> {
   const { workload } = scene;
@@ -32,7 +32,7 @@ export function* unwrittenFixes(scene: Scene, uses: readonly UnwrittenUse[]): Ge
   } else {
     if (setter) yield* setTheRest(scene, setter);
     if (dimensions > 1 || (memory.shape?.length ?? 0) > 1) return;
-    const repair = { kind: 'fill-first', kernel, read: read.address, operation: operationOf(workload) } as const;
+    const repair = { kind: 'fill-first', kernel, read: read.address, operation: paddingOf(scene) } as const;
     yield* propose(scene, repair, (value) => `Start \`${memory.name}\` at ${value}`, { leaves: ['uninitialized'] });
   }
 }
@@ -76,6 +76,6 @@ function* setTheRest(scene: Scene, { statement, guard }: Setter): Generator<Cand
   const cells = guard.whenTrue
     .flatMap((inner) => (inner.kind === 'store' ? [inner.address] : []))
     .filter(({ memory, terms }) => memory.space === 'local' && terms.length > 0);
-  const repair = { kind: 'pad-otherwise', guard: guard.span, cells, operation: operationOf(scene.workload) } as const;
+  const repair = { kind: 'pad-otherwise', guard: guard.span, cells, operation: paddingOf(scene) } as const;
   if (cells.length > 0) yield* propose(scene, repair, (value) => `Pad the rest with ${value}`);
 }

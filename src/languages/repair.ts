@@ -63,6 +63,8 @@ type BarrierRepair =
     }
   /** A barrier that has an `if` to itself loses it. */
   | { readonly kind: 'unguard-barrier' }
+  /** The loop's test of the work-item moves into its body, and each pass ends with a barrier. */
+  | (Ordered & { readonly kind: 'meet-in-loop'; readonly loop: Span })
   | { readonly kind: 'await-copy'; readonly copy: Address };
 
 /** Each atomic is known by the span of its `cell`. */
@@ -161,8 +163,13 @@ type ValueRepair =
   /** Words: the type. */
   | { readonly kind: 'retype'; readonly holder: Holder; readonly type: ScalarType }
   | { readonly kind: 'round-stride-up'; readonly loop: Span; readonly update: StatementOf<'assign'> }
-  /** The loop steps by the number of work-items in the launch. Words: that number. */
-  | { readonly kind: 'step-by-launch'; readonly loop: Span; readonly update: StatementOf<'assign'> };
+  /** The loop steps by the number of work-items in the launch or the group. Words: that number. */
+  | {
+      readonly kind: 'step-by-size';
+      readonly loop: Span;
+      readonly update: StatementOf<'assign'>;
+      readonly size: 'globalSize' | 'localSize';
+    };
 
 /** Words, for those that change an operator: the old one and the new. */
 type SlipRepair =
@@ -204,5 +211,7 @@ type SlipRepair =
   | { readonly kind: 'restart-stride'; readonly variable: Variable; readonly at: 'half-the-group' | 'half-its-start' }
   /** The loop goes on to a stride of 1; the assignment adds. */
   | { readonly kind: 'run-last-stride' | 'accumulate'; readonly at: Span }
+  /** The store takes its value from the same place as a store beside it does. Words: the new value. */
+  | { readonly kind: 'follow-partner'; readonly at: Span }
   /** A list in this function that was meant as a vector becomes one. Words: what is put before it. */
   | { readonly kind: 'list-to-vector'; readonly at: Span };

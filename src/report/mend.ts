@@ -1,30 +1,31 @@
-import type { Experiment, Fix } from '../experiment/experiment';
+import { type Experiment, type Fix, withoutGuess } from '../experiment/experiment';
+import { liftOfNeed, liftOfRule } from '../fixes/lifts';
 import { rescuesFor } from '../fixes/rescue/rescues';
-import { fixFor, liftFor } from '../fixes/search';
+import { fixFor } from '../fixes/search';
+import { hasExpected } from '../launch/host';
+import type { Examined } from '../verdict/family/play';
 import type { Analysis } from './analysis';
 import type { Report } from './report';
 import { examinedOf } from './verdict';
 
 /** Adds a fix to each finding that has one, or the rescues for a kernel that does not compile. */
 export function withFixes(analysis: Analysis): Analysis {
-  const { experiment, report, small, clean, blame } = analysis;
+  const { experiment, report, clean, blame } = analysis;
   const full = examinedOf(analysis);
   if (!full) return { ...analysis, report: withRescues(report, unlaunched(experiment)) };
+  const judged = judgedOf(analysis, full);
   const findings = report.findings.map((finding, index) => {
     if (finding.fix) return finding;
     // The search judges its trials by examining them, so it cannot mend what only a reference shows.
-    const from = (examined = full): Fix | undefined => {
+    const from = (examined: Examined): Fix | undefined => {
       const found = examined.examination.findings.at(index);
-      const { guess: _, ...free } = examined.experiment;
-      return (
-        found && fixFor({ ...examined, experiment: free }, found, { clean, blame: index === 0 ? blame : undefined })
-      );
+      const leads = { clean, blame: index === 0 ? blame : undefined };
+      return found && fixFor({ ...examined, experiment: withoutGuess(examined.experiment) }, found, leads);
     };
-    const fix = from(small);
+    const fix = from(judged);
     // A launch that was mended small is no launch for the full size.
-    const isSmallLaunch = small && fix && fix.experiment.host !== experiment.host;
-    const own = isSmallLaunch ? from() : fix;
-    return { ...finding, fix: own && { ...own, experiment: unlaunched(own.experiment) } };
+    const isSmallLaunch = judged !== full && fix && fix.experiment.host !== experiment.host;
+    return { ...finding, fix: offered(isSmallLaunch ? from(full) : fix) };
   });
   return { ...analysis, others: analysis.others?.map(withFixes), report: { ...report, findings } };
 }
@@ -42,14 +43,25 @@ function withRescues(report: Report, experiment: Experiment): Report {
 
 /** Adds to each condition the edit that lifts it, where there is one. */
 export function withLifts(analysis: Analysis): Analysis {
-  const { experiment, report, rules = [], clean = [] } = analysis;
+  const { report, rules = [], clean = [] } = analysis;
+  const full = examinedOf(analysis);
+  if (!full) return analysis;
+  const shown = judgedOf(analysis, full);
+  // The rules come first, and then what is needed of the input.
   const conditions = report.conditions?.map((condition, index) => {
-    const lift = rules[index] && liftFor(rules[index], clean);
-    return lift
-      ? { ...condition, fix: { ...lift, experiment: { ...unlaunched(experiment), source: lift.experiment.source } } }
-      : condition;
+    const fix = offered(rules[index] ? liftOfRule(shown, rules[index], clean) : liftOfNeed(shown, clean));
+    return fix ? { ...condition, fix } : condition;
   });
-  return { ...analysis, report: { ...report, conditions } };
+  return { ...analysis, others: analysis.others?.map(withLifts), report: { ...report, conditions } };
+}
+
+/** Edits are tried on the twin of a large launch, unless values are expected of the full one. */
+function judgedOf({ small, experiment }: Analysis, full: Examined): Examined {
+  return small && !hasExpected(experiment.host) ? small : full;
+}
+
+function offered(fix: Fix | undefined): Fix | undefined {
+  return fix && { ...fix, experiment: unlaunched(fix.experiment) };
 }
 
 /** A mended kernel is guessed a launch of its own. */

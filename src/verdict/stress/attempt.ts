@@ -7,8 +7,17 @@ import type { Finding } from '../../findings/finding';
 import { fitsLike } from '../../launch/guess/misfit';
 import { stageOf } from '../../launch/guess/stage';
 import { textOf } from '../../launch/request';
-import { volume, type Workload } from '../../launch/workload';
+import { isClean, play, withVariation } from '../family/play';
 import type { Trial } from './trials';
+
+/** What the trials turn about. */
+export interface Centre {
+  /** With the variation that the kernel's family has settled on, if that is not the first guess. */
+  readonly experiment: Experiment;
+  readonly prepared: Prepared;
+  /** Another text, which stands in for the experiment's on each launch. */
+  readonly answer?: string;
+}
 
 export interface Attempt {
   /** With the length that was really run, which a kernel may have rounded. */
@@ -19,57 +28,65 @@ export interface Attempt {
 
 export type Failure = Attempt & { readonly finding: Finding };
 
-/** A kernel may rightly take the square of its length, so a longer trial that runs out of these is only left out. */
-const STEPS_FOR_A_LARGER_TRIAL = 3_000_000;
-
 /** Undefined for a trial that the kernel cannot be asked to take. */
-export function attempt(original: Experiment, base: Prepared, trial: Trial, answer?: string): Attempt | undefined {
-  const experiment: Experiment = {
-    ...original,
-    ...(trial.groupSize && { groupSize: trial.groupSize }),
-    ...(trial.input && { input: { kind: 'values', values: trial.input.values } }),
-    ...(trial.lockstep && { lockstep: trial.lockstep }),
-    // Without a length, the count of the values would set it.
-    ...((trial.length || trial.input) && { length: trial.length ?? base.sizing.length.value }),
-  };
-  const { prepared } = prepare(experiment);
-  if (!prepared || (trial.groupSize && !suitsGroup(base, prepared))) return undefined;
-  const { workload, sizing } = prepared;
-  const length = sizing.length.value;
-  const played = trial.length
-    ? { trial: { ...trial, length }, experiment: { ...experiment, length } }
-    : { trial, experiment };
-  const { title, lockstep } = experiment;
-  const answered =
-    answer === undefined ? undefined : { ...textOf(experiment), source: answer, title, host: workload.host, lockstep };
-  const bound = answered ? prepare(answered).prepared?.workload : workload;
-  const isLarger = trial.length !== 1 && length > base.sizing.length.value;
-  const groups = workload.launches.reduce((sum, { groupCount }) => sum + volume(groupCount), 0);
-  const stepLimit = isLarger ? STEPS_FOR_A_LARGER_TRIAL / groups : undefined;
-  const result = bound && examined({ ...played, experiment: answered ?? played.experiment }, bound, stepLimit);
-  // A loop that never ends for this group size will not end on a short input either.
-  return (
-    result ??
-    (bound && isLarger && trial.groupSize ? attempt(original, base, { ...trial, length: 1 }, answer) : undefined)
-  );
+export function attempt(centre: Centre, wanted: Trial): Attempt | undefined {
+  const { prepared: base, answer } = centre;
+  const asked = withTrial(centre, wanted);
+  const { prepared } = prepare(asked);
+  if (!prepared || (wanted.groupSize && !suitsGroup(base, prepared))) return undefined;
+  const length = prepared.sizing.length.value;
+  const trial = wanted.length ? { ...wanted, length } : wanted;
+  const { title, lockstep, reference, tolerance, source, variation } = asked;
+  // A variation is never stored, so its launch is spelled out.
+  const experiment =
+    answer === undefined && !variation
+      ? { ...asked, ...(trial.length && { length }) }
+      : {
+          ...textOf(asked),
+          source: answer ?? source,
+          title,
+          lockstep,
+          reference,
+          tolerance,
+          host: prepared.workload.host,
+        };
+  // As in the family, a long run in another group is held to its check, and not followed to its meaning.
+  const played = play(experiment, trial.groupSize && !experiment.host ? { groupSize: trial.groupSize } : {}, Infinity);
+  if (played && isClean(played)) return { trial, experiment };
+  // A kernel may rightly take the square of its length. A loop that a group size makes endless is so on a short input too.
+  if (!played && wanted.length !== 1 && length > base.sizing.length.value)
+    return wanted.groupSize && attempt(centre, { ...wanted, length: 1 });
+  return explained({ trial, experiment });
 }
 
-function examined(played: Attempt, workload: Workload, stepLimit?: number): Attempt | undefined {
-  const { source, lockstep } = played.experiment;
+/** The trial's sizes become the user's own, so that no other launch is sought that would avoid its fault. */
+function withTrial({ experiment, prepared }: Centre, { length, groupSize, input, lockstep }: Trial): Experiment {
+  const { groupSize: settled, ...variation } = experiment.variation ?? {};
+  const changes = {
+    ...((groupSize ?? settled) && { groupSize: groupSize ?? settled }),
+    ...(input && { input: { kind: 'values' as const, values: input.values } }),
+    ...(lockstep && { lockstep }),
+    // Without a length, the count of the values would set it.
+    ...((length || input) && { length: length ?? prepared.sizing.length.value }),
+  };
+  return withVariation({ ...experiment, ...changes }, variation);
+}
+
+/** Runs again a launch that failed, or was too slow to be one of many. A size past a limit is our doing, but an endless loop is the kernel's. */
+function explained(tried: Attempt): Attempt | undefined {
+  const { prepared, code } = prepare(tried.experiment);
+  if (!prepared) return undefined;
   try {
-    const [first] = examine(workload, source, { lockstep, stepLimit }).findings;
-    if (!first) return played;
+    const [first] = examine(prepared.workload, code, { lockstep: tried.experiment.lockstep }).findings;
+    if (!first) return tried;
     const { cause: _, ...finding } = first;
-    return { ...played, finding };
+    return { ...tried, finding };
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
     const { span, message } = error.diagnostic;
-    // A size past a limit is our doing, but a loop that never ends is the kernel's.
-    if (stepLimit || !message.includes(describeLimit('steps', workload.terms))) return undefined;
-    return {
-      ...played,
-      finding: { kind: 'wrong-result', span, related: [], title: 'The kernel does not finish.', explanation: message },
-    };
+    if (!message.includes(describeLimit('steps', prepared.workload.terms))) return undefined;
+    const title = 'The kernel does not finish.';
+    return { ...tried, finding: { kind: 'wrong-result', span, related: [], title, explanation: message } };
   }
 }
 

@@ -1,7 +1,6 @@
-import type { Experiment } from '../../experiment/experiment';
 import type { Prepared } from '../../experiment/prepare';
 import { product } from '../../launch/guess/stage';
-import { attempt, type Failure } from './attempt';
+import { attempt, type Centre, type Failure } from './attempt';
 import type { StressProgress } from './stress';
 import { describeTrial, type Trial, takeable } from './trials';
 
@@ -32,12 +31,8 @@ const SIMPLIFICATIONS: readonly ((trial: Trial, base: Prepared) => Trial[])[] = 
 ];
 
 /** Takes the simplest group, then length, then input that still gives a finding of the same kind. */
-export function* shrink(
-  original: Experiment,
-  base: Prepared,
-  failure: Failure,
-  answer?: string,
-): Generator<StressProgress, Failure> {
+export function* shrink(centre: Centre, failure: Failure): Generator<StressProgress, Failure> {
+  const base = centre.prepared;
   let smallest = failure;
   for (const [done, simplify] of SIMPLIFICATIONS.entries()) {
     for (const trial of simplify(smallest.trial, base)) {
@@ -47,7 +42,7 @@ export function* shrink(
         total: SIMPLIFICATIONS.length,
         trying: describeTrial(trial, base.workload.terms),
       };
-      const result = attempt(original, base, trial, answer);
+      const result = attempt(centre, trial);
       if (result?.finding?.kind !== failure.finding.kind) continue;
       smallest = { ...result, finding: result.finding };
       break;

@@ -65,6 +65,14 @@ test('tries only the groups that unrolled code reaches, and says what it tried',
   `);
 });
 
+test('starts from the launch that suits the kernel, and not from a first guess that does not', () => {
+  const source = short(
+    'kernel void k(global const int *in, global int *out, int first) { out[GID] = in[GID]; if (first != 1) out[0] = GID; }',
+  );
+  expect(analyse({ source }).report.findings).not.toEqual([]);
+  expect(outcomeOf({ source }).failure).toBeUndefined();
+});
+
 test('reports progress before each run', () => {
   const search = stress({ source: reduction(GUARDED_SUM) });
   expect(search.next().value).toMatchObject({ phase: 'searching', done: 0, trying: 'the launch as it stands' });

@@ -1,6 +1,9 @@
-import type { Experiment } from '../../experiment/experiment';
+import { finish } from '../../base/finish';
+import { type Experiment, withoutGuess } from '../../experiment/experiment';
 import { prepare } from '../../experiment/prepare';
 import type { Finding } from '../../findings/finding';
+import { tryFamily } from '../family/family';
+import { play, withVariation } from '../family/play';
 import { attempt, type Failure } from './attempt';
 import { shrink } from './shrink';
 import { describeTrial, summarise, type Trial, trialsFor } from './trials';
@@ -26,25 +29,25 @@ export interface StressOutcome {
 }
 
 /**
- * "Try to break it". It yields before each run, and is cancelled by not being resumed. A kernel is tried only on what
- * its own text allows. An `answer` is another text, which stands in for the experiment's on each of those launches.
+ * "Try to break it": the kernel's family, taken further from the launch that suits it. It yields before each run, and
+ * is cancelled by not being resumed. A kernel is tried only on what its own text allows. An `answer` is another text,
+ * which stands in for the experiment's on each of those launches.
  */
-export function* stress(
-  { guess: _, ...experiment }: Experiment,
-  answer?: string,
-): Generator<StressProgress, StressOutcome> {
+export function* stress(asked: Experiment, answer?: string): Generator<StressProgress, StressOutcome> {
+  const experiment = atFairLaunch(withoutGuess(asked));
   const { prepared } = prepare(experiment);
   if (!prepared) return { runs: 0, tried: [] };
+  const centre = { experiment, prepared, answer };
   const trials = trialsFor(prepared);
   const run: Trial[] = [];
   for (const [done, trial] of trials.entries()) {
     yield { phase: 'searching', done, total: trials.length, trying: describeTrial(trial, prepared.workload.terms) };
-    const result = attempt(experiment, prepared, trial, answer);
+    const result = attempt(centre, trial);
     if (!result) continue;
     run.push(result.trial);
     if (!result.finding) continue;
     // The experiment as it stands needs no shrinking: the user is looking at it.
-    const smallest = done === 0 ? (result as Failure) : yield* shrink(experiment, prepared, result as Failure, answer);
+    const smallest = done === 0 ? (result as Failure) : yield* shrink(centre, result as Failure);
     const failure = {
       experiment: smallest.experiment,
       description: describeTrial(smallest.trial, prepared.workload.terms),
@@ -53,4 +56,11 @@ export function* stress(
     return { runs: run.length, tried: summarise(run, prepared), failure };
   }
   return { runs: run.length, tried: summarise(run, prepared) };
+}
+
+/** A fault at our first guess is not the kernel's. */
+function atFairLaunch(experiment: Experiment): Experiment {
+  const first = experiment.host || experiment.variation ? undefined : play(experiment, {});
+  if (!first || first.prepared.chain || first.outcome === 'right') return experiment;
+  return withVariation(experiment, finish(tryFamily(experiment, first.prepared.knobs))?.shown ?? {});
 }

@@ -2,13 +2,13 @@ import type { Terms } from '../../base/terms';
 import type { Prepared } from '../../experiment/prepare';
 import { listed } from '../../findings/words';
 import { product } from '../../launch/guess/stage';
+import type { Variation } from '../../launch/variation';
+import { meaningOf } from '../../meaning/meaning';
 import { LOCKSTEP_WIDTHS, type Lockstep } from '../../simulator/lockstep';
 import { type AwkwardInput, awkwardInputs } from './awkward-inputs';
 
-/** What one run changes in the experiment. */
-export interface Trial {
-  readonly length?: number;
-  readonly groupSize?: readonly number[];
+/** What one run changes: the sizes that a family varies, and the input and order that it leaves alone. */
+export interface Trial extends Pick<Variation, 'length' | 'groupSize'> {
   readonly input?: AwkwardInput;
   readonly lockstep?: Lockstep;
 }
@@ -82,6 +82,6 @@ export function summarise(trials: readonly Trial[], { sizing, workload }: Prepar
     groups.length > 0 && `${workload.terms.group}s of ${groups.join(', ')}`,
     inputs.length > 0 && `${inputs.join(', ')} inputs`,
     widths.length > 0 && `lockstep widths ${widths.join(', ')}${isReversed ? ', and the order reversed' : ''}`,
-    !workload.host.check && 'faults only, as there is no check to tell a wrong result',
+    !workload.host.check && !meaningOf(workload).grounds && 'faults only, as there is no check to tell a wrong result',
   ].filter((phrase) => typeof phrase === 'string');
 }

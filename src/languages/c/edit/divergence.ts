@@ -1,7 +1,9 @@
 import { applyEdits } from '../../../base/diagnostic';
 import type { RepairOf, Spelling } from '../../repair';
+import { isConstant } from '../constants';
 import type { CExpression, CStatement, CStatementOf } from '../tree';
 import { childrenOf, expressionsIn, statementsIn, subexpressionsOf } from '../walk';
+import { barrierFor } from './barriers';
 import { bare, bodyOf, insert, isBuiltinCall, isUsed, type Range, replace, type SourceCode } from './code';
 import { type Passage, runsOf } from './runs';
 import type { Lines, Workbench } from './typist';
@@ -97,19 +99,41 @@ export function* exitToGuards(bench: Workbench, { branch }: RepairOf<'exit-to-gu
 }
 
 /** `for (…; me < stride; stride /= 2)`: the test belongs inside. */
-export function* testInsideLoop(bench: Workbench, repair: RepairOf<'test-inside-loop'>): Generator<Spelling> {
+export function testInsideLoop(bench: Workbench, { loop }: RepairOf<'test-inside-loop'>): Iterable<Spelling> {
+  return withTestInside(bench, loop, []);
+}
+
+export function meetInLoop(bench: Workbench, { loop, spaces }: RepairOf<'meet-in-loop'>): Iterable<Spelling> {
+  return withTestInside(bench, loop, [barrierFor(bench.code, spaces)]);
+}
+
+/** `me < stride` leaves the loop's header for its body, which `ending` closes. The loop then runs until the stride is 0. */
+function* withTestInside(bench: Workbench, at: Range, ending: Lines): Generator<Spelling> {
   const { code, typist } = bench;
-  const loop = code.enclosing(repair.loop, 'for', 'while');
-  const test = loop?.condition && bare(loop.condition);
-  if (!loop || test?.kind !== 'binary' || test.operator !== '<') return;
-  const stride = code.text(test.right.span);
-  const changesStride = (statement: CStatement): boolean =>
-    expressionsIn(statement).some((part) => 'target' in part && code.text(part.target.span) === stride);
-  if (!changesStride(loop)) return;
-  const head = code.text({ start: loop.span.start, end: loop.body.span.start }).trimEnd();
-  const body = underGuard(bench, runsOf(code, typist, loop.body), code.text(test.span), changesStride);
-  const lines = typist.braced(head.replace(code.text(test.span), `${stride} > 0`), body);
-  yield { edits: [typist.rewrite(loop, lines, 'one')] };
+  const loop = code.enclosing(at, 'for', 'while');
+  if (!loop?.condition) return;
+  const tests = conjunctsOf(loop.condition);
+  for (const test of tests) {
+    if (test.kind !== 'binary' || (test.operator !== '<' && test.operator !== '>')) continue;
+    const [lane, limit] = test.operator === '<' ? [test.left, test.right] : [test.right, test.left];
+    const stride = code.text(limit.span);
+    const changesStride = (statement: CStatement): boolean =>
+      expressionsIn(statement).some((part) => 'target' in part && code.text(part.target.span) === stride);
+    if (isConstant(lane) || !changesStride(loop)) continue;
+    const others = tests.filter((other) => other !== test).map(({ span }) => code.text(span));
+    const ends = others.some((other) => other.split(/\W+/).includes(stride)) ? others : [...others, `${stride} > 0`];
+    const head =
+      code.text({ start: loop.span.start, end: loop.condition.span.start }) +
+      ends.join(' && ') +
+      code.text({ start: loop.condition.span.end, end: loop.body.span.start }).trimEnd();
+    const body = underGuard(bench, runsOf(code, typist, loop.body), code.text(test.span), changesStride);
+    yield { edits: [typist.rewrite(loop, typist.braced(head, [...body, ...ending]), 'one')] };
+  }
+}
+
+function conjunctsOf(condition: CExpression): CExpression[] {
+  const test = bare(condition);
+  return test.kind === 'logical' && test.operator === '&&' ? [test.left, test.right].flatMap(conjunctsOf) : [test];
 }
 
 /** `for (k = me; k < n; …)` ends sooner for some; testing `k - me` makes it end for all at once. */

@@ -86,10 +86,14 @@ export function* retype({ code }: Workbench, { holder, type }: RepairOf<'retype'
   yield { edits: [replace(specifiers, text)], words: [name] };
 }
 
-export function* stepByLaunch({ code }: Workbench, { loop, update }: RepairOf<'step-by-launch'>): Generator<Spelling> {
+export function* stepBySize(
+  { code }: Workbench,
+  { loop, update, size: query }: RepairOf<'step-by-size'>,
+): Generator<Spelling> {
   const written = code.enclosing(loop, 'for', 'while', 'do');
   const step =
     written && expressionsIn(written).find((part) => part.kind === 'update' && contains(update.span, part.span));
-  const size = code.phrases.id('globalSize');
-  if (step?.kind === 'update') yield { edits: [replace(step.value.span, size)], words: [size] };
+  const size = code.phrases.id(query);
+  if (step?.kind === 'update' && code.text(step.value.span) !== size)
+    yield { edits: [replace(step.value.span, size)], words: [size] };
 }

@@ -167,6 +167,19 @@ export function* accumulate({ code }: Workbench, { at }: RepairOf<'accumulate'>)
   }
 }
 
+/** Beside `v[t] = v[t + s]`, the store `i[t] = …` becomes `i[t] = i[t + s]`. */
+export function* followPartner({ code }: Workbench, { at }: RepairOf<'follow-partner'>): Generator<Spelling> {
+  const [statement, branch] = [code.statementAt(at), code.enclosing(at, 'if')];
+  const own = statement?.kind === 'expression' ? bare(statement.expression) : undefined;
+  if (!branch || own?.kind !== 'assign' || own.target.kind !== 'index') return;
+  for (const other of expressionsIn(branch)) {
+    const partner = other.kind === 'assign' && other !== own ? bare(other.value) : undefined;
+    if (partner?.kind !== 'index') continue;
+    const value = `${code.text(own.target.pointer.span)}[${code.text(partner.index.span)}]`;
+    if (value !== code.text(own.value.span)) yield { edits: [replace(own.value.span, value)], words: [value] };
+  }
+}
+
 /** Without its type in front, `(0, 1, 2, 3)` is a chain of commas, and every lane gets the last value. */
 export function* listToVector({ code }: Workbench, { at }: RepairOf<'list-to-vector'>): Generator<Spelling> {
   const body = code.functionAt(at)?.body;

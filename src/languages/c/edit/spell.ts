@@ -41,6 +41,7 @@ const SPELLERS: {
   'remove-exit': divergence.removeExit,
   'exit-to-guards': divergence.exitToGuards,
   'test-inside-loop': divergence.testInsideLoop,
+  'meet-in-loop': divergence.meetInLoop,
   'end-loop-together': divergence.endLoopTogether,
   'make-private': sharing.makePrivate,
   'make-shared': sharing.makeShared,
@@ -56,7 +57,7 @@ const SPELLERS: {
   'round-stride-up': results.roundStrideUp,
   'neutral-constant': results.neutralConstant,
   retype: results.retype,
-  'step-by-launch': results.stepByLaunch,
+  'step-by-size': results.stepBySize,
   initialise: unwritten.initialise,
   'pad-otherwise': unwritten.padOtherwise,
   'fill-in-turns': unwritten.fillInTurns,
@@ -71,6 +72,7 @@ const SPELLERS: {
   'flatten-ids': slips.flattenIds,
   'run-last-stride': slips.runLastStride,
   accumulate: slips.accumulate,
+  'follow-partner': slips.followPartner,
   'list-to-vector': slips.listToVector,
 };
 

@@ -6,6 +6,7 @@ import type { CExpression, CStatement, CStatementOf } from '../tree';
 import { expressionsIn } from '../walk';
 import { barrierFor, pathOf } from './barriers';
 import { bare, bodyOf, isBuiltinCall, isUsed, replace, type SourceCode } from './code';
+import { nameFor } from './ids';
 import { runsOf } from './runs';
 import type { Lines, Workbench } from './typist';
 
@@ -34,7 +35,11 @@ export function* separateStrides(
   );
   const barrier = barrierFor(code, spaces);
   const test = guard && bare(guard.condition);
-  const lane = test?.kind === 'binary' ? code.text(test.left.span) : undefined;
+  const { span: racing } = accesses[0].address;
+  // A helper that is handed a pointer to the work-item's own cell cannot see its caller's name for the id.
+  const isInHelper = guard && code.functionAt(guard.span) !== code.functionAt(racing);
+  const tested = test?.kind === 'binary' ? code.text(test.left.span) : undefined;
+  const lane = isInHelper ? nameFor(code, 'localId', racing) : tested;
   const blocks = new Set(paths.flatMap((path) => path.filter((outer) => outer.kind === 'block')));
   const tail = [...blocks].findLast((block) => stridesIn(code, block.body, lane).length > 1);
   const loop = paths[0].findLast((outer) => outer.kind === 'for' || outer.kind === 'while');

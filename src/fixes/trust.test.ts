@@ -1,0 +1,140 @@
+import { describe, expect, test } from 'vitest';
+import { runExperiment } from '../api';
+import { finish } from '../base/finish';
+import { analyse } from '../report/analysis';
+import { withFixes } from '../report/mend';
+import { withVerdict } from '../report/verdict';
+import { GUARDED_SUM, reduction } from '../testing/shorthand';
+import { examined, play } from '../verdict/family/play';
+import { Trust } from './trust';
+
+const loop = (step) => `for (int s = SIZE / 2; s > 0; s /= 2) { if (LID < s) ${step}; SYNC; }`;
+const TREE = loop('t[LID] += t[LID + s]');
+const largest = (load) => reduction(`${load}; SYNC; ${loop('t[LID] = fmax(t[LID], t[LID + s])')} STORE`);
+const RACY = reduction(`t[LID] = GID < n ? in[GID] : 0; ${TREE} STORE`);
+
+const hostFor = (out = {}) => ({
+  buffers: { in: { type: 'float', length: 29, values: [3, 1, 2] }, out: { type: 'float', length: 2, ...out } },
+  launches: [
+    {
+      kernel: 'k',
+      global: [32],
+      local: [16],
+      args: [{ buffer: 'in' }, { buffer: 'out' }, { localBytes: 64 }, { int: 29 }],
+    },
+  ],
+});
+
+async function fixOf(experiment) {
+  const { errors, findings } = await runExperiment(experiment);
+  expect(errors).toEqual([]);
+  expect(findings).toHaveLength(1);
+  return findings[0].fix;
+}
+
+describe('with no check, the meaning decides', () => {
+  const cuda = (helper, body) => `${helper}
+__global__ void k(const float *in, float *out, int n) {
+  __shared__ float t[16];
+  int me = threadIdx.x, at = blockIdx.x * 16 + me;
+  t[me] = at < n ? in[at] : 0;
+  __syncthreads();
+  ${body}
+  if (me == 0) out[blockIdx.x] = t[0];
+}`;
+  const steps = (step) => [8, 4, 2, 1].map(step).join(' ');
+  const scan = `t[LID] = GID < n ? in[GID] : 0; SYNC;
+    for (int s = 1; s < SIZE; s *= 2) { float x = 0; if (LID > s) x = t[LID - s]; SYNC; t[LID] += x; SYNC; }`;
+
+  test.each([
+    ['a maximum of magnitudes', largest('float x = GID < n ? in[GID] : -FLT_MAX; t[LID] = fabs(x)'), ': 0.0f; t[LID]'],
+    ['an overrun in one', largest('t[LID] = fabs(in[GID])'), 'fabs(GID < n ? in[GID] : 0.0f)'],
+    [
+      'a guard in the header of a loop',
+      reduction(
+        `t[LID] = GID < n ? in[GID] : 0; SYNC; for (int s = SIZE / 2; s && s > LID; s /= 2) t[LID] += t[LID + s]; STORE`,
+      ),
+      'for (int s = SIZE / 2; s; s /= 2) {',
+    ],
+  ])('%s', async (_, source, mended) => {
+    expect((await fixOf({ source, host: hostFor() })).experiment.source).toContain(mended);
+  });
+
+  test('a group that walks its row in steps of the range', async () => {
+    const walk = 'float x = 0; for (int i = LID; i < width; i += RANGE) x += in[GROUP * width + i];';
+    const source = reduction(`${walk} t[LID] = x; SYNC; ${TREE} STORE`, ', int width');
+    expect((await fixOf({ source })).title).toBe('Step by `get_local_size(0)`');
+  });
+
+  test('a scan that drops its first input', async () => {
+    const source = reduction(`${scan} if (GID < n) out[GID] = t[LID];`);
+    expect((await fixOf({ source, host: hostFor({ length: 29 }) })).title).toBe('Change `>` to `>=`');
+  });
+
+  test.each([
+    [
+      'a pointer to its own cell',
+      cuda(
+        `__device__ void tail(volatile float *p) { ${steps((s) => `*p += p[${s}];`)} }`,
+        'if (me < 8) tail(t + me);',
+      ),
+      'if (threadIdx.x < 4)',
+    ],
+    [
+      'a template',
+      cuda(
+        `template <int B> __device__ void tail(volatile float *v, int i) { ${steps((s) => `if (B > ${s}) v[i] += v[i + ${s}];`)} }`,
+        'if (me < 8) tail<16>(t, me);',
+      ),
+      'if (i < 4)',
+    ],
+  ])('a warp tail in a CUDA helper with %s', async (_, source, guard) => {
+    const { experiment } = await fixOf({ source });
+    expect(experiment.source).toContain(guard);
+    expect((await runExperiment(experiment)).verdict).toBe('right');
+  });
+
+  test('a barrier is not offered while sums are still lost', async () => {
+    const source = RACY.replace('if (LID < s) t[LID] +=', 'if (LID < s && s != 2) t[LID] +=');
+    expect(await fixOf({ source, host: hostFor() })).toBeUndefined();
+  });
+});
+
+describe("the user's own truth", () => {
+  test.each([
+    [[33, 25], 'Add a barrier'],
+    [[33, 26], undefined],
+  ])('expected values %j', async (expected, title) => {
+    expect((await fixOf({ source: RACY, host: hostFor({ expected }) }))?.title).toBe(title);
+  });
+
+  test.each([
+    ['in[i]', 'Add a barrier'],
+    ['2 * in[i]', undefined],
+  ])('a reference that adds up %s', async (term, title) => {
+    const reference = `void sum(const float *in, float *out, int n) { out[0] = 0; for (int i = 0; i < n; i++) out[0] += ${term}; }`;
+    expect((await fixOf({ source: RACY, host: hostFor(), reference }))?.title).toBe(title);
+  });
+});
+
+test('an edit must leave each clean launch with the same results', () => {
+  const source = reduction(GUARDED_SUM);
+  const allows = (edited) =>
+    new Trust(examined({ source, host: hostFor() }), [play({ source, groupSize: [32] }, {})]).allows(
+      examined({ source: reduction(edited), host: hostFor() }),
+      true,
+    );
+  expect(allows(`SYNC; ${GUARDED_SUM}`)).toBe(true);
+  expect(allows(GUARDED_SUM.replace('TREE', `SYNC; ${TREE.replace('SIZE / 2', '8')}`))).toBe(false);
+  expect(allows(GUARDED_SUM.replace('in[GID]', 'SIZE / 16 * in[GID]'))).toBe(false);
+});
+
+test('a large launch is mended on a twin of its host, and keeps its own size', () => {
+  const host = hostFor({ length: 2600 });
+  host.buffers.in.length = host.launches[0].args[3].int = 2600 * 16 - 3;
+  host.launches[0].global = [2600 * 16];
+  const analysis = finish(withVerdict(analyse({ source: RACY, host })));
+  expect(analysis.small.prepared.sizing.length.value).toBe(77);
+  const [{ fix }] = withFixes(analysis).report.findings;
+  expect(fix.experiment).toEqual({ source: expect.stringContaining('barrier(CLK_LOCAL_MEM_FENCE);'), host });
+});
