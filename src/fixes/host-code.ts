@@ -19,7 +19,9 @@ export function* hostCodeFixes({ fact, needed, clean }: Blame, source: string): 
   const [given, wanted] = [fact.value, needed].map((value) => Number([value].flat()[0]));
   const { memories } = clean.prepared.workload.launches[0].kernel;
   const { fields = [], size } = memories.find(({ name }) => name === fact.key)?.element ?? {};
-  if (fact.kind === 'bytes' && size && given * size >= wanted) {
+  // A bare number may as well be too few bytes, unless it is exactly the count.
+  const mayCount = size && given * size > wanted && !/sizeof|^\d+$/.test(textAt(fact.span));
+  if (fact.kind === 'bytes' && size && (mayCount || given * size === wanted)) {
     const [{ type }] = fields;
     const isNamed = source.includes('sizeof') && ['float', 'int', 'double'].includes(type) && size === SIZE_OF[type];
     const count = /^[\w.\s*]+$/.test(textAt(fact.span)) ? textAt(fact.span) : `(${textAt(fact.span)})`;

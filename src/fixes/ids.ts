@@ -8,7 +8,11 @@ const SPELLED_OUT = new Map([
 ]);
 
 /** Whether any part is the id along x, or a variable that starts as it. The global id may be spelled out. */
-export function usesId(kernel: Kernel, expressions: readonly Expression[], id: 'globalId' | 'groupId'): boolean {
+export function usesId(
+  kernel: Kernel,
+  expressions: readonly Expression[],
+  id: 'localId' | 'globalId' | 'groupId',
+): boolean {
   const flow = flowOf(kernel);
   const idOf = (part: Expression | undefined, depth: number): string | undefined => {
     if (!part || depth > MOST_DEPTH) return undefined;
