@@ -32,7 +32,9 @@ export type Failure = Attempt & { readonly finding: Finding };
 export function attempt(centre: Centre, wanted: Trial): Attempt | undefined {
   const { prepared: base, answer } = centre;
   const asked = withTrial(centre, wanted);
-  const { prepared } = prepare(asked);
+  // As in the family, another group takes the first one's check, and a long run in it is not followed to its meaning.
+  const turn = wanted.groupSize ? { groupSize: wanted.groupSize } : {};
+  const { prepared } = prepare(withVariation(asked, { ...asked.variation, ...turn }));
   if (!prepared || (wanted.groupSize && !suitsGroup(base, prepared))) return undefined;
   const length = prepared.sizing.length.value;
   const trial = wanted.length ? { ...wanted, length } : wanted;
@@ -50,8 +52,7 @@ export function attempt(centre: Centre, wanted: Trial): Attempt | undefined {
           tolerance,
           host: prepared.workload.host,
         };
-  // As in the family, a long run in another group is held to its check, and not followed to its meaning.
-  const played = play(experiment, trial.groupSize && !experiment.host ? { groupSize: trial.groupSize } : {}, Infinity);
+  const played = play(experiment, experiment.host ? {} : turn, Infinity);
   if (played && isClean(played)) return { trial, experiment };
   // A kernel may rightly take the square of its length. A loop that a group size makes endless is so on a short input too.
   if (!played && wanted.length !== 1 && length > base.sizing.length.value)

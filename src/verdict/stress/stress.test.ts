@@ -67,7 +67,7 @@ test('tries only the groups that unrolled code reaches, and says what it tried',
 
 test('starts from the launch that suits the kernel, and not from a first guess that does not', () => {
   const source = short(
-    'kernel void k(global const int *in, global int *out, int first) { out[GID] = in[GID]; if (first != 1) out[0] = GID; }',
+    'kernel void k(global const int *in, global int *out, int first) { out[GID] = in[GID + first - 1]; }',
   );
   expect(analyse({ source }).report.findings).not.toEqual([]);
   expect(outcomeOf({ source }).failure).toBeUndefined();
