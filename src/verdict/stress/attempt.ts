@@ -52,7 +52,7 @@ export function attempt(centre: Centre, wanted: Trial): Attempt | undefined {
           tolerance,
           host: prepared.workload.host,
         };
-  const played = play(experiment, experiment.host ? {} : turn, Infinity);
+  const played = play(experiment, experiment.host ? {} : turn, { mostWorkItems: Infinity });
   if (played && isClean(played)) return { trial, experiment };
   // A kernel may rightly take the square of its length. A loop that a group size makes endless is so on a short input too.
   if (!played && wanted.length !== 1 && length > base.sizing.length.value)
