@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { tryToBreak } from '../api';
 import { formatVersionOf, withKernel } from './experiment';
 import { readLink, writeLink } from './link';
 import { prepare } from './prepare';
@@ -38,4 +39,10 @@ test('each kernel keeps its settings, also through a link that version 1 refuses
   expect([second.length, formatVersionOf(second)]).toEqual([undefined, 1.1]);
   const { experiment } = await readLink(await writeLink({ experiment: second }));
   expect(withKernel(experiment, 'b', 'a')).toEqual(first);
+});
+
+test('a size in bytes that suits the given length does not break other lengths', async () => {
+  const given = { scalars: { width: 1 }, bytes: { out: 8 } };
+  const { failure, runs } = await tryToBreak({ source: rows, length: 2, given });
+  expect([failure, runs > 5]).toEqual([undefined, true]);
 });

@@ -18,22 +18,16 @@ export function Conditions({ run, ofDrawn }: { run: Run; ofDrawn: boolean }): JS
   return (
     <>
       {conditions.map((condition) => (
-        <article key={condition.kernel + condition.message} class="card condition" aria-label="Condition">
+        <article key={condition.kernel + condition.message} class="condition" aria-label="Condition">
           <p>
             {!ofDrawn && <Prose text={`In \`${condition.kernel}\`: `} />}
             <Prose text={condition.message} /> <LineLink span={condition.span} />
           </p>
-          <div class="actions">
-            <button
-              type="button"
-              class="button"
-              disabled={!currentRun.value}
-              onClick={() => watchItFail(run, condition)}
-            >
-              Watch it fail
-            </button>
-            {condition.fix && !isAnswering.value && <FixButton fix={condition.fix} prefix="Lift it: " isOptional />}
-          </div>
+
+          <button type="button" class="button" disabled={!currentRun.value} onClick={() => watchItFail(run, condition)}>
+            Watch it fail
+          </button>
+          {condition.fix && !isAnswering.value && <FixButton fix={condition.fix} prefix="Lift it: " isOptional />}
         </article>
       ))}
     </>

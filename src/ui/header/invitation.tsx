@@ -5,10 +5,11 @@ import { mode } from '../state/mode';
 import { notify } from '../state/notices';
 import { OPENING_EXAMPLE } from '../state/opening';
 import { codeTab } from '../state/panes';
-import { lesson, pasteSource, source } from '../state/work';
+import { experiment, lesson, pasteSource, source } from '../state/work';
 import { KERNEL_MARK, openFiles } from './files';
 
-const isExampleOpen = computed(() => source.value === OPENING_EXAMPLE.source && !lesson.value);
+/** An edit of the example keeps its title, so the page does not jump at the first key. */
+const isExampleOpen = computed(() => experiment.value.title === OPENING_EXAMPLE.title && !lesson.value);
 
 /** Says what the page is for, until the user has a kernel of their own in it. */
 export function Invitation(): JSX.Element | null {
@@ -17,13 +18,13 @@ export function Invitation(): JSX.Element | null {
   return (
     <section class="invitation" aria-label="Start">
       <p>
-        <strong>See a GPU reduction run, and why its sum is wrong.</strong> Paste OpenCL or CUDA anywhere, or drop a
-        file.
+        <strong>Run a GPU reduction, see each stride, and find its bugs.</strong>{' '}
+        <span class="for-desk">Paste OpenCL or CUDA anywhere, or drop a file.</span>
       </p>
       <button type="button" class="button" onClick={pasteClipboard}>
         Paste a kernel
       </button>
-      <button type="button" class="button" onClick={() => picker.current?.click()}>
+      <button type="button" class="button for-desk" onClick={() => picker.current?.click()}>
         Open a file…
       </button>
       <input type="file" multiple hidden ref={picker} onChange={() => openFiles([...(picker.current?.files ?? [])])} />
@@ -55,7 +56,8 @@ export function acceptPastes(): void {
     const target = document.activeElement;
     if (!text || mode.value !== 'work') return;
     const isInField = target?.closest('input[type=text], textarea, dialog, .monaco-editor');
-    const replacesExample = target?.closest('.kernel-editor') && isExampleOpen.value && KERNEL_MARK.test(text);
+    const replacesExample =
+      target?.closest('.kernel-editor') && source.value === OPENING_EXAMPLE.source && KERNEL_MARK.test(text);
     if (isInField && !replacesExample) return;
     event.preventDefault();
     event.stopPropagation();

@@ -63,7 +63,10 @@ export function attempt(centre: Centre, wanted: Trial): Attempt | undefined {
 /** The trial's sizes become the user's own, so that no other launch is sought that would avoid its fault. */
 function withTrial({ experiment, prepared }: Centre, { length, groupSize, input, lockstep }: Trial): Experiment {
   const { groupSize: settled, ...variation } = experiment.variation ?? {};
+  const { given } = experiment;
   const changes = {
+    // A range or a size in bytes was given for the sizes that the trial changes.
+    ...(given && (length || groupSize) && { given: { scalars: given.scalars, contents: given.contents } }),
     ...((groupSize ?? settled) && { groupSize: groupSize ?? settled }),
     ...(input && { input: { kind: 'values' as const, values: input.values } }),
     ...(lockstep && { lockstep }),
