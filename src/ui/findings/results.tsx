@@ -2,8 +2,7 @@ import { Fragment, type JSX } from 'preact';
 import { chosen, isAnswering } from '../lessons/chosen';
 import { ReferenceErrors } from '../reference/reference-errors';
 import type { Run } from '../run/runner';
-import { currentAddress } from '../state/address';
-import { copyText, notifyFailedDownload } from '../state/notices';
+import { copyAddress } from '../state/address';
 import { currentRun, runner, terms } from '../state/run';
 import { Prose } from '../widgets/prose';
 import { ScrollRegion } from '../widgets/scroll-region';
@@ -121,9 +120,8 @@ function FindingCard({ finding, run }: { finding: MendableFinding; run: Run }): 
 }
 
 function copyAsMarkdown(finding: MendableFinding, { experiment }: Run): void {
-  Promise.all([import('./markdown'), currentAddress()]).then(
-    ([{ findingAsMarkdown }, address]) => copyText('Finding', findingAsMarkdown(finding, experiment, address)),
-    () => notifyFailedDownload('The code that writes Markdown'),
+  copyAddress('Finding', async (address) =>
+    (await import('./markdown')).findingAsMarkdown(finding, experiment, address),
   );
 }
 

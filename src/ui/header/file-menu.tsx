@@ -2,11 +2,10 @@ import type { JSX } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
 import { formatHost } from '../../launch/schema';
 import { embedCode } from '../classroom/embed-code';
-import { navigate, withAddress } from '../state/address';
+import { copyAddress, navigate } from '../state/address';
 import { readDrafts } from '../state/draft-format';
 import { discardDraft, draftKeys, saveDraft } from '../state/drafts';
 import { showQrCode, startAuthoring } from '../state/mode';
-import { copyText } from '../state/notices';
 import { currentRun } from '../state/run';
 import { experiment, grammar, source } from '../state/work';
 import { download } from '../widgets/download';
@@ -66,7 +65,7 @@ export function FileMenu({ close }: { close: () => void }): JSX.Element {
 }
 
 function copyEmbedCode(): void {
-  void withAddress((address) => copyText('Embed code', embedCode(address, experiment.value.title)));
+  copyAddress('Embed code', (address) => embedCode(address, experiment.value.title));
 }
 
 function Drafts({ close }: { close: () => void }): JSX.Element {

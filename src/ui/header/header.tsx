@@ -1,6 +1,5 @@
 import type { JSX } from 'preact';
-import { withAddress } from '../state/address';
-import { copyText } from '../state/notices';
+import { copyAddress } from '../state/address';
 import { startPresenting } from '../state/presenting';
 import { experiment } from '../state/work';
 import { areShortcutsShown } from '../stepping/shortcuts';
@@ -49,5 +48,5 @@ function Title(): JSX.Element {
 }
 
 function share(): void {
-  void withAddress((address) => copyText('Link', address));
+  copyAddress('Link');
 }

@@ -6,7 +6,7 @@ import type { Runner } from '../run/runner';
 import { draftKeys, saveDraft } from './drafts';
 import { tellOfFreshGuess } from './fresh-guess';
 import { inMode, mode } from './mode';
-import { dismissRefusals, notify, notifyFailedDownload, notifyRefusal } from './notices';
+import { copyText, dismissRefusals, notify, notifyFailedDownload, notifyRefusal } from './notices';
 import { OPENING_EXAMPLE } from './opening';
 import { currentRun, isBusy, rivalRunner, runner } from './run';
 import { leaveNote, takeNote } from './storage';
@@ -63,10 +63,9 @@ export async function currentAddress(): Promise<string> {
   return inMode(await addressOf(link.value), 'work');
 }
 
-/** Hands on the current address, or tells the user why there is none. */
-export async function withAddress(use: (address: string) => unknown): Promise<void> {
-  await launchSettled();
-  await currentAddress().then(use, (error: unknown) => {
+/** Copies a text that is made of the current address, or tells the user why there is none. */
+export function copyAddress(what: string, textOf = (address: string): string | Promise<string> => address): void {
+  copyText(what, launchSettled().then(currentAddress).then(textOf)).catch((error: unknown) => {
     if (error instanceof UserError) notify({ message: error.message, isProblem: true });
     else notifyFailedDownload('The code that writes links');
   });

@@ -51,16 +51,19 @@ export function notifyFailedDownload(part: string): void {
   });
 }
 
-/** `what` starts a sentence, such as "Link". */
-export async function copyText(what: string, text: string): Promise<void> {
+/**
+ * `what` starts a sentence, such as "Link". WebKit allows a copy only during the press, so a text that takes time must
+ * be promised at once. It rejects as that promise does.
+ */
+export async function copyText(what: string, text: string | Promise<string>): Promise<void> {
   try {
-    await navigator.clipboard.writeText(text);
+    await navigator.clipboard.write([new ClipboardItem({ 'text/plain': text })]);
     notify({ message: `${what} copied.` });
   } catch {
     notify({
       message: 'The browser denied access to the clipboard. Copy this by hand:',
       isProblem: true,
-      textToCopy: text,
+      textToCopy: await text,
     });
   }
 }
