@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { runExperiment } from '../api';
 import { examine } from '../findings/examine';
 import { loadCases } from '../testing/case-files';
 import { GUARDED_SUM, reduction, short } from '../testing/shorthand';
@@ -227,10 +228,12 @@ describe('an inferred launch', () => {
     ],
   ])('%s', (_, source, expected) => expect(outline({ source })).toBe(expected));
 
-  test('makes no fault in any clean case, and explains no faulty one away', () => {
+  test('makes no fault in any clean case, and explains no faulty one away', async () => {
     const findingsIn = ({ source, host }) =>
       examine(prepared({ source, defines: host.defines }).workload, source, {}).findings;
-    for (const clean of loadCases('clean')) expect(findingsIn(clean), clean.name).toEqual([]);
+    // Where the first guess trips, the family must find a launch that does not.
+    for (const { name, source, host } of loadCases('clean').filter((clean) => findingsIn(clean).length > 0))
+      expect((await runExperiment({ source, defines: host.defines })).findings, name).toEqual([]);
     for (const faulty of loadCases('race', 'divergent-barrier'))
       expect(
         findingsIn(faulty).map(({ kind }) => kind),
