@@ -8,8 +8,8 @@ import { loadLanguage } from './languages/load';
 import { bind } from './launch/bind';
 import { definesOf } from './launch/request';
 import { type Workload, workItemsOf } from './launch/workload';
-import { drawPicture } from './picture/draw';
 import type { Picture } from './picture/picture';
+import { sketchPicture } from './picture/sketch';
 import type { Analysis } from './report/analysis';
 import type { Report } from './report/report';
 import type { StressOutcome, StressProgress } from './verdict/stress/stress';
@@ -92,7 +92,7 @@ export async function preview(experiment: Experiment, focus: Focus): Promise<Pic
   try {
     const workload = await workloadOf(experiment);
     if (!workload || workItemsOf(workload.launches) > PREVIEW.workItems) return undefined;
-    return drawPicture(workload, source, { ...focus, lockstep, stepLimit: PREVIEW.stepLimit });
+    return sketchPicture(workload, source, { ...focus, lockstep, stepLimit: PREVIEW.stepLimit }).picture;
   } catch (error) {
     if (error instanceof UserError) return undefined;
     throw error;

@@ -21,7 +21,10 @@ test('two rungs step together, with their costs, and the link restores both @bot
   await expect(page).not.toHaveURL(/compare/);
 });
 
-test('a kernel is compared with its old self, or with a lesson at its sizes @no-gpu', async ({ app, page }) => {
+test('a kernel is compared with its old self, or with a lesson on the same launch and input @no-gpu', async ({
+  app,
+  page,
+}) => {
   await app.open({ source: kernel('pairs'), length: 64, groupSize: [64], input: { kind: 'ones' } });
   // An earlier request for the editor must not pull the focus into the comparison's.
   await page.keyboard.press('e');
@@ -48,12 +51,21 @@ test('a kernel is compared with its old self, or with a lesson at its sizes @no-
 
   await app.press('Change');
   await app.press('Sequential addressing · Group of 16');
-  await expect(right).toContainText('n 16 · group 16');
-  await app.press('Change');
-  await app.press(/at the left one’s sizes/);
   await expect(right).toContainText('n 64 · group 64');
-  await expect.poll(async () => (await app.link())?.compare?.experiment?.length).toBe(64);
+  await expect(right.locator('.outcome')).toContainText('the sum is 64.');
+  await app.setField('n', '128');
+  await app.setField('group size', '32');
+  await page.getByLabel('input', { exact: true }).first().selectOption('ramp');
+  for (const side of [left, right]) await expect(side).toContainText('n 128 · group 32');
+  await expect(right.locator('.outcome')).toContainText(/8,?256/);
 
   await page.goto('./#lesson=kahan&compare=nothing');
   await expect(app.notices).toContainText('There is no lesson called nothing.');
+});
+
+test('no winner is named between groups that take different shares @no-gpu', async ({ app, page }) => {
+  await app.open('#lesson=add-on-load&compare=sequential');
+  await app.setField('n', '512');
+  await expect(page.locator('.comparison-foot')).toContainText('take different shares of the input');
+  await expect(page.locator('.side-totals')).not.toContainText(['fewer']);
 });

@@ -26,6 +26,10 @@ function cell(page: Page, label: string, name: string): Locator {
   return row(page, label).locator(`[data-cell="${name}"]`);
 }
 
+async function boxOf(locator: Locator): Promise<DOMRect> {
+  return locator.evaluate((element) => element.getBoundingClientRect().toJSON());
+}
+
 test('cells show the GPU’s values, and explain themselves to the pointer and the keyboard', async ({ app, page }) => {
   await app.open(sumOf(6));
   await expect(page.locator('svg[data-values]')).toHaveAttribute('data-values', 'gpu');
@@ -74,7 +78,9 @@ test('a large group is a heat strip that fits the pane, with zoom, costs and a t
 
 test('the groups’ results can be seen together, and in the buffers', async ({ app, page }) => {
   await app.open(sumOf(4, 3));
-  await app.button('Groups').click();
+  await app.button('Overview').click();
+  await expect(page.locator('[data-answer]')).toHaveText('out[0…2] = 10, 26, 42');
+  await app.expectAccessible();
   await page.getByRole('button', { name: /^group 2.*42/ }).click();
   await expect(cell(page, 'store', 'out[2]')).toHaveText('42');
   await app.showTab('Buffers');
@@ -113,9 +119,93 @@ test('the picture saves as an SVG that stands alone, and as a PNG', async ({ app
   expect([png.toString('latin1', 1, 4), png.readUInt32BE(16)]).toEqual(['PNG', 2400]);
 
   const svg = (await save('SVG')).toString();
+  expect(svg).toMatch(/sum: group 0 of 1.*>written<.*>idle<.*>store\. Work-item 0/s);
+  await app.button('Overview').click();
+  await expect(page.locator('[data-answer]')).toBeVisible();
+  const overview = (await save('SVG')).toString();
+  expect(overview).toContain('out[0] = 36');
+  expect(overview).not.toContain('stride 4');
+  await app.button('Table').click();
+  await expect(page.getByRole('table')).toBeVisible();
+  expect((await save('SVG')).toString()).toMatch(/>Step<.*>stride 4</s);
   expect(svg).not.toMatch(/var\(|class=|<style|<script/);
   await page.goto('about:blank');
   await page.setContent(svg);
   await expect(page.locator('[data-cell="out[0]"]')).toHaveText('36');
   await expect(page.locator('[data-cell="out[0]"]')).toHaveCSS('fill', 'rgb(255, 255, 255)');
+});
+
+test('no arrow crosses an index, and a tooltip keeps off the sentence @no-gpu', async ({ app, page }) => {
+  const gather = 'int mine = 0; for (int i = id; i < 24; i += 8) mine += in[i]; tile[id] = mine;';
+  await app.open({ ...sumOf(8), source: SUM.replace(/tile\[id\] = in.*/, gather), length: 24 });
+  const crossed = await page.locator('.ruler text').evaluateAll((indices) =>
+    indices.map((index) => {
+      index.scrollIntoView({ block: 'center' });
+      const { x, y, width, height } = index.getBoundingClientRect();
+      return document.elementsFromPoint(x + width / 2, y + height / 2).some((each) => each.matches('.arrow'));
+    }),
+  );
+  expect([crossed.length > 24, crossed.includes(true)]).toEqual([true, false]);
+
+  for (const label of ['stride 1', 'store']) {
+    const lowest = row(page, label).locator('[data-cell]').first();
+    await lowest.evaluate((element) => element.scrollIntoView({ block: 'end' }));
+    await lowest.hover();
+    await expect(page.getByRole('tooltip')).toBeInViewport({ ratio: 1 });
+    const [tip, sentence] = await Promise.all([boxOf(page.getByRole('tooltip')), boxOf(app.sentence)]);
+    expect(tip.y + tip.height).toBeLessThanOrEqual(sentence.y);
+  }
+});
+
+test('a short picture fills its pane, and a tall one keeps its rows legible @no-gpu', async ({ app, page }) => {
+  await app.open(sumOf(2));
+  const [pane, figure] = await Promise.all([
+    boxOf(page.locator('.picture-pane')),
+    boxOf(page.locator('svg[data-values]')),
+  ]);
+  expect(figure.height / pane.height).toBeGreaterThan(0.9);
+  expect(figure.height).toBeLessThanOrEqual(pane.height + 1);
+
+  const rounds = 'for (int k = 0; k < 25; k++) { tile[id] += 1; barrier(CLK_LOCAL_MEM_FENCE); } for (uint';
+  await app.open({ ...sumOf(8), source: SUM.replace('for (uint', rounds) });
+  await expect(cell(page, 'store', 'out[0]')).toHaveText('236');
+  await expect(cell(page, 'store', 'out[0]')).toBeInViewport();
+  expect((await boxOf(cell(page, 'load', 'tile[0]'))).height).toBeGreaterThan(15);
+  await app.button('Zoom out').click();
+  await expect(row(page, 'load')).toBeInViewport({ ratio: 1 });
+  await expect(row(page, 'store')).toBeInViewport({ ratio: 1 });
+});
+
+test('the wheel, a drag, a pinch and the keys zoom and pan as in a map @no-gpu', async ({ app, page, context }) => {
+  await app.open(sumOf(256));
+  const strip = await boxOf(row(page, 'load').locator('.strip > .cell').first());
+  const [x, y] = [strip.x + strip.width * (200.5 / 256), strip.y + strip.height / 2];
+  const middleOf = async (name: string): Promise<number> => {
+    const box = await boxOf(cell(page, 'load', name));
+    return box.x + box.width / 2;
+  };
+  await page.mouse.move(x, y);
+  for (let turn = 0; turn < 4; turn++) await page.mouse.wheel(0, -300);
+  await expect.poll(async () => Math.abs((await middleOf('tile[200]')) - x)).toBeLessThan(40);
+
+  await page.mouse.down();
+  await page.mouse.move(x - 200, y, { steps: 4 });
+  await page.mouse.up();
+  await expect.poll(async () => Math.abs((await middleOf('tile[200]')) - (x - 200))).toBeLessThan(40);
+  await expect(page.locator('.flow-note')).toBeEmpty();
+
+  const stage = page.getByRole('application');
+  await stage.press('Shift+ArrowLeft');
+  await expect.poll(() => middleOf('tile[200]')).toBeGreaterThan(x - 160);
+  await stage.press('0');
+  await expect(row(page, 'load').locator('[data-cell]')).toHaveCount(0);
+
+  const session = await context.newCDPSession(page);
+  const fingers = (apart: number): { x: number; y: number; id: number }[] =>
+    [-1, 1].map((side, id) => ({ x: strip.x + strip.width / 2 + side * apart, y, id }));
+  await session.send('Input.dispatchTouchEvent', { type: 'touchStart', touchPoints: fingers(12) });
+  for (const apart of [30, 80, 190])
+    await session.send('Input.dispatchTouchEvent', { type: 'touchMove', touchPoints: fingers(apart) });
+  await session.send('Input.dispatchTouchEvent', { type: 'touchEnd', touchPoints: [] });
+  await expect(row(page, 'load').locator('[data-cell]').first()).toBeVisible();
 });

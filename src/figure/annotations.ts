@@ -2,8 +2,8 @@
 import { stretchName } from '../picture/cells';
 import type { Picture, Row, Strip } from '../picture/picture';
 
-/** `aside` is above the cells and clear of the arrows into them. `below` numbers work-items, and not elements. */
-export type Ruler = 'above' | 'aside' | 'below';
+/** `below` numbers work-items, and not elements. */
+export type Ruler = 'above' | 'below';
 
 export function drawnInputs(row: Row): readonly number[] {
   return row.plainCopy ? [] : row.inputs;
@@ -14,7 +14,7 @@ export function rulersOf({ rows, strips, bands }: Picture): Map<number, Ruler> {
   const rulers = new Map<number, Ruler>();
   const numbered = new Set<string>();
   const key = ({ elements }: Strip): string => `${elements[0]} ${elements.length}`;
-  rows.forEach((row, index) => {
+  rows.forEach((row) => {
     const inputs = drawnInputs(row);
     if (inputs.length > 0 && strips[inputs[0]].elements.length > 1) rulers.set(inputs[0], 'above');
     const [first, last] = [row.outputs[0], row.outputs[row.outputs.length - 1]];
@@ -22,11 +22,26 @@ export function rulersOf({ rows, strips, bands }: Picture): Map<number, Ruler> {
     const { band, elements } = strips[first];
     const isNumbered = numbered.has(key(strips[first])) || inputs.some((at) => strips[at].band === band);
     if (strips[last].byWorkItem && strips[last].elements.length > 1) rulers.set(last, 'below');
-    else if (!isNumbered && elements.length > (bands[band].space === 'global' ? 2 : 1))
-      rulers.set(first, index === 0 ? 'above' : 'aside');
+    else if (!isNumbered && elements.length > (bands[band].space === 'global' ? 2 : 1)) rulers.set(first, 'above');
     numbered.add(key(strips[first]));
   });
   return rulers;
+}
+
+/** Whether column `i` is work-item `i`'s, so that the boundaries of sub-groups fall on it. */
+export function hasWarps({ warpSize, groupSize, bands }: Picture, { band, elements, byWorkItem }: Strip): boolean {
+  const isOwned = byWorkItem || bands[band].indexing === 'workItem' || bands[band].space === 'local';
+  return warpSize !== undefined && isOwned && elements.length === groupSize;
+}
+
+/** The most work-items that queue for one cell in the row. */
+export function contentionOf({ rows, strips, writes }: Picture, row: number): number {
+  return rows[row].outputs
+    .map((at) => strips[at])
+    .flatMap(({ writes: own, firstCell }) =>
+      [...own].filter((index, column) => writes[index]?.cell === firstCell + column),
+    )
+    .reduce((most, index) => (writes[index].atomic ? Math.max(most, writes[index].writers) : most), 0);
 }
 
 /** The array that the heading names: the one most often written, and a local one if there is any. */

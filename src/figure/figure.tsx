@@ -2,9 +2,9 @@ import type { ComponentChildren, JSX, Ref } from 'preact';
 import { useId, useMemo } from 'preact/hooks';
 import { capitalised } from '../base/capitalised';
 import type { Picture, Step } from '../picture/picture';
-import type { FigureLayout } from './layout';
+import { type FigureLayout, RULER } from './layout';
 import { Notes } from './overlays';
-import { Heading, RowInputs, RowOutputs } from './row-figure';
+import { detailOf, Heading, PhaseHeadings, RowInputs, RowOutputs } from './row-figure';
 import { arrowPaths, writesOf } from './shapes';
 import { PathSet } from './strip-figure';
 
@@ -28,6 +28,28 @@ export function HatchPattern({ id }: { id: string }): JSX.Element {
   );
 }
 
+/** Where arrows may be drawn: among the cells, but not over an index or a heading. */
+function arrowField(picture: Picture, layout: FigureLayout): string {
+  const { left, width, costWidth, height, boxes, rows } = layout;
+  const right = width - 3 * costWidth;
+  const area = (from: number, to: number, top: number, bottom: number): string =>
+    `M${from} ${top}H${to}V${bottom}H${from}z`;
+  const rulers = boxes.flatMap((box) => {
+    if (!box?.ruler && !box?.namesWarps) return [];
+    const end = Math.min(right, box.x + box.to * box.pitch + 12);
+    const foot = box.y + box.height;
+    const above =
+      (box.ruler === 'above' || box.namesWarps) && area(left - 3, end, Math.min(box.top, box.y - RULER), box.y - 2);
+    return [above || '', box.ruler === 'below' ? area(left - 3, end, foot + 2, foot + RULER) : ''];
+  });
+  const details = picture.phases.map((phase) => {
+    const { heading = 0 } = rows[phase.firstRow];
+    const detail = detailOf(phase, layout);
+    return area(detail.left, detail.right, heading + 2, heading + 19);
+  });
+  return [area(left - 3, right, 0, height), ...rulers, ...details].join('');
+}
+
 /** Each row is made once. A step only changes the classes around them, and the style sheet does the rest. */
 export function Figure({ picture, layout, scale, step, reveal, marked, svg, children }: FigureProps): JSX.Element {
   const id = useId();
@@ -35,6 +57,8 @@ export function Figure({ picture, layout, scale, step, reveal, marked, svg, chil
   const parts = useMemo(
     () => ({
       heading: <Heading picture={picture} layout={layout} />,
+      phases: <PhaseHeadings picture={picture} layout={layout} />,
+      clearing: arrowField(picture, layout),
       rows: picture.rows.map((_, row) => ({
         arrows: <PathSet paths={arrowPaths(picture, layout, writesOf(picture, row))} />,
         inputs: <RowInputs picture={picture} layout={layout} row={row} hatch={hatch} />,
@@ -68,7 +92,7 @@ export function Figure({ picture, layout, scale, step, reveal, marked, svg, chil
       <defs>
         <HatchPattern id={hatch} />
         <clipPath id={clip}>
-          <rect x={layout.left} width={layout.width - layout.left - 3 * layout.costWidth} height={layout.height} />
+          <path d={parts.clearing} clip-rule="evenodd" />
         </clipPath>
       </defs>
       <rect
@@ -80,6 +104,7 @@ export function Figure({ picture, layout, scale, step, reveal, marked, svg, chil
         rx={9}
       />
       {parts.heading}
+      {parts.phases}
       <g class="arrow-layer" clip-path={`url(#${clip})`}>
         {parts.rows.map(({ arrows }, row) => (
           <g key={row} class={`arrows ${phaseOf(row)}`}>
@@ -98,7 +123,7 @@ export function Figure({ picture, layout, scale, step, reveal, marked, svg, chil
           {notes}
         </g>
       ))}
-      {children}
+      <g clip-path={`url(#${clip})`}>{children}</g>
     </svg>
   );
 }

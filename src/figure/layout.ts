@@ -1,6 +1,6 @@
 /** Fits a picture's rows to a pane. All lengths are in the drawing's own pixels. */
 import type { Picture, Row, Strip } from '../picture/picture';
-import { captionsOf, drawnInputs, type Ruler, rulersOf } from './annotations';
+import { captionsOf, drawnInputs, hasWarps, type Ruler, rulersOf } from './annotations';
 import { fitNumbers, type Lettering, pitchFor, SHORT_STRIP } from './numbers';
 
 export interface Frame {
@@ -10,6 +10,8 @@ export interface Frame {
   readonly zoom: number;
   readonly pan: number;
   readonly costs: boolean;
+  /** The rows spread further apart than they need, to fill the height. */
+  readonly isStretched?: boolean;
 }
 
 /** Where a strip lies from left to right. */
@@ -33,6 +35,8 @@ export interface Box extends Across {
   readonly top: number;
   readonly bottom: number;
   readonly ruler?: Ruler;
+  /** The sub-groups are named above it. */
+  readonly namesWarps?: boolean;
   /** Goes to its right. */
   readonly caption?: string;
 }
@@ -47,8 +51,13 @@ export interface FigureLayout {
   readonly costWidth: number;
   /** By strip; none for one that is not drawn. */
   readonly boxes: readonly (Box | undefined)[];
-  /** Around each row's outputs, and down to the `foot` of their ruler. `gap` is the free height between rows. */
-  readonly rows: readonly { readonly top: number; readonly bottom: number; readonly foot: number }[];
+  /** Around each row's outputs, and down to the `foot` of their ruler. A phase's first has its `heading` at that height. `gap` is the free height between rows. */
+  readonly rows: readonly {
+    readonly top: number;
+    readonly bottom: number;
+    readonly foot: number;
+    readonly heading?: number;
+  }[];
   readonly gap: number;
   /** The zoom at which the longest strip has room for its numbers; 1 if there is no need to zoom. */
   readonly fullZoom: number;
@@ -72,17 +81,19 @@ interface Track extends Frame {
   readonly columns: number;
 }
 
+const NARROW = 520;
 const WIDEST_CELL = 64;
 const LEGIBLE_CELL = 44;
-const RULER = 16;
-const HEADER = 32 + RULER;
+export const RULER = 16;
+const PHASE = 24;
+const HEADER = 32;
 const FOOTER = 22;
 const STACK_GAP = 2;
 const WORK_ITEM_LABEL = 56;
 export const CODE_CHARACTER = 6.7;
 
 export function layOut(picture: Picture, frame: Frame): FigureLayout {
-  const isNarrow = frame.width < 520;
+  const isNarrow = frame.width < NARROW;
   const lengthOf = (strip: number): number => picture.strips[strip].elements.length;
   const captions = captionsOf(picture, isNarrow, frame.width > 760);
   const outputs = picture.rows.flatMap((row) => row.outputs);
@@ -102,12 +113,21 @@ export function layOut(picture: Picture, frame: Frame): FigureLayout {
     outputs: blockOf(picture, row.outputs, track, captions, 1),
   }));
   const footOf = (row: Row): number => (row.outputs.some((at) => rulers.get(at) === 'below') ? RULER : 0);
-  const feet = picture.rows.reduce((sum, row) => sum + footOf(row), 0);
-  const firstHeadroom = blocks[0].inputs.lines > 0 && rulers.get(picture.rows[0].outputs[0]) === 'above' ? RULER : 0;
+  const firstWarps = picture.rows
+    .map((row) => row.outputs[0])
+    .find((at) => at !== undefined && hasWarps(picture, picture.strips[at]));
+  const headroomOf = ([first]: readonly number[]): number =>
+    RULER * (Number(rulers.get(first) === 'above') + Number(first !== undefined && first === firstWarps));
+  const headingOf = (row: number): number => (picture.phases.some(({ firstRow }) => firstRow === row) ? PHASE : 0);
+  const lettered = picture.rows.reduce(
+    (sum, row, index) => sum + footOf(row) + headroomOf(row.outputs) + headroomOf(drawnInputs(row)) + headingOf(index),
+    0,
+  );
   const { cell, gap } = heightsOf(
     blocks,
-    frame.height - feet - firstHeadroom,
+    frame.height - lettered,
     Math.min(WIDEST_CELL, track.area / columns),
+    frame.isStretched,
   );
   const boxes: (Box | undefined)[] = [];
 
@@ -122,19 +142,32 @@ export function layOut(picture: Picture, frame: Frame): FigureLayout {
       const lettering = fitNumbers(picture, strip, across.pitch, height);
       const ruler = block.isAbreast ? undefined : rulers.get(at);
       const caption = isInput && !block.isAbreast ? undefined : captions.get(at);
-      boxes[at] = { strip, ...across, y, height, lettering, top: top - headroom, bottom, ruler, caption };
+      boxes[at] = {
+        strip,
+        ...across,
+        y,
+        height,
+        lettering,
+        top: top - headroom,
+        bottom,
+        ruler,
+        caption,
+        namesWarps: at === firstWarps,
+      };
     });
     return bottom;
   }
 
   let y = HEADER;
   const rows = blocks.map(({ inputs, outputs }, row) => {
-    if (inputs.lines > 0) y = place(inputs, y + (row > 0 ? RULER + gap * INPUT_GAP : 0), true);
-    const headroom = row === 0 ? firstHeadroom : 0;
+    const heading = headingOf(row) > 0 ? y + (row > 0 ? Math.min(22, 4 + gap * 0.55) : 0) : undefined;
+    y += headingOf(row) + (row > 0 && inputs.lines > 0 ? gap * INPUT_GAP : 0);
+    if (inputs.lines > 0) y = place(inputs, y + headroomOf(inputs.strips), true);
+    const headroom = headroomOf(outputs.strips);
     const top = y + (row > 0 || inputs.lines > 0 ? gap : 0) + headroom;
     const bottom = place(outputs, top, false, headroom);
     y = bottom + footOf(picture.rows[row]);
-    return { top, bottom, foot: y };
+    return { top, bottom, foot: y, heading };
   });
   const longest = Math.max(...boxes.flatMap((box) => box?.strip.elements.length ?? []), 1);
   const isLegible = track.area / longest >= 22 && boxes.every((box) => !box || box.lettering);
@@ -199,23 +232,36 @@ function placeAcross(picture: Picture, strip: Strip, { columns, left, area, zoom
   return { x: left - from * pitch, pitch, from, to: Math.max(from, Math.min(length, from + shown)) };
 }
 
-const INPUT_GAP = 0.35;
+const INPUT_GAP = 0.6;
 
 /** Cells and arrows share the height, and past a point the pane scrolls. */
 function heightsOf(
   blocks: readonly { inputs: RowBlock; outputs: RowBlock }[],
   height: number,
   pitch: number,
+  isStretched = false,
 ): { cell: number; gap: number } {
   let [cells, gaps, room] = [0, -1, height - HEADER - FOOTER - 2];
   blocks.forEach(({ inputs, outputs }, row) => {
     cells += Math.max(1, outputs.lines) * outputs.share + inputs.lines * inputs.share;
     gaps += 1 + (inputs.lines > 0 ? (row > 0 ? INPUT_GAP : 1) : 0);
     room -= STACK_GAP * (Math.max(0, inputs.lines - 1) + Math.max(0, outputs.lines - 1));
-    room -= inputs.lines > 0 && row > 0 ? RULER : 0;
   });
-  const cell = Math.max(17, Math.min(46, Math.max(28, pitch * 0.84), room / (cells + gaps * 0.95)));
-  return { cell, gap: Math.max(14, Math.min(78, (room - cells * cell) / Math.max(1, gaps))) };
+  // Numbers need more height than heat does.
+  const [leastCell, leastGap] = pitch < 11 ? [18, 16] : [26, 22];
+  const cell = Math.max(leastCell, Math.min(46, Math.max(28, pitch * 0.84), room / (cells + gaps * 0.95)));
+  return { cell, gap: Math.max(leastGap, Math.min(isStretched ? 130 : 78, (room - cells * cell) / Math.max(1, gaps))) };
+}
+
+const MOST_ENLARGED = 1.7;
+const FAIR_CELL = 40;
+
+/** How much a picture that is too short for its frame can be enlarged before its cells are cramped. */
+export function scaleToFill(picture: Picture, frame: Frame): number {
+  const { height, left, right, boxes } = layOut(picture, frame);
+  const columns = Math.max(1, ...boxes.flatMap((box) => box?.strip.elements.length ?? []));
+  const needed = frame.width - (right - left) + columns * FAIR_CELL;
+  return Math.max(1, Math.min(MOST_ENLARGED, frame.height / height, frame.width / Math.max(needed, NARROW)));
 }
 
 export function centreOf(box: Box, column: number): number {

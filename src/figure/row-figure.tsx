@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { stretchName } from '../picture/cells';
-import type { Costs, Picture } from '../picture/picture';
-import { drawnInputs, mainBandOf, shortened } from './annotations';
+import type { Costs, Phase, Picture } from '../picture/picture';
+import { contentionOf, drawnInputs, mainBandOf, shortened } from './annotations';
 import { CODE_CHARACTER, type FigureLayout } from './layout';
 import { StripFigure } from './strip-figure';
 
@@ -52,6 +52,37 @@ export function Heading({ picture, layout }: RowFigureProps): JSX.Element {
   );
 }
 
+const DETAIL_CHARACTER = 6.2;
+
+/** Where a phase's detail stands, flush right, and as much of it as fits. */
+export function detailOf({ detail }: Phase, layout: FigureLayout): { text: string; left: number; right: number } {
+  const right = layout.width - marginOf(layout) - 3 * layout.costWidth;
+  const text = shortened(detail, Math.floor((right - layout.left) / DETAIL_CHARACTER));
+  return { text, left: right - text.length * DETAIL_CHARACTER, right };
+}
+
+export function PhaseHeadings({ picture, layout }: RowFigureProps): JSX.Element {
+  return (
+    <>
+      {picture.phases.map((phase) => {
+        const { heading = 0 } = layout.rows[phase.firstRow];
+        const { text, right } = detailOf(phase, layout);
+        return (
+          <g key={phase.firstRow} class="phase" data-phase={phase.title}>
+            <path d={`M${marginOf(layout)} ${heading}H${right}`} />
+            <text class="title" x={marginOf(layout)} y={heading + 14}>
+              {phase.title}
+            </text>
+            <text class="detail flipped" x={right} y={heading + 14}>
+              {text}
+            </text>
+          </g>
+        );
+      })}
+    </>
+  );
+}
+
 function costX({ width, costWidth }: FigureLayout, column: number): number {
   return width - 8 - (2.5 - column) * costWidth;
 }
@@ -95,13 +126,19 @@ export function RowOutputs({ picture, layout, row, hatch }: RowProps & { hatch: 
 }
 
 function RowLabel({ picture, layout, row }: RowProps): JSX.Element {
-  const { label, active, unordered } = picture.rows[row];
+  const { label, active, unordered, isShuffle } = picture.rows[row];
   const { top, bottom } = layout.rows[row];
   const room = bottom - top + layout.gap;
   const { isNarrow, left } = layout;
   const share = `${active} of ${picture.groupSize}${isNarrow ? '' : ' active'}`;
   const warning = isNarrow ? 'no barrier' : 'no barrier, simulated';
-  const details = (unordered ? (room < 52 ? [warning] : [share, warning]) : [share]).slice(
+  const queue = contentionOf(picture, row);
+  const remark = unordered
+    ? warning
+    : isShuffle
+      ? 'by shuffle'
+      : queue > 1 && `${isNarrow ? '' : 'up to '}${queue} on a cell`;
+  const details = (remark ? (room < 52 ? [remark] : [share, remark]) : [share]).slice(
     0,
     room < 32 && !unordered ? 0 : 2,
   );

@@ -70,20 +70,51 @@ export function cellPaths(box: Box): Paths {
   return new Map([...paths, ...flags]);
 }
 
-/** Calls `draw` for each run of columns that have one name, looking at no more than one column to a pixel. */
+/** Calls `draw` for each run of columns that have one name. */
 export function forEachRun(
-  box: Box,
+  { from, to }: Pick<Box, 'from' | 'to'>,
   nameOf: (column: number) => string,
   draw: (name: string, column: number, count: number) => void,
 ): void {
-  const every = Math.max(1, Math.floor(1 / box.pitch));
-  let [start, name] = [box.from, ''];
-  for (let column = box.from; column < box.to + every; column += every) {
-    const next = column < box.to ? nameOf(column) : '';
+  let [start, name] = [from, ''];
+  for (let column = from; column <= to; column++) {
+    const next = column < to ? nameOf(column) : '';
     if (next === name) continue;
-    if (name) draw(name, start, Math.min(column, box.to) - start);
+    if (name) draw(name, start, column - start);
     [start, name] = [column, next];
   }
+}
+
+const NARROWEST_BUNDLE = 5;
+
+/**
+ * Columns too narrow to see are drawn in bundles. Each name gets its share of a bundle's width, so one busy cell in
+ * four inks a quarter of the strip, and a lone one still gets a hairline. `column` is the first with that name.
+ */
+export function forEachShare(
+  { from, to, x, pitch }: Pick<Box, 'from' | 'to' | 'x' | 'pitch'>,
+  nameOf: (column: number) => string,
+  draw: (name: string, column: number, left: number, width: number) => void,
+): void {
+  const size = 2 ** Math.max(0, Math.ceil(Math.log2(NARROWEST_BUNDLE / pitch)));
+  for (let start = from - (from % size); start < to; start += size) {
+    const shares = new Map<string, { column: number; count: number }>();
+    for (let column = Math.max(from, start); column < Math.min(to, start + size); column++) {
+      const name = nameOf(column);
+      const { column: first = column, count = 0 } = shares.get(name) ?? {};
+      shares.set(name, { column: first, count: count + 1 });
+    }
+    let left = x + Math.max(from, start) * pitch;
+    for (const [name, { column, count }] of shares) {
+      if (name) draw(name, column, left, Math.max(1, count * pitch));
+      left += count * pitch;
+    }
+  }
+}
+
+export function bar(left: number, top: number, width: number, height: number): string {
+  const [from, to] = [tenths(left), tenths(left + width)];
+  return `M${from} ${tenths(top)}H${to}v${tenths(height)}H${from}z`;
 }
 
 /** Busy cells stand full height, darker for the strip's larger values. Idle ones lie low. */
@@ -92,21 +123,24 @@ function heatPaths(box: Box): Paths {
   const isHot = (column: number): boolean => ['active', 'kept', 'input'].includes(strip.states[column]);
   const numbers = strip.values.map(Number).filter((number, column) => isHot(column) && Number.isFinite(number));
   const [low, high] = [Math.min(...numbers), Math.max(...numbers)];
-  const paths: Paths = new Map([['cell', '']]);
-  const nameOf = (column: number): string => {
-    const look = lookOf(strip, column);
-    if (look !== strip.states[column] || !isHot(column)) return `cell ${look}`;
-    const share = Math.max(0, (Number(strip.values[column]) - low) / (high - low));
-    return `heat ${look} level-${Number.isNaN(share) ? 2 : Math.min(HEAT_LEVELS - 1, Math.floor(share * HEAT_LEVELS))}`;
-  };
-  const lying = { ...box, y: y + height * 0.3, height: height * 0.4 };
-  forEachRun(box, nameOf, (name, column, count) => {
-    const frame = name === 'cell idle' || name === 'cell absent' ? lying : box;
-    // Heat is translucent, and arrows that pass behind it must not darken it.
-    if (name.startsWith('heat')) add(paths, 'cell', cellOutline(frame, column, count));
-    if (box.pitch < 5 || !name.startsWith('heat')) add(paths, name, cellOutline(frame, column, count));
-    else for (let i = 0; i < count; i++) add(paths, name, cellOutline(frame, column + i));
-  });
+  // Later paths lie on top. Heat is translucent, and arrows that pass behind it must not darken it.
+  const paths: Paths = new Map(['cell idle', 'cell absent', 'cell spare', 'cell'].map((name) => [name, '']));
+  forEachShare(
+    box,
+    (column) => lookOf(strip, column),
+    (look, column, left, width) => {
+      const frame = ['idle', 'absent', 'spare'].includes(look)
+        ? { ...box, y: y + height * 0.3, height: height * 0.4 }
+        : box;
+      const outline =
+        box.pitch < NARROWEST_BUNDLE ? bar(left, frame.y, width, frame.height) : cellOutline(frame, column);
+      if (look !== strip.states[column] || !isHot(column)) return add(paths, `cell ${look}`, outline);
+      const share = Math.max(0, (Number(strip.values[column]) - low) / (high - low));
+      const level = Number.isNaN(share) ? 2 : Math.min(HEAT_LEVELS - 1, Math.floor(share * HEAT_LEVELS));
+      add(paths, 'cell', outline);
+      add(paths, `heat ${look} level-${level}`, outline);
+    },
+  );
   const doubtOf = (column: number): string => {
     const marks = strip.marks[column];
     return marks & MARK.raced || (marks & MARK.unknown && strip.states[column] === 'idle') ? 'raced' : '';
@@ -114,7 +148,7 @@ function heatPaths(box: Box): Paths {
   forEachRun(box, doubtOf, (name, column, count) =>
     add(paths, name, cellOutline({ ...box, y: y + height - 3, height: 3 }, column, count)),
   );
-  return paths;
+  return new Map([...paths].filter(([, outline]) => outline));
 }
 
 /** One end of an arrow. */
@@ -134,7 +168,8 @@ export function arrowPaths(picture: Picture, layout: FigureLayout, writes: reado
   const drawn = new Set<string>();
   for (const write of writes) {
     const to = endOf(picture, layout, write.cell);
-    if (!to) continue;
+    // The arrows into spare lanes would hide those that matter.
+    if (!to || (writes.length > 1 && lookOf(to.box.strip, to.column) === 'spare')) continue;
     const isToShown = to.column >= to.box.from && to.column < to.box.to;
     [...write.sources, ...write.tested].forEach((source, index) => {
       const from = endOf(picture, layout, source);

@@ -1,6 +1,7 @@
 import type { JSX } from 'preact';
 import { elementName, hasValue } from '../picture/cells';
 import { MARK, type Picture, type Strip } from '../picture/picture';
+import { hasWarps } from './annotations';
 import { type Box, centreOf, type FigureLayout } from './layout';
 import { shortNumber } from './numbers';
 import { cellPaths, lookOf, type Paths } from './shapes';
@@ -36,6 +37,8 @@ export function StripFigure({ picture, layout, box, hatch }: StripProps): JSX.El
       ) : (
         <Callout picture={picture} layout={layout} box={box} />
       )}
+      {hasWarps(picture, box.strip) && <Warps picture={picture} box={box} />}
+      {box.lettering && <Queues picture={picture} box={box} />}
       {box.ruler && <Ruler picture={picture} layout={layout} box={box} />}
       {box.caption && (
         <text class="code" x={box.x + box.to * box.pitch + 5} y={box.y + box.height / 2} dy="0.35em">
@@ -93,6 +96,48 @@ function marksText(marks: number): string | undefined {
   return Object.entries(MARK)
     .flatMap(([name, mark]) => (marks & mark ? [name] : []))
     .join(' ');
+}
+
+function Warps({ picture: { warpSize = 1, terms }, box }: Pick<StripProps, 'picture' | 'box'>): JSX.Element {
+  const warps = [...Array(Math.ceil(box.to / warpSize)).keys()].slice(Math.floor(box.from / warpSize));
+  const startOf = (warp: number): number => box.x + Math.max(box.from, warp * warpSize) * box.pitch;
+  const isRoomy = warpSize * box.pitch > (terms.subGroup.length + 3) * 6.4;
+  const top = box.namesWarps && isRoomy ? box.top + 2 : box.y - 4;
+  return (
+    <g class="warps">
+      <path
+        d={warps
+          .slice(1)
+          .map((warp) => `M${startOf(warp)} ${top}V${box.y + box.height + 4}`)
+          .join('')}
+      />
+      {box.namesWarps &&
+        warps.map((warp, index) => (
+          <text key={warp} x={startOf(warp) + 4} y={box.top + 12}>
+            {isRoomy ? `${terms.subGroup} ${warp}` : index === 0 && `${terms.subGroup}s of ${warpSize}`}
+          </text>
+        ))}
+    </g>
+  );
+}
+
+/** Under each bin, how many work-items queued for it. */
+function Queues({ picture, box }: Pick<StripProps, 'picture' | 'box'>): JSX.Element {
+  const { writes, firstCell } = box.strip;
+  const queues = [...writes.subarray(box.from, box.to)].flatMap((index, at) => {
+    const write = picture.writes[index];
+    const isQueue = write?.cell === firstCell + box.from + at && write.atomic && write.writers > 1;
+    return isQueue && box.y + box.height >= box.bottom - 1 ? [{ column: box.from + at, length: write.writers }] : [];
+  });
+  return (
+    <>
+      {queues.map(({ column, length }) => (
+        <text key={column} class="queue" x={centreOf(box, column) + 3} y={box.bottom + 12}>
+          ×{length}
+        </text>
+      ))}
+    </>
+  );
 }
 
 const MOST_CALLED_OUT = 8;
@@ -156,14 +201,14 @@ function Ruler({ picture, layout, box }: Omit<StripProps, 'hatch'>): JSX.Element
   const { strip, ruler, pitch } = box;
   const numberOf = (column: number): number => (ruler === 'below' ? column : strip.elements[column]);
   const digits = String(numberOf(strip.elements.length - 1)).length;
-  const room = (digits * 6.4 + (box.lettering ? 3 : 18)) * (ruler === 'aside' && box.lettering ? 1.1 : 1);
+  const room = digits * 6.4 + (box.lettering ? 3 : 18);
   const least = 2 ** Math.max(0, Math.ceil(Math.log2(room / pitch)));
   const { tileWidth } = picture.bands[strip.band];
   const isGapped = numberOf(strip.elements.length - 1) - numberOf(0) >= strip.elements.length;
   const every =
     least > 1 && !isGapped && tileWidth && ruler !== 'below' ? Math.ceil(least / tileWidth) * tileWidth : least;
   const y = ruler === 'below' ? box.y + box.height + 13 : box.y - 6;
-  const isCentred = ruler !== 'aside' && box.lettering !== undefined;
+  const isCentred = box.lettering !== undefined;
   const columns: number[] = [];
   for (let column = Math.ceil(box.from / every) * every; column < box.to; column += every) columns.push(column);
   return (

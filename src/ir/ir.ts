@@ -188,6 +188,8 @@ export type Expression = { readonly type: ScalarType; readonly span: Span; reado
       readonly condition: Expression;
       readonly whenTrue: Expression;
       readonly whenFalse: Expression;
+      /** The user wrote it as a `?:`, so a warp can split at it. */
+      readonly isBranch?: boolean;
     }
   /** `convert` is C's cast, to and from `bool` too. `bitcast` joins two types of one size, 32 or 64 bits. */
   | { readonly kind: 'convert' | 'bitcast'; readonly operand: Expression }

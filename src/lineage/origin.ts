@@ -46,6 +46,8 @@ export interface Written {
   readonly operands: readonly Origin[];
   /** Values from memory that were only tested, by a `?:` in the statement or an `if` around it. */
   readonly tested: readonly Origin[];
+  /** Values from memory that chose its cell, as an input chooses its bin. */
+  readonly pickers: readonly Origin[];
   /** Whether a value read from memory flowed into it, however long ago. */
   readonly fromMemory: boolean;
 }

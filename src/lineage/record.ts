@@ -1,7 +1,7 @@
 import { READ, type ScalarType, SIZE_OF } from '../base/scalar';
 import type { Address, Expression, Statement, StatementOf, Variable } from '../ir/ir';
 import { teamWidthOf } from '../ir/teams';
-import { ancestry, operandsOf } from '../ir/walk';
+import { ancestry, indicesOf, operandsOf } from '../ir/walk';
 import { teamsOf } from '../simulator/collectives';
 import type { Access, Lanes, Machine, Moment, Observer, Storage, Watcher } from '../simulator/observer';
 import type { Origin, Written } from './origin';
@@ -235,6 +235,7 @@ class Recorder implements Observer {
       value,
       operands,
       tested: this.withGuards(statement, lane, tested),
+      pickers: address ? indicesOf(address).flatMap((index) => this.testedBy(index, lane)) : NONE,
       fromMemory: operands.some(isFromMemory),
     };
     this.ledger.onWrite?.(written);

@@ -37,6 +37,8 @@ export interface Meaning {
   /** The buffers that hold its results. */
   readonly outputs: readonly string[];
   readonly tracing?: Tracing;
+  /** The shape of each result. */
+  readonly judged?: readonly JudgedOutput[];
   /** What the kernel of this name leaves behind, in terms of the workload's inputs. */
   computes(kernel: string): string | undefined;
 }
@@ -85,6 +87,7 @@ function find(workload: Workload): Meaning {
     check: checks.find(({ op }) => op.startsWith('arg')) ?? checks[0],
     outputs: outputs.map(({ name }) => name),
     tracing,
+    judged,
     computes: (kernel) => linesFor(kernel, tracing, all, judged),
   };
 }

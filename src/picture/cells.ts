@@ -131,6 +131,7 @@ function history(picture: Picture, cell: Cell, write: Write): string {
 const stateNotes = (terms: Terms): Partial<Record<CellState, string>> => ({
   input: `It was there before this ${terms.group} ran.`,
   padding: 'Padding: it comes from no input.',
+  spare: 'No result needs this lane’s value.',
   unwritten: 'Nothing has written it.',
   outside: 'Out of bounds.',
 });
@@ -156,29 +157,39 @@ export function describeCell(picture: Picture, id: number): { title: string; tex
   return { title: `${cellName(cell)} = ${valueText(cell)}`, text: notes.filter(Boolean).join(' ') };
 }
 
-/** The cell, and every cell whose value flowed into it or lost a comparison on the way. */
-export function flowInto(sheet: Sheet, id: number): Set<number> {
+/** The cell, and every cell whose value flowed into it or, `withRivals`, lost a comparison on the way. */
+export function flowInto(sheet: Sheet, id: number, withRivals = true): Set<number> {
   const flow = new Set([id]);
   for (const reached of flow) {
     const { write } = cellAt(sheet, reached);
     if (!write) continue;
-    for (const earlier of write.cell === reached ? [...write.sources, ...write.tested] : [write.cell])
+    for (const earlier of write.cell === reached
+      ? [...write.sources, ...(withRivals ? write.tested : [])]
+      : [write.cell])
       flow.add(earlier);
   }
   return flow;
 }
 
-export function describeFlow(sheet: Sheet, id: number, flow: ReadonlySet<number>): string {
-  const target = cellName(cellAt(sheet, id));
+export function describeFlow(picture: Picture, id: number, flow: ReadonlySet<number>): string {
+  const cell = cellAt(picture, id);
+  const target = cellName(cell);
   const starts = [...flow]
-    .map((reached) => cellAt(sheet, reached))
+    .map((reached) => cellAt(picture, reached))
     .filter(({ id: at, write }) => at !== id && (!write || (write.cell === at && write.sources.length === 0)));
-  const given = starts.filter((cell) => cell.state === 'input');
+  const given = starts.filter(({ state }) => state === 'input');
   const inputs = given.length > 0 ? given : starts;
-  if (inputs.length === 0) return `No other cell flows into ${target}.`;
-  const total = new Set(inputs.map((cell) => `${cell.strip.band} ${cell.element}`)).size;
-  const noun = given.length > 0 ? 'input' : 'value';
-  return `${count(total, noun)} ${total === 1 ? 'flows' : 'flow'} into ${target}: ${cellsName(inputs)}.`;
+  const taken = flowInto(picture, id, false);
+  // An index holds no input: comparing them only picks it.
+  const isChosen = given.length > 0 && !given.some((input) => taken.has(input.id));
+  const tell = (total: number, noun: string, names: string): string =>
+    `${count(total, noun)} ${isChosen ? 'decide' : 'flow'}${total === 1 ? 's' : ''} ${isChosen ? '' : 'into '}${target}: ${names}`;
+  const known = cell.write?.inputs;
+  if (known) return `${tell(known.count, 'input', `\`${known.name}\``)}.`;
+  if (inputs.length === 0) return `No other cell${picture.isWhole ? '' : ' that is drawn'} flows into ${target}.`;
+  const total = new Set(inputs.map(({ strip, element }) => `${strip.band} ${element}`)).size;
+  const told = tell(total, given.length > 0 ? 'input' : 'value', cellsName(inputs));
+  return picture.isWhole ? `${told}.` : `At least ${told}. The picture leaves out part of the run.`;
 }
 
 /** The cells that a finding points at, with their notes. Each is marked in the row that gave it its value. */

@@ -60,12 +60,14 @@ function warpOf(lane: number): number {
   return Math.floor(lane / WARP);
 }
 
-/** The warps whose work-items disagree about a condition. */
-function splitWarps({ lanes, taken }: Event): number[] {
-  if (taken.length === 0 || taken.length === lanes.length) return [];
+/** The warps whose work-items disagree about the condition of a branch, a loop or a `?:`. */
+function splitWarps({ lanes, taken, choices }: Event): number[] {
   const takers = new Set(taken);
-  const taking = new Set(taken.map(warpOf));
-  return [...new Set(lanes.filter((lane) => !takers.has(lane)).map(warpOf))].filter((warp) => taking.has(warp));
+  const branch = [taken, taken.length > 0 ? lanes.filter((lane) => !takers.has(lane)) : []];
+  return [branch, ...choices.values()].flatMap(([yes, no]) => {
+    const taking = new Set(yes.map(warpOf));
+    return [...new Set(no.map(warpOf))].filter((warp) => taking.has(warp));
+  });
 }
 
 /** The scalars of one vector or struct access are separate statements that share a span, and make one request. */

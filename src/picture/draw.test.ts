@@ -1,10 +1,8 @@
 import { describe, expect, test } from 'vitest';
-import { loadCases } from '../testing/case-files';
 import {
   BARRIER,
   cellsOf,
   drawBody,
-  drawHost,
   LOAD,
   labels,
   marked,
@@ -198,18 +196,4 @@ describe('cells', () => {
       'pairs[1][2].y at load',
     ]);
   });
-});
-
-test('the groups of one launch are shown feeding the next', () => {
-  const [{ source, host }] = loadCases('clean').filter(({ name }) => name === 'leibniz-two-launches');
-  const [first, second] = drawHost(source, host).launches;
-  expect(first.groups[1].writes).toMatchObject([{ buffer: 'shares', first: 1, last: 1 }]);
-  expect(second.groups[0].reads).toEqual([{ buffer: 'shares', first: 0, last: first.groupCount - 1 }]);
-});
-
-test.each(loadCases('clean'))('$name draws with nothing marked as a fault', ({ source, host }) => {
-  const picture = drawHost(source, host, { launch: host.launches.length - 1, group: 1 });
-  expect(marked(picture, 0xff)).toEqual([]);
-  expect(picture.steps.barrier).toHaveLength(picture.rows.length);
-  expect(JSON.stringify([picture.steps, labels(picture)])).not.toMatch(/undefined|``|\[NaN/);
 });

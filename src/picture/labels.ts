@@ -2,7 +2,7 @@ import { nameStride } from '../findings/stride';
 import type { Bands } from './bands';
 import { cellAt, type Sheet } from './cells';
 import type { Write } from './picture';
-import { type Round, standingOf } from './rounds';
+import { isShuffle, type Round, standingOf } from './rounds';
 
 /** A round, with the writes that are drawn for it. */
 export interface DrawnRound extends Round {
@@ -29,6 +29,8 @@ function strideLabel(round: DrawnRound, rounds: readonly Round[], sheet: Sheet, 
   const onePass = passesOf(round, bands).length <= 1;
   if (named && (outer !== '' || (reach.size > 0 && onePass))) return nameStride(named);
   if (reach.size === 1 && onePass) return nameStride({ kind: 'stride', value: [...reach][0] });
+  if (reach.size > 1 && round.events.some(isShuffle) && round.writes.every(({ sources }) => sources.length === 1))
+    return 'broadcast';
   if (outer === '') return undefined;
   const isAlone = !rounds.some(
     (other) => other !== round && other.effects[0] && standingOf(bands, other.effects[0].event).outer === outer,
@@ -39,12 +41,15 @@ function strideLabel(round: DrawnRound, rounds: readonly Round[], sheet: Sheet, 
   return `${workLabel(round, sheet, bands, false)} ${number}`;
 }
 
-/** How far the round's work-items reach for cells of the array that they write. */
-function distancesIn({ writes }: DrawnRound, sheet: Sheet): Set<number> {
+/** How far the round's work-items reach for cells of the array that they write, or for another lane's register. */
+function distancesIn({ writes, events }: DrawnRound, sheet: Sheet): Set<number> {
+  const isShuffled = events.some(isShuffle);
   const distances = new Set<number>();
   for (const { cell, sources, tested } of writes) {
     const target = cellAt(sheet, cell);
-    const kin = [...sources, ...tested].map((id) => cellAt(sheet, id)).filter(({ band }) => band === target.band);
+    const kin = [...sources, ...tested]
+      .map((id) => cellAt(sheet, id))
+      .filter(({ band }) => band === target.band || (isShuffled && band.indexing === 'workItem'));
     for (const { element, strip } of kin)
       if (element !== target.element && strip !== target.strip) distances.add(Math.abs(element - target.element));
     if (distances.size > 1) break;

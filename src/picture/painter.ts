@@ -8,7 +8,7 @@ import { ascending, type CellUsage, isOutside, Ledger, MOST_COLUMNS, type StripD
 import { type Node, nodesOf, type Reference, type RoundNodes } from './nodes';
 import { MARK } from './picture';
 import type { RacedAccesses } from './raced';
-import { forEachSpot, holdersWrittenIn, isSetUp, type Round, throughCopies } from './rounds';
+import { forEachSpot, isSetUp, type Round, throughCopies } from './rounds';
 import type { Trace } from './trace';
 
 /** A node, and where its value came from. */
@@ -76,8 +76,7 @@ export class Painter implements Painting {
     const visits = Math.max(64, MOST_VISITS / total);
     const linked = new Map([...nodes].map(([band, cells]) => [band, this.linkAll([...cells.values()], visits)]));
     this.paintInputs(round);
-    for (const band of this.bands.inOrder(new Set([...nodes.keys(), ...this.spared(round)])))
-      this.paintOutput(band, linked.get(band) ?? []);
+    for (const band of this.bands.inOrder(nodes.keys())) this.paintOutput(band, linked.get(band) ?? []);
     for (const [written, node] of stored) {
       this.copies.set(written, node);
       this.absorbed.add(written);
@@ -94,7 +93,7 @@ export class Painter implements Painting {
 
   private setUp({ events }: Round): void {
     for (const event of events)
-      for (const origin of isSetUp(event) ? event.written : []) {
+      for (const origin of isSetUp(event, this.bands) ? event.written : []) {
         const spot = this.bands.spotOf(origin, origin.lane);
         const ledger = spot && this.ledgerOf(spot.band);
         if (ledger?.band.indexing !== 'workItem') break;
@@ -102,16 +101,6 @@ export class Painter implements Painting {
         ledger.put(origin.lane, origin, origin.value);
         ledger.writes[origin.lane] = -1;
       }
-  }
-
-  /** The arrays that a comparison could have changed, so that a value and its index stay together in every row. */
-  private spared({ effects }: Round): number[] {
-    const branches = new Set(effects.flatMap(({ event, compared }) => (compared ? [event.statement] : [])));
-    const holders = [...branches].flatMap((branch) => [...holdersWrittenIn(branch)]);
-    const memories = holders.flatMap((holder) => (holder && 'space' in holder ? [holder.id] : []));
-    return [...this.ledgers]
-      .filter(([, { band, latest }]) => latest && band.space === 'local' && memories.includes(band.memories[0]))
-      .map(([band]) => band);
   }
 
   private ledgerOf(band: number): Ledger | undefined {
@@ -218,7 +207,8 @@ export class Painter implements Painting {
       const compared = node.comparisons.flatMap((comparison) => comparison.compared ?? []);
       const kept = written ? undefined : this.currentCell(node);
       if (kept) link.sources.add(kept);
-      this.follow(link, written?.operands ?? [], written ? [...written.tested, ...compared] : compared, visits);
+      const operands = written ? [...written.operands, ...written.pickers] : [];
+      this.follow(link, operands, written ? [...written.tested, ...compared] : compared, visits);
       return link;
     });
   }
@@ -248,6 +238,7 @@ export class Painter implements Painting {
           else if (!link.sources.has(reference)) link.tested.add(reference);
         } else if (origin.kind === 'written') {
           for (let i = origin.operands.length - 1; i >= 0; i--) stack.push(origin.operands[i]);
+          for (const picker of origin.pickers) stack.push(picker);
           for (const guard of origin.tested) looked.push(guard);
         }
       }

@@ -29,11 +29,27 @@ export interface Picture {
   readonly costs: Costs;
   /** What was left out to keep the picture small, a sentence each. */
   readonly omissions: readonly string[];
+  /** Every cell and arrow of the group's run is in it. */
+  readonly isWhole: boolean;
+  readonly phases: readonly Phase[];
+  /** Set where the run has a use for its sub-groups, whose boundaries are then drawn. */
+  readonly warpSize?: number;
+  /** The whole run. A first sketch has none. */
+  readonly overview?: Overview;
   /** Every launch of the run. */
   readonly launches: readonly LaunchSummary[];
   /** What a traced GPU run should copy for `withSnapshots`. */
   readonly watch: Watch;
   readonly valuesFrom: 'simulator' | 'gpu';
+}
+
+/** Rows that do one job, such as a scan's up-sweep. */
+export interface Phase {
+  /** A word or two, such as "Up-sweep". */
+  readonly title: string;
+  readonly detail: string;
+  readonly firstRow: number;
+  readonly lastRow: number;
 }
 
 export interface Step {
@@ -93,6 +109,8 @@ export interface Row {
   readonly snapshot?: number;
   /** No barrier parts it from a neighbouring stride, so only the simulator can show it. */
   readonly unordered: boolean;
+  /** Its values pass between the registers of a sub-group's lanes. */
+  readonly isShuffle: boolean;
   readonly costs: Costs;
 }
 
@@ -114,10 +132,10 @@ export interface Strip {
   readonly writes: Int32Array;
 }
 
-/** `kept` is a cell that its work-item compared with another and left as it was. */
-export type CellState = 'input' | 'active' | 'kept' | 'padding' | 'idle' | 'unwritten' | 'outside' | 'absent';
+/** `kept` is a cell that its work-item compared with another and left as it was. A `spare` one is what a shuffle leaves in a lane that no result needs. */
+export type CellState = 'input' | 'active' | 'kept' | 'spare' | 'padding' | 'idle' | 'unwritten' | 'outside' | 'absent';
 
-/** `lost` values reach no result, because they end in a cell that is `neverRead`. */
+/** A `lost` cell holds only inputs that the result lacks. They end in a cell that is `neverRead`. */
 export const MARK = { unknown: 1, raced: 2, lost: 4, neverRead: 8 } as const;
 
 export interface Write {
@@ -126,12 +144,16 @@ export interface Write {
   /** How many work-items wrote the cell in this row. `workItem` is the last. */
   readonly writers: number;
   readonly atomic: boolean;
+  /** Data chose its cell. */
+  readonly isBinned: boolean;
   readonly line: number;
   /** The cells that it was computed from, and those that were only compared. */
   readonly sources: readonly number[];
   readonly tested: readonly number[];
   /** Those of them that it read too early or too late to get the value of the row above. */
   readonly untimely: readonly number[];
+  /** For a group's result: the host's inputs in it, through earlier launches too. */
+  readonly inputs?: { readonly count: number; readonly name: string };
 }
 
 /** Under the model of `COST_MODEL`. */
@@ -154,15 +176,45 @@ export interface LaunchSummary {
   readonly kernel: string;
   readonly groupCount: number;
   readonly groupSize: number;
-  /** Of the first few groups. */
-  readonly groups: readonly { readonly reads: readonly Stretch[]; readonly writes: readonly Stretch[] }[];
 }
 
-/** The first and last element of a buffer that a group touched. */
+export const OWN_SHARES = 16;
+
+/** From the host's inputs, through every launch, to the answer. */
+export interface Overview {
+  /** The buffers that are read before anything writes them, longest first. */
+  readonly inputs: readonly InputBuffer[];
+  /** By launch. The first `OWN_SHARES` groups have a share each, and any others have the last between them. */
+  readonly shares: readonly (readonly Share[])[];
+  /** What the last launch to write it leaves in each buffer that no later one reads. */
+  readonly answers: readonly Stretch[];
+  /** By name: the cells in each row of a buffer that is a matrix. */
+  readonly widths: ReadonlyMap<string, number | undefined>;
+}
+
+export interface InputBuffer {
+  readonly name: string;
+  readonly length: number;
+  /** For each cell, a bit for each share of the first launch to read the buffer that read the cell. */
+  readonly readers: Uint32Array;
+  readonly launch: number;
+  /** Of a short one. */
+  readonly values?: readonly string[];
+}
+
+export interface Share {
+  readonly reads: readonly Stretch[];
+  readonly writes: readonly Stretch[];
+  /** The shares of earlier launches whose results it reads. */
+  readonly feeders: readonly { readonly launch: number; readonly share: number }[];
+}
+
+/** Some elements of a buffer. */
 export interface Stretch {
   readonly buffer: string;
-  readonly first: number;
-  readonly last: number;
-  /** What the group left there, if it wrote only a few. */
+  readonly count: number;
+  /** Such as `in[0…3, 16…19]`. */
+  readonly name: string;
+  /** What was left there, if they are few. */
   readonly values?: readonly string[];
 }

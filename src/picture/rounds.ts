@@ -64,6 +64,7 @@ class OpenRound {
   private readonly touchers = new Map<number, Map<number, number>>();
   private standing: Standing = { outer: '' };
   private pooled = false;
+  private shuffled = false;
 
   constructor(
     private readonly bands: Bands,
@@ -73,6 +74,7 @@ class OpenRound {
   add(events: readonly Event[], effects: readonly Effect[]): void {
     for (const event of events) {
       this.round.events.push(event);
+      this.shuffled ||= isShuffle(event);
       if (event.statement.kind === 'barrier') this.touchers.clear();
       for (const touches of event.touches) forEachSpot(this.bands, touches, (spot, lane) => this.touch(spot, lane));
     }
@@ -121,6 +123,7 @@ class OpenRound {
     if (effects.length === 0) return false;
     const { space } = this.bands.all[effects[0].band];
     if (this.pooled) return !this.written.has(effects[0].band);
+    if (this.shuffled && space !== 'private' && this.writes('private')) return true;
     const { loop, outer } = standingOf(this.bands, event);
     if (loop !== this.standing.loop && outer === '' && this.writes('private', 'global')) return true;
     if (space === 'global') return loop === undefined && this.writes('local');
@@ -196,9 +199,10 @@ function effectsOf(event: Event, bands: Bands): Effect[] {
     const holders = holdersWrittenIn(statement);
     for (const [lane, compared] of event.compared) {
       const spot = challengedSpot(compared, holders, lane, bands);
-      if (spot) effects.push({ band: spot.band, element: spot.element, event, lane, compared });
+      for (const { band, element } of spot ? [spot, ...companionsOf(spot, holders, lane, bands)] : [])
+        effects.push({ band, element, event, lane, compared });
     }
-  } else if (!isSetUp(event)) {
+  } else if (!isSetUp(event, bands)) {
     for (const written of event.written) {
       const spot = bands.spotOf(written, written.lane);
       if (spot) effects.push({ band: spot.band, element: spot.element, event, lane: written.lane, written });
@@ -207,9 +211,22 @@ function effectsOf(event: Event, bands: Bands): Effect[] {
   return effects;
 }
 
-/** Giving an accumulator its first value takes no row. */
-export function isSetUp({ statement, moment, written }: Event): boolean {
+export function isShuffle({ statement }: Event): boolean {
+  return statement.kind === 'collective' && statement.operation === 'shuffle';
+}
+
+/** Giving an accumulator its first value takes no row, nor does taking over what a helper has gathered. */
+export function isSetUp({ statement, moment, written }: Event, bands: Bands): boolean {
   if (statement.kind === 'declare' || statement.kind === 'loadVector') return true;
+  const isHandedBack = ({ operands: [source, other], variable, value, lane }: Written): boolean =>
+    source?.kind === 'written' &&
+    !other &&
+    source.statement.kind === 'assign' &&
+    source.variable !== variable &&
+    Object.is(source.value, value) &&
+    bands.spotOf(source, lane) !== undefined;
+  const returned = statement.kind === 'assign' && statement.value.kind === 'variable' && statement.value.variable;
+  if (returned && returned.role === 'temporary' && written.every(isHandedBack)) return true;
   return (
     statement.kind === 'assign' &&
     moment.length === 1 &&
@@ -217,7 +234,7 @@ export function isSetUp({ statement, moment, written }: Event): boolean {
   );
 }
 
-export function holdersWrittenIn(statement: Statement): Set<Holder | undefined> {
+function holdersWrittenIn(statement: Statement): Set<Holder | undefined> {
   return new Set(allStatements(childrenOf(statement)).map(holderOf));
 }
 
@@ -240,6 +257,21 @@ function challengedSpot(
   if (cells.length < 2) return undefined;
   const rivals = cells.filter(({ band }) => band === cells[0].band);
   return rivals.find(({ element }) => element === lane) ?? rivals.reduce((a, b) => (b.element < a.element ? b : a));
+}
+
+/** The cells that the same comparison decides, such as the index that goes with a value. */
+function companionsOf(spot: Spot, holders: ReadonlySet<Holder | undefined>, lane: number, bands: Bands): Spot[] {
+  const { space, length, indexing } = bands.all[spot.band];
+  if (space === 'global' || bands.all[spot.band].owner !== undefined) return [];
+  const all = [...holders].flatMap((holder) => {
+    if (!holder) return [];
+    if (!('space' in holder)) return (indexing === 'workItem' && bands.spotOfVariable(holder, lane)?.band) ?? [];
+    return [...bands.all.keys()].filter((band) => bands.all[band].memories.includes(holder.id));
+  });
+  return all
+    .filter((band) => band !== false)
+    .filter((band) => band !== spot.band && bands.all[band].space === space && bands.all[band].length === length)
+    .map((band) => ({ band, element: spot.element }));
 }
 
 /** What a variable that was only copied into stands for. */

@@ -38,10 +38,14 @@ export function describeRound(round: DrawnRound, sheet: Sheet, active: number, g
   return [action.trim(), describeTrouble(sheet, cells)].filter(Boolean).join(' ');
 }
 
-/** The lowest work-item's work on the first array, and real work if there is any. */
+/** The lowest work-item's work on the first array, and real work if there is any. Of bins, the busiest. */
 function exampleOf(cells: readonly Cell[]): Cell {
   const first = cells.filter(({ strip }) => strip === cells[0].strip);
-  const telling = first.filter(({ state, write }) => state !== 'padding' && (write?.sources.length ?? 0) > 1);
+  const crowded = first.reduce((a, b) => ((b.write?.writers ?? 0) > (a.write?.writers ?? 0) ? b : a));
+  if (crowded.write?.isBinned) return crowded;
+  const telling = first.filter(
+    ({ state, write }) => state !== 'padding' && state !== 'spare' && (write?.sources.length ?? 0) > 1,
+  );
   return (telling.length > 0 ? telling : first).reduce((a, b) =>
     (b.write?.workItem ?? 0) < (a.write?.workItem ?? 0) ? b : a,
   );

@@ -5,7 +5,7 @@ import { type Stride, strideAt } from '../findings/stride';
 import { type LoopVariable, loopVariableOf } from '../ir/analysis/loops';
 import { outlineOf, perKernel } from '../ir/analysis/outline';
 import type { Address, Expression, Statement, StatementOf, Variable } from '../ir/ir';
-import { allStatements, childrenOf } from '../ir/walk';
+import { allStatements, childrenOf, expressionsOf, operandsOf } from '../ir/walk';
 import type { Origin, Written } from '../lineage/origin';
 import { type Lineage, recordLineage } from '../lineage/record';
 import {
@@ -31,6 +31,8 @@ export interface Event {
   readonly written: Written[];
   /** The values that an `if` looked at, for each work-item that looked at one from memory. */
   readonly compared: Map<number, Origin[]>;
+  /** For each `?:`, the work-items that took its first arm, and those that took its second. */
+  readonly choices: Map<Expression, readonly [number[], number[]]>;
   stride?: Stride;
   /** For the lowest lane. */
   formula?: Calculation;
@@ -189,6 +191,7 @@ class Tracer implements Observer {
       const values = this.machine.valuesOf(statement.value);
       event.varies ||= ids.some((lane) => !Object.is(values[lane], event.formula?.value));
     }
+    for (const expression of expressionsOf(statement)) this.noteChoices(event, expression, ids);
     if (statement.kind !== 'if' && statement.kind !== 'loop') return;
     const holds = statement.condition && this.machine.valuesOf(statement.condition);
     for (const lane of ids) if (!holds || holds[lane]) event.taken.push(lane);
@@ -204,6 +207,23 @@ class Tracer implements Observer {
   meet(statement: Statement, lanes: Lanes): void {
     const event = statement.kind === 'barrier' && this.event();
     if (event) this.join(event, lanes);
+  }
+
+  private noteChoices(event: Event, expression: Expression, ids: Int32Array): void {
+    const [first, ...others] = operandsOf(expression);
+    if (!first || ids.length === 0) return;
+    this.noteChoices(event, first, ids);
+    let takers = others.map(() => ids);
+    if (expression.kind === 'choose' || expression.kind === 'logical') {
+      const holds = this.machine.valuesOf(first);
+      takers = [ids.filter((lane) => holds[lane]), ids.filter((lane) => !holds[lane])];
+      if (expression.kind === 'logical' && expression.operator === '||') takers.reverse();
+      if (expression.kind === 'choose' && expression.isBranch) {
+        const [yes, no] = event.choices.get(expression) ?? [[], []];
+        event.choices.set(expression, [yes.concat(...takers[0]), no.concat(...takers[1])]);
+      }
+    }
+    for (const [at, other] of others.entries()) this.noteChoices(event, other, takers[at]);
   }
 
   private get isRecording(): boolean {
@@ -230,6 +250,7 @@ class Tracer implements Observer {
       touches: [],
       written: [],
       compared: new Map(),
+      choices: new Map(),
     };
     events.set(key, event);
     return event;

@@ -2,8 +2,9 @@ import { compile } from '../languages/compile';
 import { bind } from '../launch/bind';
 import type { Host } from '../launch/host';
 import { cellAt, elementName, valueText } from '../picture/cells';
-import { type DrawOptions, drawPicture } from '../picture/draw';
+import { drawPicture } from '../picture/draw';
 import type { Picture } from '../picture/picture';
+import type { DrawOptions } from '../picture/sketch';
 
 const DIGITS = [3, 1, 4, 1, 5, 9, 2, 6, 5, 3, 5, 8, 9, 7, 9, 3];
 

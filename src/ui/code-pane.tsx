@@ -3,7 +3,7 @@ import { KernelEditor } from './editor/kernel-editor';
 import { SizeBar } from './launch/size-bar';
 import { CODE_TABS, type CodeTab, codeTab } from './state/panes';
 import { hasFirstResult } from './state/run';
-import { lesson } from './state/work';
+import { lesson, rival } from './state/work';
 import { lazy } from './widgets/lazy';
 import { TabBar } from './widgets/tabs';
 
@@ -44,7 +44,8 @@ export function CodePane(): JSX.Element {
         {Panel && <Panel />}
       </div>
       {hasFirstResult.value && <Results />}
-      <SizeBar />
+      {/* A comparison has the bar at its own foot. */}
+      {!rival.value && <SizeBar />}
     </section>
   );
 }

@@ -44,7 +44,9 @@ export function OutputPane(): JSX.Element {
 
 function Buffers(): JSX.Element | null {
   const run = runner.lastGood.value;
-  return run ? <BuffersView buffers={run.simulated.buffers} gpu={run.gpuBuffers} /> : null;
+  return run ? (
+    <BuffersView buffers={run.simulated.buffers} gpu={run.gpuBuffers} widths={run.picture?.overview?.widths} />
+  ) : null;
 }
 
 function Output(): JSX.Element | null {

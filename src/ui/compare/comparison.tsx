@@ -1,4 +1,4 @@
-import { useSignalEffect } from '@preact/signals';
+import { useComputed, useSignalEffect } from '@preact/signals';
 import type { JSX } from 'preact';
 import { useEffect, useMemo, useRef } from 'preact/hooks';
 import { grammarOf } from '../../languages/tell';
@@ -7,6 +7,7 @@ import { RunningLines } from '../classroom/running-lines';
 import { Listing } from '../editor/listing';
 import { markedStep } from '../editor/marks';
 import { PlainEditor } from '../editor/plain-editor';
+import { SizeBar } from '../launch/size-bar';
 import { chosen } from '../lessons/chosen';
 import { COST_MODEL_SENTENCE } from '../picture/cost-model';
 import { Runner } from '../run/runner';
@@ -17,18 +18,25 @@ import { experiment, rival } from '../state/work';
 import { ScrollRegion } from '../widgets/scroll-region';
 import { RivalChooser } from './rival-chooser';
 import { experimentOf, labelOf } from './rivals';
+import { atLaunchOf, unlikeness } from './shared-launch';
 import { Side } from './side';
 import '../classroom/slide.css';
 import './comparison.css';
 
-/** Two kernels side by side, on one step. The open one stays editable. */
+/** Two kernels side by side, on one launch and one step. The open one stays editable. */
 export function Comparison(): JSX.Element | null {
   const other = useMemo(() => new Runner(), []);
   const area = useRef<HTMLTextAreaElement>(null);
   useEffect(() => () => other.close(), []);
+  // As text, so that news of the open kernel's run starts no new run of the other.
+  const wanted = useComputed(() => {
+    const ours = runner.lastGood.value;
+    if (!rival.value || !(ours || runner.latest.value)) return undefined;
+    return JSON.stringify(ours ? atLaunchOf(ours, experimentOf(rival.value)) : experimentOf(rival.value));
+  });
   useSignalEffect(() => {
     rivalRunner.value = other;
-    if (rival.value) other.start(experimentOf(rival.value), focus.value);
+    if (wanted.value) other.start(JSON.parse(wanted.value), focus.value);
     return () => {
       rivalRunner.value = undefined;
     };
@@ -39,6 +47,7 @@ export function Comparison(): JSX.Element | null {
   const rivalLesson = rival.value.lesson && findLesson(rival.value.lesson);
   const rivalStep = other.drawn.value?.experiment.source === source ? stepOf(other) : undefined;
   const isWorking = mode.value === 'work';
+  const unlike = other.drawn.value && unlikeness(runner.latest.value, other.latest.value);
   return (
     <div class="comparison">
       <Side
@@ -58,7 +67,7 @@ export function Comparison(): JSX.Element | null {
         runner={other}
         against={runner}
         title={rivalLesson ? labelOf(rivalLesson) : `${title ?? 'Your kernel'} · copy`}
-        controls={mode.value !== 'embed' && <RivalChooser other={other} />}
+        controls={mode.value !== 'embed' && <RivalChooser />}
       >
         {isWorking ? (
           <ScrollRegion class="plain-editor scrolls" aria-label="The other kernel">
@@ -73,9 +82,13 @@ export function Comparison(): JSX.Element | null {
           <RunningLines source={source} step={rivalStep} name="The other kernel" />
         )}
       </Side>
-      <p class="picture-note">
-        Totals are of the {terms.value.group} in view. {COST_MODEL_SENTENCE}
-      </p>
+      <div class="comparison-foot">
+        {isWorking && <SizeBar />}
+        <p class="picture-note">
+          {unlike && <strong>Neither is named the better, as {unlike}. </strong>}
+          Totals are of the {terms.value.group} in view. {COST_MODEL_SENTENCE}
+        </p>
+      </div>
     </div>
   );
 }

@@ -8,6 +8,7 @@ import { mode } from '../state/mode';
 import { by, goToStep, isAtLastStep, stepIndex, stepOf } from '../state/stepping';
 import { RunStatus } from '../stepping/run-status';
 import { StepSentence } from '../stepping/stepper';
+import { unlikeness } from './shared-launch';
 
 interface SideProps {
   readonly name: string;
@@ -33,9 +34,7 @@ const TOTALS: readonly (readonly [keyof Costs, string])[] = [
 export function Side({ name, runner, against, title, controls, children }: SideProps): JSX.Element {
   const picture = runner.drawn.value?.picture;
   const report = runner.latest.value?.report;
-  // Groups that take different shares of the work have no winner.
-  const isEven = report?.sizing?.length.value === against.latest.value?.report.sizing?.length.value;
-  const theirs = isEven ? against.drawn.value?.picture.costs : undefined;
+  const theirs = unlikeness(runner.latest.value, against.latest.value) ? undefined : against.drawn.value?.picture.costs;
   const hasAtomics = [runner, against].some(({ drawn }) => drawn.value?.picture.costs.globalQueue);
   const totals = TOTALS.filter(([key]) => key !== 'globalQueue' || hasAtomics);
   const isStale = runner.hasErrors.value;

@@ -4,11 +4,12 @@ import { HatchPattern } from '../../figure/figure';
 import { cellOutline, type Look, lookOf, raceFlag } from '../../figure/shapes';
 import { MARK, type Picture } from '../../picture/picture';
 
-type LegendEntry = Look | 'raced';
+type LegendEntry = Look | 'raced' | 'chosen';
 
 const NAMES: readonly (readonly [LegendEntry, string])[] = [
   ['active', 'written'],
   ['kept', 'compared, kept'],
+  ['spare', 'not needed'],
   ['idle', 'idle'],
   ['padding', 'padding'],
   ['unwritten', 'never written'],
@@ -16,6 +17,11 @@ const NAMES: readonly (readonly [LegendEntry, string])[] = [
   ['unknown', 'unknown'],
   ['raced', 'raced'],
   ['lost', 'lost'],
+];
+const OVERVIEW_NAMES: typeof NAMES = [
+  ['chosen', 'read by the marked card'],
+  ['active', 'by others'],
+  ['idle', 'not read'],
 ];
 const SIGNS: Partial<Record<LegendEntry, string>> = { outside: '×', unknown: '?' };
 const SWATCH = { x: 0, y: 1, pitch: 18, height: 13 };
@@ -31,15 +37,15 @@ function entriesOf({ strips }: Picture): Set<LegendEntry> {
 }
 
 /** Names the looks that this picture has. */
-export function Legend({ picture }: { picture: Picture }): JSX.Element {
+export function Legend({ picture, isOverview }: { picture: Picture; isOverview: boolean }): JSX.Element {
   const hatch = useId();
   const entries = useMemo(() => entriesOf(picture), [picture]);
   const outline = cellOutline(SWATCH, 0);
   return (
     <ul class="picture-legend" aria-label="Key">
-      {NAMES.filter(([entry]) => entries.has(entry)).map(([entry, name]) => (
+      {(isOverview ? OVERVIEW_NAMES : NAMES.filter(([entry]) => entries.has(entry))).map(([entry, name]) => (
         <li key={entry} data-look={entry}>
-          <svg class="figure" width="18" height="15" aria-hidden="true">
+          <svg class={isOverview ? 'figure overview' : 'figure'} width="18" height="15" aria-hidden="true">
             <path class={`cell ${entry === 'raced' ? 'active' : entry}`} d={outline} />
             {entry === 'raced' && <path class="raced" d={raceFlag({ ...SWATCH, pitch: 26, x: -7.6, height: 20 }, 0)} />}
             {entry === 'padding' && (

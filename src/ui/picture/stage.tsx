@@ -1,5 +1,5 @@
-import type { JSX, RefObject } from 'preact';
-import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
+import type { JSX } from 'preact';
+import { useEffect, useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { Figure } from '../../figure/figure';
 import { cellUnder, centreOf, type FigureLayout } from '../../figure/layout';
 import { boxOfCell, Flow, Focus } from '../../figure/overlays';
@@ -16,7 +16,6 @@ interface StageProps {
   readonly step: Step;
   readonly place?: Place;
   readonly reveal: boolean;
-  readonly svg: RefObject<SVGSVGElement | null>;
   readonly onRow: (row: number) => void;
   /** Asks for a cell that the zoom has put out of view. */
   readonly onSeek: (cell: number) => void;
@@ -29,11 +28,12 @@ function useCell({ writes }: Picture): [number | undefined, (cell?: number) => v
 }
 
 /** The figure, with what the pointer and the keyboard do to it. */
-export function Stage({ picture, layout, scale, step, place, reveal, svg, onRow, onSeek }: StageProps): JSX.Element {
+export function Stage({ picture, layout, scale, step, place, reveal, onRow, onSeek }: StageProps): JSX.Element {
   const [hovered, hover] = useCell(picture);
   const [cursor, setCursor] = useCell(picture);
   const [chosen, choose] = useCell(picture);
   const root = useRef<HTMLDivElement>(null);
+  const svg = useRef<SVGSVGElement>(null);
   const lastRow = reveal ? step.row - (step.written ? 0 : 1) : picture.rows.length - 1;
   const ifShown = (cell?: number): number | undefined =>
     cell !== undefined && cellAt(picture, cell).strip.row <= lastRow ? cell : undefined;
@@ -55,7 +55,8 @@ export function Stage({ picture, layout, scale, step, place, reveal, svg, onRow,
     const { top, bottom } = layout.rows[step.row];
     const least = (bottom + 30) * scale - scroller.clientHeight;
     scroller.scrollTop = Math.max(least, Math.min(scroller.scrollTop, (top - 80) * scale));
-  }, [layout, scale, step.row]);
+    // Zooming keeps its own point in view, and changes none of these.
+  }, [picture.steps, layout.height, step.row]);
 
   const pointOf = ({ clientX, clientY }: MouseEvent): [number, number] => {
     const { left = 0, top = 0 } = svg.current?.getBoundingClientRect() ?? {};
@@ -72,7 +73,7 @@ export function Stage({ picture, layout, scale, step, place, reveal, svg, onRow,
   };
 
   const onKeyDown = (event: KeyboardEvent): void => {
-    const next = cursor === undefined ? undefined : movedCursor(picture, cursor, event.key, lastRow);
+    const next = cursor === undefined || event.shiftKey ? undefined : movedCursor(picture, cursor, event.key, lastRow);
     if (next !== undefined) {
       setCursor(next);
       if (!boxOfCell({ picture, layout }, next)) onSeek(next);
@@ -93,7 +94,7 @@ export function Stage({ picture, layout, scale, step, place, reveal, svg, onRow,
       ref={root}
       class="picture-stage"
       role="application"
-      aria-label="Strides. Enter explores the cells with the arrow keys, Enter again traces one back, and Escape leaves."
+      aria-label="Strides. Enter explores the cells with the arrow keys, Enter again traces one back, and Escape leaves. Plus, minus and 0 zoom, and Shift with an arrow pans."
       // biome-ignore lint/a11y/noNoninteractiveTabindex: it takes the keys that its label names
       tabIndex={0}
       data-pointing={hovered !== undefined}
@@ -116,7 +117,9 @@ export function Stage({ picture, layout, scale, step, place, reveal, svg, onRow,
         {focused !== undefined && <Focus picture={picture} layout={layout} cell={focused} />}
       </Figure>
       <div aria-live={cursor === undefined ? 'off' : 'polite'}>
-        {focused !== undefined && <Tip picture={picture} layout={layout} scale={scale} cell={focused} />}
+        {focused !== undefined && (
+          <Tip picture={picture} layout={layout} scale={scale} cell={focused} svg={svg.current} />
+        )}
       </div>
       <p class="flow-note" role="status">
         {tracing && (
@@ -129,25 +132,33 @@ export function Stage({ picture, layout, scale, step, place, reveal, svg, onRow,
   );
 }
 
-const TIP_WIDTH = 300;
+const TIP_MARGIN = 6;
 
-function Tip(props: Pick<StageProps, 'picture' | 'layout' | 'scale'> & { cell: number }): JSX.Element | null {
-  const { picture, layout, scale, cell } = props;
+type TipProps = Pick<StageProps, 'picture' | 'layout' | 'scale'> & { cell: number; svg: SVGSVGElement | null };
+
+/** Below the cell it leaves the arrows in view. It stays inside the pane, and so off the step's sentence. */
+function Tip(props: TipProps): JSX.Element | null {
+  const { picture, scale, cell, svg } = props;
+  const tip = useRef<HTMLDivElement>(null);
   const found = boxOfCell(props, cell);
+  useLayoutEffect(() => {
+    const [element, pane] = [tip.current, svg?.closest('.picture-pane')];
+    if (!element?.offsetParent || !svg || !pane || !found) return;
+    const { box, column } = found;
+    const [figure, room, origin] = [svg, pane, element.offsetParent].map((each) => each.getBoundingClientRect());
+    const { offsetWidth: width, offsetHeight: height } = element;
+    const below = figure.top + box.bottom * scale + 8;
+    const fits = below + height + TIP_MARGIN <= room.bottom;
+    const top = Math.min(fits ? below : figure.top + box.y * scale - 8 - height, room.bottom - TIP_MARGIN - height);
+    const wanted = figure.left + centreOf(box, column) * scale + (fits ? -30 : (box.pitch * scale) / 2);
+    const left = Math.min(wanted, room.left + pane.clientWidth - TIP_MARGIN - width);
+    element.style.left = `${Math.max(room.left + TIP_MARGIN, left) - origin.left}px`;
+    element.style.top = `${Math.max(room.top, top) - origin.top}px`;
+  });
   if (!found) return null;
-  const { box, column } = found;
   const { title, text } = describeCell(picture, cell);
-  // Below the cell it leaves the arrows in view; near the foot there is room only beside or above.
-  const isLow = (layout.height - box.bottom) * scale < 90 && box.top * scale > 110;
-  const wanted = isLow ? (box.x + (column + 1) * box.pitch) * scale + 8 : centreOf(box, column) * scale - 30;
-  const left = Math.max(6, Math.min(wanted, layout.width * scale - TIP_WIDTH - 6));
-  const top = isLow ? (left === wanted ? box.bottom : box.top - 6) * scale : box.bottom * scale + 8;
   return (
-    <div
-      class={isLow ? 'picture-tip raised' : 'picture-tip'}
-      role="tooltip"
-      style={{ left: `${left}px`, top: `${top}px`, maxWidth: `${TIP_WIDTH}px` }}
-    >
+    <div ref={tip} class="picture-tip" role="tooltip">
       <strong>
         <Prose text={title} />
       </strong>

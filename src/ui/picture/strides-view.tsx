@@ -1,6 +1,5 @@
 import type { JSX } from 'preact';
-import { useMemo, useRef, useState } from 'preact/hooks';
-import { type FigureLayout, layOut } from '../../figure/layout';
+import { useRef, useState } from 'preact/hooks';
 import type { Place } from '../../findings/finding';
 import { cellAt } from '../../picture/cells';
 import type { Granularity, Picture } from '../../picture/picture';
@@ -9,13 +8,14 @@ import { Prose } from '../widgets/prose';
 import { COST_MODEL_SENTENCE, describeCosts } from './cost-model';
 import '../../figure/figure.css';
 import './picture.css';
+import { useMapView } from './map-view';
 import { Stage } from './stage';
-import { type Format, type PictureMode, Toolbar, type Zoom } from './toolbar';
+import { type Format, type PictureMode, Toolbar } from './toolbar';
 import { type PixelSize, useSize } from './use-size';
 
 const TableView = lazy('The table', async () => (await import('./table-view')).TableView);
 const TileView = lazy('The tile', async () => (await import('./tile-view')).TileView);
-const LaunchesView = lazy('The view of the launches', async () => (await import('./launches-view')).LaunchesView);
+const OverviewView = lazy('The overview', async () => (await import('./overview-view')).OverviewView);
 
 export interface StridesViewProps {
   readonly picture: Picture;
@@ -48,49 +48,50 @@ export function StridesView(props: StridesViewProps): JSX.Element {
   const step = steps[Math.max(0, Math.min(props.step, steps.length - 1))];
   const [chosenMode, setMode] = useState<PictureMode>('rows');
   const [costs, setCosts] = useState(props.costs ?? false);
-  const [chosenView, setView] = useState<Zoom>({ zoom: 1, pan: 0 });
   const [problem, setProblem] = useState('');
   const pane = useRef<HTMLDivElement>(null);
-  const svg = useRef<SVGSVGElement>(null);
-  const size = useSize(pane);
-  const scale = reveal ? scaleFor(picture, size) : 1;
+  const root = useRef<HTMLDivElement>(null);
+  const measured = useSize(pane);
+  // For the moment of saving, the view is laid out for the slide and not for the pane.
+  const [slideSize, setSlideSize] = useState<PixelSize>();
+  const size = slideSize ?? measured;
   const mode = chosenMode === 'tile' && !picture.bands.some(({ tileWidth }) => tileWidth) ? 'rows' : chosenMode;
 
-  const { layout, view } = useMemo((): { layout: FigureLayout; view: Zoom } => {
-    const frame = { width: size.width / scale, height: size.height / scale, costs };
-    const zoomed = layOut(picture, { ...frame, ...chosenView });
-    if (chosenView.zoom === 1 || zoomed.fullZoom > 1) return { layout: zoomed, view: chosenView };
-    return { layout: layOut(picture, { ...frame, zoom: 1, pan: 0 }), view: { zoom: 1, pan: 0 } };
-  }, [picture, size, scale, costs, chosenView]);
-
-  const panTo = (pan: number): void => setView({ ...view, pan: Math.max(0, Math.min(1, pan)) });
+  const map = useMapView(picture, pane, {
+    size,
+    costs,
+    scale: reveal ? scaleFor(picture, size) : undefined,
+    sparesWheel: compact,
+  });
 
   const seek = (cell: number): void => {
     const { column, strip } = cellAt(picture, cell);
-    panTo(column / Math.max(1, strip.elements.length - 1));
-  };
-
-  const onWheel = (event: WheelEvent): void => {
-    const distance = event.shiftKey ? event.deltaY || event.deltaX : event.deltaX;
-    if (view.zoom === 1 || (!event.shiftKey && Math.abs(distance) <= Math.abs(event.deltaY))) return;
-    event.preventDefault();
-    panTo(view.pan + distance / ((view.zoom - 1) * (layout.right - layout.left)));
+    map.panTo(column / Math.max(1, strip.elements.length - 1));
   };
 
   const save = async (format: Format): Promise<void> => {
-    setMode('rows');
+    const { kernel, terms, group, launch, launches } = picture;
+    const where = `${launches.length > 1 ? `launch ${launch + 1}, ` : ''}${terms.group} ${group} of ${launches[launch].groupCount}`;
+    const isOfGroup = mode !== 'overview';
+    const title = `${kernel}: ${isOfGroup ? where : 'the whole run'}`;
+    const sentence = isOfGroup ? `${step.label}. ${step.sentence}` : '';
+    const key = root.current?.querySelector('.picture-legend') ?? null;
     try {
-      const { savePicture } = await import('./export');
+      const { savePicture, VIEW_SIZE } = await import('./export');
+      const isCropped = mode === 'rows' && map.zoom > 1;
+      if (!isCropped) setSlideSize(VIEW_SIZE);
       await new Promise(requestAnimationFrame);
-      if (svg.current) await savePicture(svg.current, `${picture.kernel}-strides`, format);
+      const name = `${kernel}-${mode === 'rows' ? 'strides' : mode}`;
+      if (pane.current) await savePicture({ pane: pane.current, isCropped, key, title, sentence }, name, format);
       setProblem('');
     } catch {
       setProblem('The picture could not be saved. Check the connection and try again.');
     }
+    setSlideSize(undefined);
   };
 
   return (
-    <div class="picture-strides">
+    <div class="picture-strides" ref={root}>
       {!compact && (
         <Toolbar
           picture={picture}
@@ -98,34 +99,32 @@ export function StridesView(props: StridesViewProps): JSX.Element {
           onMode={setMode}
           costs={costs}
           onCosts={setCosts}
-          view={view}
-          fullZoom={layout.fullZoom}
-          onView={setView}
+          map={map}
           onExport={save}
           onCompare={props.onCompare}
         />
       )}
       <div class="picture-frame">
-        <div class="picture-pane" ref={pane} onWheel={onWheel}>
+        <div class="picture-pane" ref={pane} data-zoomed={map.zoom > 1} {...(mode === 'rows' && map.gestures)}>
           {mode === 'rows' && size.width > NARROWEST && (
             <Stage
               picture={picture}
-              layout={layout}
-              scale={scale}
+              layout={map.layout}
+              scale={map.scale}
               step={step}
               place={place}
               reveal={reveal}
-              svg={svg}
               onRow={(row) => onStep(steps.findLastIndex((other) => other.row <= row))}
               onSeek={seek}
             />
           )}
           {mode === 'table' && <TableView picture={picture} row={step.row} reveal={reveal} />}
           {mode === 'tile' && <TileView picture={picture} step={step} size={size} />}
-          {mode === 'launches' && (
-            <LaunchesView
+          {mode === 'overview' && picture.overview && (
+            <OverviewView
               picture={picture}
-              width={size.width}
+              overview={picture.overview}
+              size={size}
               onChoose={(launch, group) => {
                 setMode('rows');
                 onChoose?.(launch, group);

@@ -11,6 +11,7 @@ const PAGE = 32;
 const STATE_WORDS: Partial<Record<CellState, string>> = {
   active: 'written',
   kept: 'kept',
+  spare: 'not needed',
   padding: 'padding',
   unwritten: 'never written',
   outside: 'out of bounds',

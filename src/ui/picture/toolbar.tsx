@@ -1,16 +1,11 @@
 import type { JSX } from 'preact';
-import { capitalised } from '../../base/capitalised';
 import type { Picture } from '../../picture/picture';
 import { Popover } from '../widgets/popover';
 import { Legend } from './legend';
+import type { MapView } from './map-view';
 
-export type PictureMode = 'rows' | 'tile' | 'launches' | 'table';
+export type PictureMode = 'rows' | 'tile' | 'overview' | 'table';
 export type Format = 'svg' | 'png';
-
-export interface Zoom {
-  readonly zoom: number;
-  readonly pan: number;
-}
 
 interface ToolbarProps {
   readonly picture: Picture;
@@ -18,9 +13,7 @@ interface ToolbarProps {
   readonly onMode: (mode: PictureMode) => void;
   readonly costs: boolean;
   readonly onCosts: (costs: boolean) => void;
-  readonly view: Zoom;
-  readonly fullZoom: number;
-  readonly onView: (view: Zoom) => void;
+  readonly map: MapView;
   readonly onExport: (format: Format) => void;
   readonly onCompare?: () => void;
 }
@@ -38,20 +31,13 @@ export function Toolbar(props: ToolbarProps): JSX.Element {
       {name}
     </button>
   );
-  const { terms } = picture;
   const isTiled = picture.strips.some(({ band }) => picture.bands[band].tileWidth);
-  const hasOthers = picture.launches.length > 1 || picture.launches[0].groupCount > 1;
   return (
     <div class="picture-tools">
-      <Legend picture={picture} />
-      {mode === 'rows' && props.fullZoom > 1 && <ZoomControls {...props} />}
+      <Legend picture={picture} isOverview={mode === 'overview'} />
+      {mode === 'rows' && <ZoomControls {...props.map} />}
       {isTiled && modeButton('tile', '2-D', 'Show this step as a two-dimensional tile')}
-      {hasOthers &&
-        modeButton(
-          'launches',
-          `${capitalised(terms.group)}s`,
-          `Show how the ${terms.group}s’ results feed the next launch`,
-        )}
+      {picture.overview && modeButton('overview', 'Overview', 'Show the whole run, from the input to the answer')}
       <button
         type="button"
         class="picture-tool"
@@ -88,7 +74,7 @@ export function Toolbar(props: ToolbarProps): JSX.Element {
   );
 }
 
-function ZoomControls({ view: { zoom, pan }, fullZoom, onView }: ToolbarProps): JSX.Element {
+function ZoomControls({ zoom, least, most, pan, zoomTo, panTo }: MapView): JSX.Element {
   const zoomButton = (name: string, sign: string, next: number): JSX.Element => (
     <button
       type="button"
@@ -96,14 +82,14 @@ function ZoomControls({ view: { zoom, pan }, fullZoom, onView }: ToolbarProps): 
       aria-label={name}
       title={name}
       aria-disabled={next === zoom}
-      onClick={() => onView({ zoom: next, pan })}
+      onClick={() => zoomTo(next)}
     >
       {sign}
     </button>
   );
   return (
     <>
-      {zoom > 1 && (
+      {pan !== undefined && (
         <input
           class="pan"
           type="range"
@@ -113,11 +99,11 @@ function ZoomControls({ view: { zoom, pan }, fullZoom, onView }: ToolbarProps): 
           step={0.5}
           value={pan * 100}
           onKeyDown={(event) => event.stopPropagation()}
-          onInput={({ currentTarget }) => onView({ zoom, pan: currentTarget.valueAsNumber / 100 })}
+          onInput={({ currentTarget }) => panTo(currentTarget.valueAsNumber / 100)}
         />
       )}
-      {zoomButton('Zoom out', '−', zoom > 3 ? zoom / 2 : 1)}
-      {zoomButton('Zoom in', '+', Math.min(fullZoom, zoom * 2))}
+      {zoomButton('Zoom out', '−', zoom > 1 ? Math.max(1, zoom / 2) : least)}
+      {zoomButton('Zoom in', '+', zoom < 1 ? 1 : Math.min(most, zoom * 2))}
     </>
   );
 }

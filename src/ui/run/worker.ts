@@ -1,7 +1,6 @@
 import { exportAs, loaded, preview, stagesOf, tryToBreak, workloadOf } from '../../api';
 import type { Experiment } from '../../experiment/experiment';
 import type { Workload } from '../../launch/workload';
-import { drawPicture } from '../../picture/draw';
 import type { Picture } from '../../picture/picture';
 import type { Analysis } from '../../report/analysis';
 import type { Answer, Numbered, Question, Summary } from './protocol';
@@ -57,7 +56,7 @@ function answer(question: Numbered<Question>, reply: Reply): Promise<void> {
 async function run(question: Asked<'run'>, reply: Reply): Promise<void> {
   const { id, experiment, focus, hasGpu, watched } = question;
   reply({ kind: 'started' });
-  // A new worker draws a short run at once, and only then downloads the code that explains faults.
+  // A new worker sketches a short run at once, and only then downloads the code that explains faults.
   const early = kept || watched ? undefined : await preview(experiment, focus);
   if (early) reply({ kind: 'previewed', picture: early });
   const progress = sparingly(reply);
@@ -74,7 +73,7 @@ async function run(question: Asked<'run'>, reply: Reply): Promise<void> {
     const { buffers, ...report } = state.analysis.report;
     return report;
   };
-  let drawn = show(state, question, reply, early);
+  let drawn = await show(state, question, reply);
   let isTranslated = false;
   for (let heard = -Infinity; ; ) {
     if (performance.now() - heard > DEAF_MS) {
@@ -92,7 +91,7 @@ async function run(question: Asked<'run'>, reply: Reply): Promise<void> {
     if (next.value === state.analysis) continue;
     state.analysis = next.value;
     if (drawnWorkload(state.analysis) === drawn) reply({ kind: 'judged', report: summary() });
-    else drawn = show(state, question, reply);
+    else drawn = await show(state, question, reply);
   }
   reply({ kind: 'mended', report: summary() });
 }
@@ -101,11 +100,11 @@ function drawnWorkload({ report, prepared, examination, small }: Analysis): Work
   return examination && (report.small && small ? small.prepared : prepared)?.workload;
 }
 
-function show(state: Kept, { experiment, focus }: Asked<'run'>, reply: Reply, early?: Picture): Workload | undefined {
+async function show(state: Kept, { experiment, focus }: Asked<'run'>, reply: Reply): Promise<Workload | undefined> {
+  const { drawPicture } = await loaded(import('../../picture/draw'));
   const { report, prepared } = state.analysis;
   const workload = drawnWorkload(state.analysis);
-  state.picture =
-    workload && (early ?? drawPicture(workload, experiment.source, { ...focus, lockstep: experiment.lockstep }));
+  state.picture = workload && drawPicture(workload, experiment.source, { ...focus, lockstep: experiment.lockstep });
   const kernels = prepared?.program.kernels ?? [];
   const parameters = new Map(kernels.map((kernel) => [kernel.name, kernel.parameters.map(({ name }) => name)]));
   reply({ kind: 'simulated', report, picture: state.picture, parameters });

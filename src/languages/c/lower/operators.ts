@@ -131,7 +131,10 @@ export function lowerConditional(context: Context, node: tree.CExpressionOf<'con
     });
   if (whenTrue[0].length + whenFalse[0].length === 0 && leaves.length > 0) {
     const test = node.type.kind === 'scalar' ? condition : out.share(condition, 'condition');
-    return joinArms((a, b) => choose(test, a, b));
+    return joinArms((a, b) => {
+      const chosen = choose(test, a, b);
+      return chosen.kind === 'choose' ? { ...chosen, isBranch: true } : chosen;
+    });
   }
   const value = joinArms((a, b) => {
     const variable = out.variable('chosen', a.type, node.span);
