@@ -8,7 +8,7 @@ import type { Lockstep } from '../simulator/lockstep';
 import type { Observer, Storage, Watcher } from '../simulator/observer';
 import { simulate } from '../simulator/simulate';
 import { rowWidthOf } from './matrix';
-import { type InputBuffer, type Overview, OWN_SHARES, type Share, type Stretch } from './picture';
+import { type GroupShare, type InputBuffer, type Overview, OWN_SHARES, type Stretch } from './picture';
 import { runsOf } from './words';
 
 const MOST_VALUES = 4;
@@ -46,7 +46,7 @@ function surveyOf(workload: Workload, lockstep?: Lockstep): Survey {
 type Touched = Map<Storage, Uint32Array>;
 
 class Surveyor {
-  private readonly shares: Share[][] = [];
+  private readonly shares: GroupShare[][] = [];
   private readonly inputs = new Map<number, InputBuffer>();
   private readonly answers = new Map<number, Stretch>();
   /** By buffer: the launches that wrote it, latest first. */

@@ -185,7 +185,7 @@ export interface Overview {
   /** The buffers that are read before anything writes them, longest first. */
   readonly inputs: readonly InputBuffer[];
   /** By launch. The first `OWN_SHARES` groups have a share each, and any others have the last between them. */
-  readonly shares: readonly (readonly Share[])[];
+  readonly shares: readonly (readonly GroupShare[])[];
   /** What the last launch to write it leaves in each buffer that no later one reads. */
   readonly answers: readonly Stretch[];
   /** By name: the cells in each row of a buffer that is a matrix. */
@@ -202,7 +202,7 @@ export interface InputBuffer {
   readonly values?: readonly string[];
 }
 
-export interface Share {
+export interface GroupShare {
   readonly reads: readonly Stretch[];
   readonly writes: readonly Stretch[];
   /** The shares of earlier launches whose results it reads. */

@@ -3,7 +3,7 @@ import { useState } from 'preact/hooks';
 import { shortened } from '../../figure/annotations';
 import { CODE_CHARACTER } from '../../figure/layout';
 import { forEachRun } from '../../figure/shapes';
-import { type Overview, OWN_SHARES, type Picture, type Share, type Stretch } from '../../picture/picture';
+import { type GroupShare, type Overview, OWN_SHARES, type Picture, type Stretch } from '../../picture/picture';
 import { count } from '../../picture/words';
 import { gridOf, InputFigure, type InputGrid } from './input-figure';
 import './overview.css';
@@ -23,7 +23,7 @@ interface GroupCard {
   /** How many groups it stands for, and a bit for each of their shares. */
   readonly groups: number;
   readonly bits: number;
-  readonly shares: readonly Share[];
+  readonly shares: readonly GroupShare[];
   /** Of the middle of its top edge. */
   readonly x: number;
   readonly y: number;
