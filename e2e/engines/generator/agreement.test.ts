@@ -2,14 +2,15 @@
  * Random kernels must give the same bits on every engine.
  *
  *   RANDOM_SEEDS=1-2000 npx vitest run e2e/engines/generator -t GPU
- *   RANDOM_SEEDS=1-2000 OPENCL_PYTHON=python3 npx vitest run e2e/engines/generator -t OpenCL
+ *   RANDOM_SEEDS=1-2000 OPENCL_PYTHON=python3 npx vitest run e2e/engines/generator -t 'OpenCL agrees'
  *
  * `OPENCL_PYTHON` is a Python with pyopencl, and `OCL_ICD_VENDORS` picks its OpenCL, which must have version 2's
- * work-group functions, as PoCL 7.1 does.
+ * work-group functions, as PoCL 7.1 does. `e2e/peers/random-cuda.ts` sets the CUDA programs beside nvcc.
  */
 import { isDeepStrictEqual } from 'node:util';
 import { describe, expect, test } from 'vitest';
 import { examine } from '../../../src/findings/examine';
+import { randomCudaProgram } from './cuda/program';
 import { onGpu, onOpenCl, onSimulator, type Result, sourceOf, workloadOf } from './engines';
 import { type RandomProgram, randomProgram } from './program';
 import { shrink } from './shrink';
@@ -32,13 +33,19 @@ async function expectAgreement(program: RandomProgram, engine: Engine): Promise<
   expect.fail(`Seed ${program.seed} differs from the simulator:\n${sourceOf(smallest)}`);
 }
 
-describe('the GPU agrees with the simulator', { timeout: LONG_ENOUGH_TO_SHRINK }, () => {
-  test.each(seeds)('seed %i', (seed) => expectAgreement(randomProgram(seed), (program) => onGpu(workloadOf(program))));
-});
+describe.each([
+  ['OpenCL', randomProgram, seeds],
+  // A software adapter is slow over their many barriers.
+  ['CUDA', randomCudaProgram, process.env.RANDOM_SEEDS ? seeds : seeds.slice(0, 6)],
+])('in %s', { timeout: LONG_ENOUGH_TO_SHRINK }, (_, programFor, some) => {
+  test.each(some)('the GPU agrees with the simulator on seed %i', (seed) =>
+    expectAgreement(programFor(seed), (program) => onGpu(workloadOf(program))),
+  );
 
-test.each(seeds)('nothing is found wrong with seed %i', (seed) => {
-  const program = randomProgram(seed);
-  expect(examine(workloadOf(program), sourceOf(program)).findings).toEqual([]);
+  test.each(seeds)('nothing is found wrong with seed %i', (seed) => {
+    const program = programFor(seed);
+    expect(examine(workloadOf(program), sourceOf(program)).findings).toEqual([]);
+  });
 });
 
 describe.runIf(PYTHON)('OpenCL agrees with the simulator', { timeout: LONG_ENOUGH_TO_SHRINK }, () => {

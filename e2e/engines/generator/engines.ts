@@ -11,15 +11,15 @@ import { simulate } from '../../../src/simulator/simulate';
 import { testSession } from '../../../src/testing/node-gpu';
 import type { GpuPlan } from '../../../src/wgsl/gpu-plan';
 import { planRun } from '../../../src/wgsl/plan';
-import { PRELUDE, print, type RandomProgram } from './program';
+import { print, type RandomProgram } from './program';
 import RUN_OPENCL from './run-opencl.py?raw';
 
 export type Result = number[][];
 
-const wordsOf = (bytes: Uint8Array): number[] => [...new Uint32Array(bytes.slice().buffer)];
+export const wordsOf = (bytes: Uint8Array): number[] => [...new Uint32Array(bytes.slice().buffer)];
 
 export function sourceOf(...programs: RandomProgram[]): string {
-  return PRELUDE + programs.map(({ functions }) => print(functions)).join('');
+  return programs[0].prelude + programs.map(({ functions }) => print(functions)).join('');
 }
 
 /** Throws if the program does not compile to valid IR. */

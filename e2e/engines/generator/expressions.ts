@@ -5,7 +5,7 @@
 import { type IntegerType, isSigned, SIZE_OF } from '../../../src/base/scalar';
 import { type Scope, someType, type Typed, unsigned, withOne } from './scope';
 
-const EDGES = [
+export const EDGES = [
   '0',
   '1',
   '-1',
@@ -19,7 +19,7 @@ const EDGES = [
   '0xffffffffu',
   "'a'",
 ];
-const LONG_EDGES = ['0x100000000L', '0x7fffffffffffffffL', '0x8000000000000000UL', '-4294967297L', '9007199254740993L'];
+export const LONG_EDGES = ['0x100000000L', '0x7fffffffffffffffL', '0x8000000000000000UL', '-4294967297L', '9007199254740993L'];
 /** By their bits, since `-cl-single-precision-constant` rounds `DBL_MAX` and its kind to floats. */
 const DOUBLE_EDGES = [
   '7fefffffffffffff',
@@ -29,7 +29,7 @@ const DOUBLE_EDGES = [
   '8000000000000003',
 ];
 const DOUBLES = ['0.1f', '-3.5f', '1e30f', 'INFINITY', '0', ...DOUBLE_EDGES.map((bits) => `as_double(0x${bits}UL)`)];
-const COMPARISONS = ['<', '<=', '>', '>=', '==', '!='];
+export const COMPARISONS = ['<', '<=', '>', '>=', '==', '!='];
 
 export const STRUCT_FIELDS: readonly Typed[] = [
   { text: 'tag', type: 'char' },
@@ -40,17 +40,17 @@ export const STRUCT_FIELDS: readonly Typed[] = [
   { text: 'inner.total', type: 'int' },
 ];
 
-function promoted(type: IntegerType): IntegerType {
+export function promoted(type: IntegerType): IntegerType {
   return SIZE_OF[type] < 4 ? 'int' : type;
 }
 
-function commonType(a: IntegerType, b: IntegerType): IntegerType {
+export function commonType(a: IntegerType, b: IntegerType): IntegerType {
   const [left, right] = [promoted(a), promoted(b)];
   if (SIZE_OF[left] !== SIZE_OF[right]) return SIZE_OF[left] > SIZE_OF[right] ? left : right;
   return isSigned(left) ? right : left;
 }
 
-function cast({ text, type }: Typed, to: IntegerType): string {
+export function cast({ text, type }: Typed, to: IntegerType): string {
   return type === to ? text : `((${to})${text})`;
 }
 

@@ -6,13 +6,14 @@ import { block, COUNTER_OPERATIONS, type Statement } from './statements';
 
 export interface RandomProgram {
   readonly seed: number;
+  /** What every program in its language begins with. */
+  readonly prelude: string;
   /** Helpers and the kernel, with names that no other seed uses. */
   readonly functions: readonly Statement[];
   readonly host: Host;
 }
 
-/** What every program begins with. */
-export const PRELUDE = `#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+const PRELUDE = `#pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #pragma OPENCL FP_CONTRACT OFF
 #define GROUP ((uint)(get_local_size(0) * get_local_size(1)))
 typedef struct { char tag; uint count; short2 pair; struct { uchar flag; int total; } inner; } Record;
@@ -134,7 +135,7 @@ export function randomProgram(seed: number): RandomProgram {
     scope = { ...scope, helpers: [...scope.helpers, helper] };
   }
   const kernel = `random${seed}`;
-  return { seed, functions: [...functions, kernelFunction(scope, kernel)], host: hostFor(dice, kernel) };
+  return { seed, prelude: PRELUDE, functions: [...functions, kernelFunction(scope, kernel)], host: hostFor(dice, kernel) };
 }
 
 export function print(statements: readonly Statement[], indent = ''): string {
