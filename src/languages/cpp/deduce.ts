@@ -113,7 +113,7 @@ export class Deduction {
   /** Such as `Pair<T, int>`. Nothing is deduced from `Traits<T>::type`, nor through an alias. */
   private matchInstance(name: Tokens, info: ClassInfo | undefined): boolean {
     const open = indexOutside(name, ['<']);
-    if (open === name.length || angleCloserOf(name, open) !== name.length - 1) return true;
+    if (open === 0 || open === name.length || angleCloserOf(name, open) !== name.length - 1) return true;
     const { text } = name[open - 1];
     const { reader, scope } = this;
     const isParameter = this.open.some((parameter) => parameter.name === text);

@@ -11,6 +11,10 @@ const LAUNCHED = `namespace n { template <class T, int N, class Op> __global__ v
   template __global__ void n::k<int, 2>(int *, std::plus<int>);
   template <class T> void run(T *p) { const int b = 64; float *q; if (p) { n::k<T, b><<<1, b>>>(q, [](T a, T c) { return a; }); } }`;
 
+const NAMELESS_PATTERN = `template <class T, class = void> struct H : auto > std::false_type {};
+  template <class T> struct H < < < typename T::tag >> : ::true_type {}; struct A { using tag = int; };
+  __global__ void k(int *in, int *out) { R(H<A>::value) }`;
+
 const sources = [...CPP_CASES.map(({ source }) => source.slice(CPP_PRELUDE.length)), LAUNCHED, LAUNCHED, LAUNCHED];
 const pieces = sources.map((source) => source.match(/\w+|::|\.\.\.|->|<<|>>|&&|[-+*=!<>]=|\+\+|\S/g));
 const word = fc.oneof(
@@ -50,6 +54,6 @@ test('no mutated source throws, or fails without saying why', { timeout: 60_000 
       expect(diagnostics.some(({ severity }) => severity === 'error')).toBe(!program);
       for (const { span } of diagnostics) expect(span.start <= span.end && span.end <= source.length).toBe(true);
     }),
-    { numRuns: RUNS, seed: SEED, endOnFailure: true },
+    { numRuns: RUNS, seed: SEED, endOnFailure: true, examples: [[NAMELESS_PATTERN]] },
   );
 });

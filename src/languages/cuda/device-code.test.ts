@@ -153,6 +153,7 @@ describe('numbers', () => {
     ['(half)(x * 2048) + (half)x', 2048],
     ['__high2float(__hfma2(__floats2half2_rn(x, 3), __float2half2_rn(5), __floats2half2_rn(0, 0.25f))) * 4', 61],
     ['__ffs((int)x << 9) + 100 * __clz((int)x) + 10000 * __popcll(-(long long)x)', 643110],
+    ['__umul24((int)x * 0x1000003, 5) + 100 * __mul24((int)x * 0xffffff, 7)', -685],
     ['__brev((int)x * 6)', 0x60000000],
     ['__float2int_rn(x * 2.5f) + 10 * __float2int_ru(x * 2.5f) + 100 * __float2int_rd(x * -2.5f)', -268],
     ['abs(-(int)x) - 2 < 0', 1],

@@ -48,10 +48,21 @@ const BITS = (['uint', 'ulong'] as const).flatMap((type) => {
   ];
 });
 
+/** An `int` keeps the sign that those bits give it. */
+function lowest24<V>(c: Composer<V>, x: V): V {
+  const rest = c.constant('uint', 8);
+  return c.binary('>>', c.binary('<<', x, rest), rest);
+}
+
 const PRODUCTS = (['int', 'uint'] as const).flatMap((type) => {
   const [sign, wide] = type === 'uint' ? (['u', 'ulong'] as const) : (['', 'long'] as const);
   return [
-    on(type, `T __${sign}mul24(T x, T y)`, '`x * y`, for factors that fit in 24 bits.', INTEGER.mul24),
+    on(
+      type,
+      `T __${sign}mul24(T x, T y)`,
+      'The product of the lowest 24 bits of each.',
+      eachLane((c, _, x, y) => c.binary('*', lowest24(c, x), lowest24(c, y))),
+    ),
     on(type, `T __${sign}mulhi(T x, T y)`, 'The upper half of the full product.', INTEGER.mulHi),
     on(wide, `T __${sign}mul64hi(T x, T y)`, 'The upper half of the full product.', INTEGER.mulHi),
     on(
