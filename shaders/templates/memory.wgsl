@@ -73,3 +73,27 @@ fn locked(word_at: u32, new_bits: vec2u, expected_bits: vec2u) -> vec2u {
   }
   return old_bits;
 }
+
+// Adds to a 64-bit total that nobody reads meanwhile, so the carry may come late.
+fn tallied_wide(word_at: u32, new_bits: vec2u) {
+  let old_bits = atomicAdd(&$memory[word_at], new_bits.x);
+  atomicAdd(&$memory[word_at + 1u], new_bits.y + u32(old_bits + new_bits.x < old_bits));
+}
+
+// Adds to a `float` total that nobody reads meanwhile. Only one of a crowd wins each try, so after many tries this
+// takes the total out, and puts the sum back in exchange for whatever others have left there since.
+fn tallied_float(word_at: u32, first_bits: u32) {
+  var new_bits = first_bits;
+  var old_bits = atomicLoad(&$memory[word_at]);
+  for (var tries_made = 0u; tries_made < $tries; tries_made++) {
+    let last_try = atomicCompareExchangeWeak(&$memory[word_at], old_bits, $next);
+    if (last_try.exchanged) {
+      return;
+    }
+    old_bits = last_try.old_value;
+  }
+  while (new_bits != 0u) {
+    old_bits = atomicExchange(&$memory[word_at], 0u);
+    new_bits = atomicExchange(&$memory[word_at], $next);
+  }
+}

@@ -11,7 +11,7 @@ import { GpuRefusal } from '../wgsl/refusal';
 import { writeShader } from '../wgsl/shader';
 import type { Job, JobCall } from './job';
 import type { Clock, Point, Verification } from './results';
-import { time, wallClock } from './stopwatch';
+import { time, wallSeconds } from './stopwatch';
 
 /** Enough for the ladder at every size. An endless loop spends it quickly even on a weak adapter. */
 const FIRST_BUDGET = 2048;
@@ -31,13 +31,13 @@ export function clockOf(session: GpuSession): Clock {
 }
 
 /** Times a job's plain shaders and verifies what they leave. Throws `GpuRefusal` if this GPU cannot run it. */
-export function measure(session: GpuSession, job: Job): Promise<Omit<Point, 'size'>> {
+export function measure(session: GpuSession, job: Job, isKnownToEnd = false): Promise<Omit<Point, 'size'>> {
   return withDevice(session, async (buffers) => {
     const bench = new Bench(session, buffers, job);
     const [setUp, restore, run, inspect] = await Promise.all(
       [job.setUp, job.restore, job.run, job.inspect].map((calls) => bench.ready(calls)),
     );
-    await bench.proveThatItEnds(setUp);
+    if (!isKnownToEnd) await bench.proveThatItEnds(setUp);
     submit(buffers.device, setUp);
     let timing = await time(buffers, clockOf(session), run, restore);
     if (!timing) {
@@ -55,7 +55,7 @@ export function keepBusy(session: GpuSession, job: Job, seconds: number): Promis
   return withDevice(session, async (buffers) => {
     let batch = await new Bench(session, buffers, job).ready(job.run);
     for (let spent = 0; spent < seconds; ) {
-      const taken = await wallClock(buffers.device)(batch);
+      const taken = await wallSeconds(buffers.device, batch);
       spent += taken;
       if (taken < seconds / 8 && batch.length < LONGEST_BATCH) batch = [...batch, ...batch];
     }
@@ -83,7 +83,7 @@ class Bench {
   ready(calls: readonly JobCall[], loopBudget?: number): Promise<ReadyDispatch[]> {
     const { nativeSubGroups, limits } = this.session;
     const write = (call: JobCall): Dispatch =>
-      writeShader(this.job.bind(call), { nativeSubGroups, loopBudget, countedLoops: true }).dispatch;
+      writeShader(this.job.bind(call), { nativeSubGroups, loopBudget, tuned: true }).dispatch;
     const dispatches = calls.map(write);
     checkLimits({ buffers: [], dispatches }, limits);
     return Promise.all(dispatches.map((dispatch) => prepareDispatch(this.buffers, dispatch, this.held)));
@@ -93,7 +93,7 @@ class Bench {
   async proveThatItEnds(setUp: readonly ReadyDispatch[], loopBudget = FIRST_BUDGET): Promise<void> {
     const bounded = await this.ready(this.job.run, loopBudget);
     submit(this.buffers.device, setUp);
-    const seconds = await wallClock(this.buffers.device)(bounded);
+    const seconds = await wallSeconds(this.buffers.device, bounded);
     const logs = await Promise.all(bounded.map(({ log }) => log && this.buffers.read(log)));
     try {
       for (const [index, log] of logs.entries()) if (log) readLog(bounded[index].dispatch, log);

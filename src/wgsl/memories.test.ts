@@ -54,7 +54,7 @@ test.each([
   ],
   [
     'signed atomics on mixed words',
-    'signed_min_work',
+    'atomic_min_int_work',
     'if (!me) ((__local uint *)work)[0] = 0; WAIT; atomic_min(work, in[at]); WAIT; out[at] = work[0];',
   ],
   [

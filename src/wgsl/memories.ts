@@ -29,6 +29,7 @@ export class Memories {
     private readonly module: Module,
     private readonly roots: ReadonlyMap<Memory, Root>,
     private readonly constants: Constants,
+    private readonly triesInTurn: number,
   ) {
     const used = [...new Set(roots.values())].filter(({ uses, watched }) => uses.length > 0 || watched);
     let spare = SURE_BINDINGS - used.filter(({ buffer, memory }) => buffer !== undefined || memory.contents).length;
@@ -100,7 +101,7 @@ export class Memories {
       return new Cells(this.module, root, type, hasAtomics);
     }
     const splitsWords = uses.some(({ kind, address }) => kind === 'write' && !this.fillsWords(address));
-    return new Words(this.module, root, hasAtomics || (splitsWords && memory.space !== 'private'));
+    return new Words(this.module, root, hasAtomics || (splitsWords && memory.space !== 'private'), this.triesInTurn);
   }
 
   private isAligned(address: Address): boolean {

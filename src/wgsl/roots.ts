@@ -2,6 +2,7 @@ import type { Address, Memory, Statement } from '../ir/ir';
 import { accessesOf, allStatements } from '../ir/walk';
 import type { Launch } from '../launch/workload';
 import type { Module } from './module';
+import { readsIn } from './nodes';
 
 export interface RootUse {
   readonly address: Address;
@@ -18,6 +19,8 @@ export interface Root {
   readonly uses: RootUse[];
   /** A snapshot copies it. */
   watched: boolean;
+  /** Its atomics only add, and what they give back is never read. */
+  isTally: boolean;
 }
 
 export function findRoots({ kernel, memories }: Launch, watched: readonly number[]): Map<Memory, Root> {
@@ -25,12 +28,18 @@ export function findRoots({ kernel, memories }: Launch, watched: readonly number
   const roots = new Map<Memory, Root>();
   for (const memory of kernel.memories) {
     const { bytes, buffer } = memories[memory.id];
-    const root = byBuffer.get(buffer) ?? { memory, bytes, buffer, uses: [], watched: false };
+    const root = byBuffer.get(buffer) ?? { memory, bytes, buffer, uses: [], watched: false, isTally: true };
     if (buffer !== undefined) byBuffer.set(buffer, root);
     root.watched ||= watched.includes(memory.id);
     roots.set(memory, root);
   }
+  const reads = readsIn(kernel.body);
   for (const statement of allStatements(kernel.body)) {
+    if (
+      statement.kind === 'atomic' &&
+      (statement.operation !== 'add' || (statement.result && reads.has(statement.result)))
+    )
+      (roots.get(statement.address.memory) as Root).isTally = false;
     for (const { address, writes } of accessesOf(statement)) {
       roots.get(address.memory)?.uses.push({ address, kind: kindOf(statement, address, writes), statement });
     }

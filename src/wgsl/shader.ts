@@ -1,12 +1,12 @@
-import type { Kernel, Statement } from '../ir/ir';
+import type { Kernel, Memory, Statement } from '../ir/ir';
 import { allStatements } from '../ir/walk';
 import type { Launch, Watch } from '../launch/workload';
 import { cancellingSubtractions } from './cancellation';
 import { Collectives } from './collectives';
 import { Constants } from './constants';
 import { converge } from './convergence';
-import { countPasses } from './counting';
 import { Expressions } from './expressions';
+import { dropIdleFences } from './fences';
 import type { Dispatch } from './gpu-plan';
 import { hoist } from './hoisting';
 import { shortenJumps, simplifyJumps } from './jumps';
@@ -18,6 +18,7 @@ import { newLabel, replaceJumps } from './nodes';
 import { findRoots, isReadOnly, type Root } from './roots';
 import { Scopes } from './scopes';
 import { writeBody } from './statements';
+import { loadEarly, spareGuards } from './tuning';
 import { Uniformity } from './uniformity';
 import { WorkItems } from './work-items';
 
@@ -29,9 +30,12 @@ export interface ShaderOptions {
   readonly watch?: Watch;
   /** The adapter's sub-groups are 32 wide. Its own operations add floats in an order of their own. */
   readonly nativeSubGroups?: boolean;
-  /** Heads a loop whose passes are known with a count of them, which runs faster and reads worse. */
-  readonly countedLoops?: boolean;
+  /** Runs faster and reads worse. Those who add to one `float` at once may first add up among themselves. */
+  readonly tuned?: boolean;
 }
+
+/** So many work-items can add to one `float` strictly one after another. */
+const TRIES_IN_TURN = 256;
 
 export interface Shader {
   readonly code: string;
@@ -42,22 +46,25 @@ export interface Shader {
 
 /** Throws `GpuRefusal` for what only the simulator can run. */
 export function writeShader(launch: Launch, options: ShaderOptions = {}): Shader {
-  const { loopBudget, watch, nativeSubGroups = false } = options;
+  const { loopBudget, watch, nativeSubGroups = false, tuned = false } = options;
   const { kernel } = launch;
   const module = new Module(launch);
   const constants = new Constants(launch);
   const roots = findRoots(launch, watch?.windows.map(({ memory }) => memory) ?? []);
-  const memories = new Memories(module, roots, constants);
+  const memories = new Memories(module, roots, constants, tuned ? 0 : TRIES_IN_TURN);
   const name = module.namer.forUser(kernel.name);
   const workItems = new WorkItems(module, launch);
   const collectives = new Collectives(module, workItems, launch, nativeSubGroups);
   const log = new ShaderLog(module, launch, workItems, memories, watch);
 
-  const uniformity = new Uniformity(launch, (memory) => isReadOnly(roots.get(memory) as Root));
+  const isInput = (memory: Memory): boolean => isReadOnly(roots.get(memory) as Root);
+  const uniformity = new Uniformity(launch, isInput);
   const waits = (statement: Statement): boolean => collectives.waits(statement);
-  const source = simplifyJumps(hoist(watch ? withLastBarrier(kernel) : kernel.body));
+  const changes = (memory: Memory): boolean => memory.space === 'global' && !isInput(memory);
+  const given = dropIdleFences(watch ? withLastBarrier(kernel) : kernel.body, changes);
+  const source = simplifyJumps(hoist(tuned ? loadEarly(given, isInput) : given));
   const { body: converged, reached } = converge(source, uniformity, constants, waits);
-  const body = shortenJumps(options.countedLoops ? countPasses(converged, constants) : converged);
+  const body = shortenJumps(tuned ? spareGuards(converged, constants) : converged);
 
   const scopes = new Scopes(module.namer, body);
   for (const [variable, value] of launch.values) {

@@ -8,15 +8,15 @@ import { type AtomicStore, indexOf, type ShaderPlace, shifted, unsigned } from '
 import type { Root } from './roots';
 
 const OPERATORS = { add: '+', sub: '-', and: '&', or: '|', xor: '^' } as const;
-
 /** A root as plain 32-bit words in OpenCL's layout, which any type can be read from and written to. */
 export class Words implements AtomicStore {
   private readonly cells: Cells;
 
   constructor(
     private readonly module: Module,
-    root: Root,
+    private readonly root: Root,
     isAtomic: boolean,
+    private readonly triesInTurn: number,
   ) {
     this.cells = new Cells(module, root, 'uint', isAtomic, false);
   }
@@ -63,7 +63,12 @@ export class Words implements AtomicStore {
       this.module.instantiate(template, `atomic_${operation}_${type}_${memory}`, {
         memory,
         next: nextBits(operation, type).text,
+        tries: `${this.triesInTurn}u`,
       });
+    if (this.root.isTally && type === 'float')
+      return { call: call(emulated('tallied_float'), indexOf(place, 4), bitcast(type, 'uint', value)), type };
+    if (this.root.isTally && (type === 'long' || type === 'ulong'))
+      return { call: call(emulated('tallied_wide'), indexOf(place, 4), value), type };
     if (SIZE_OF[type] === 8) return { call: call(emulated('locked'), indexOf(place, 4), value, expected), type };
     const [operand, comparand] = [value, expected].map((code) => bitcast(type, 'uint', code));
     const differsByType =

@@ -42,7 +42,7 @@ export async function onGpu(workload: Workload): Promise<Result | undefined> {
   const session = await testSession();
   const play = async (plan: GpuPlan): Promise<Result> => (await runPlan(session, plan)).buffers.map(wordsOf);
   const usual = planRun(workload);
-  const tuned = planRun(workload, undefined, { nativeSubGroups: session.nativeSubGroups, countedLoops: true });
+  const tuned = planRun(workload, undefined, { nativeSubGroups: session.nativeSubGroups, tuned: true });
   const result = await play(usual);
   return isDeepStrictEqual(usual, tuned) || isDeepStrictEqual(result, await play(tuned)) ? result : undefined;
 }

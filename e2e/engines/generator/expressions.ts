@@ -19,7 +19,13 @@ export const EDGES = [
   '0xffffffffu',
   "'a'",
 ];
-export const LONG_EDGES = ['0x100000000L', '0x7fffffffffffffffL', '0x8000000000000000UL', '-4294967297L', '9007199254740993L'];
+export const LONG_EDGES = [
+  '0x100000000L',
+  '0x7fffffffffffffffL',
+  '0x8000000000000000UL',
+  '-4294967297L',
+  '9007199254740993L',
+];
 /** By their bits, since `-cl-single-precision-constant` rounds `DBL_MAX` and its kind to floats. */
 const DOUBLE_EDGES = [
   '7fefffffffffffff',

@@ -135,7 +135,12 @@ export function randomProgram(seed: number): RandomProgram {
     scope = { ...scope, helpers: [...scope.helpers, helper] };
   }
   const kernel = `random${seed}`;
-  return { seed, prelude: PRELUDE, functions: [...functions, kernelFunction(scope, kernel)], host: hostFor(dice, kernel) };
+  return {
+    seed,
+    prelude: PRELUDE,
+    functions: [...functions, kernelFunction(scope, kernel)],
+    host: hostFor(dice, kernel),
+  };
 }
 
 export function print(statements: readonly Statement[], indent = ''): string {

@@ -34,6 +34,7 @@ const INTRINSICS: readonly (readonly [string, readonly IntegerType[], IntegerTyp
   ['__umulhi', ['uint', 'uint'], 'uint'],
   ['__mul64hi', ['long', 'long'], 'long'],
   ['__umul64hi', ['ulong', 'ulong'], 'ulong'],
+  ['__mul24', ['int', 'int'], 'int'],
   ['__umul24', ['uint', 'uint'], 'uint'],
   ['__sad', ['int', 'int', 'uint'], 'uint'],
   ['__usad', ['uint', 'uint', 'uint'], 'uint'],
@@ -49,7 +50,7 @@ function leaf({ dice, cells }: CudaScope): Typed {
   const type = dice.pick(INTEGER_TYPES);
   return dice.any<Typed>(
     () => ({ text: `static_cast<${type}>(${dice.pick([...EDGES, ...LONG_EDGES])})`, type }),
-    () => ({ text: dice.pick(['tid', 'h', 'u', 'threadIdx.x', `Power<${dice.below(9)}>::value`]), type: 'uint' }),
+    () => ({ text: dice.pick(['tid', 'h', 'u', 'threadIdx.x', `(+Power<${dice.below(9)}>::value)`]), type: 'uint' }),
     () => dice.pick(cells),
     () => dice.pick(cells),
     () => dice.pick(cells),
@@ -76,7 +77,10 @@ export function tameFloat(scope: CudaScope, depth: number): string {
 function throughFloats(scope: CudaScope, depth: number): Typed {
   const { dice } = scope;
   const [word, type] = dice.pick(Object.entries({ int: 'int', uint: 'uint', ll: 'long', ull: 'ulong' } as const));
-  const rounded = (to: string): string => `__${word}2${to}_${dice.pick(ROUNDINGS)}(${integerOf(scope, type, depth)})`;
+  // A `double` holds any 32 bits exactly, so CUDA has only one such cast.
+  const roundings = (to: string): string[] => (to === 'double' && SIZE_OF[type] === 4 ? ['rn'] : ROUNDINGS);
+  const rounded = (to: string): string =>
+    `__${word}2${to}_${dice.pick(roundings(to))}(${integerOf(scope, type, depth)})`;
   const narrow = dice.pick(['half', 'bfloat16']);
   const short = (): string => `__float2${narrow}(${integerOf(scope, 'short', depth)} * 0.00390625f)`;
   return dice.any<Typed>(
@@ -105,7 +109,10 @@ export function integer(scope: CudaScope, depth: number): Typed {
     () => throughFloats(scope, below),
     () => {
       const [name, takes, gives] = dice.pick(INTRINSICS);
-      return { text: `${name}(${takes.map((each) => integerOf(scope, each, below)).join(', ')})`, type: gives };
+      return {
+        text: `${name}(${takes.map((each) => `(${each})${integer(scope, below).text}`).join(', ')})`,
+        type: gives,
+      };
     },
     () => ({
       text: `${dice.pick(['Larger', 'Differing'])}<${type}>()(${integer(scope, below).text}, ${leaf(scope).text})`,
@@ -113,7 +120,7 @@ export function integer(scope: CudaScope, depth: number): Typed {
     }),
     () => {
       const [a, b] = [integer(scope, below), integer(scope, below)];
-      return { text: `(${condition(scope, below)} ? ${a.text} : ${b.text})`, type: commonType(a.type, b.type) };
+      return { text: `(+(${condition(scope, below)} ? ${a.text} : ${b.text}))`, type: commonType(a.type, b.type) };
     },
   );
 }

@@ -28,6 +28,7 @@ template <class T, int N> struct Ring {
   T cells[N];
   __device__ explicit Ring(T first) { for (int i = 0; i < N; i++) cells[i] = first ^ i; }
   __device__ T &operator[](uint at) { return cells[at % N]; }
+  __device__ T operator[](uint at) const { return cells[at % N]; }
   __device__ Ring &operator^=(T bits) { for (int i = 0; i < N; i++) cells[i] ^= bits; return *this; }
 };
 

@@ -28,7 +28,8 @@ function declaration(scope: CudaScope): string {
   };
   return dice.any(
     () => declared(`${type} ${name} = ${value.text};`),
-    () => declared(`auto ${name} = +${value.text}; ${absorb(`sizeof(${name})`)} ${type} ${name}_ = ${name};`, `${name}_`),
+    () =>
+      declared(`auto ${name} = +${value.text}; ${absorb(`sizeof(${name})`)} ${type} ${name}_ = ${name};`, `${name}_`),
     () => declared(`auto &${name} = ${cell.text};`, name, cell.type),
     () => declared(`int2 ${name} = make_int2(${value.text}, h);`, `${name}.${dice.pick(['x', 'y'])}`, 'int'),
     () => declared(`Ring<${type}, ${1 + dice.below(4)}> ${name}(${value.text}); ${name} ^= h;`, `${name}[u + tid]`),
@@ -77,7 +78,8 @@ function vote(scope: CudaScope, mask: string): string {
   const { dice } = scope;
   return dice.any(
     () => `__${dice.pick(['all', 'any', 'ballot'])}_sync(${mask}, ${condition(scope, 1)})`,
-    () => `__reduce_${dice.pick(['add', 'min', 'max', 'and', 'or', 'xor'])}_sync(${mask}, ${integerOf(scope, 'uint', 1)})`,
+    () =>
+      `__reduce_${dice.pick(['add', 'min', 'max', 'and', 'or', 'xor'])}_sync(${mask}, ${integerOf(scope, 'uint', 1)})`,
     () => `__reduce_${dice.pick(['min', 'max'])}_sync(${mask}, ${integerOf(scope, 'int', 1)})`,
     () => `__shfl_sync(${mask}, ${integer(scope, 1).text}, __ffs(${mask}) - 1)`,
     dice.oneIn(4) && (() => `__match_any_sync(${mask}, ${integerOf(scope, 'uint', 1)} & 3)`),
@@ -115,7 +117,8 @@ function blockMeeting(scope: CudaScope): string {
 function atomic(scope: CudaScope): string {
   const { dice } = scope;
   const at = dice.below(COUNTERS.length);
-  const wide = COUNTERS[at] === 'Sub' ? `Max((long long *)longs + ${at}, (long long)` : `${COUNTERS[at]}(longs + ${at}, `;
+  const wide =
+    COUNTERS[at] === 'Sub' ? `Max((long long *)longs + ${at}, (long long)` : `${COUNTERS[at]}(longs + ${at}, `;
   return dice.any(
     () => `atomic${COUNTERS[at]}(&words[${at}], ${integerOf(scope, 'uint', 1)});`,
     () => `atomic${wide}${integerOf(scope, 'ulong', 1)});`,
