@@ -11,6 +11,10 @@ test('the benchmark times the ladder and the open kernel, and its results can be
   const rows = page.getByRole('table', { name: 'Speeds' }).locator('tbody tr');
   const raceFree = rows.filter({ hasNotText: 'Warp tail' });
   await expect(raceFree.locator('.outcome')).toHaveText(Array((await rows.count()) - 1).fill('right'));
+  const inks = await raceFree
+    .locator('.reach')
+    .evaluateAll((bars) => bars.map((bar) => getComputedStyle(bar).backgroundColor));
+  expect(new Set(inks).size).toBe(inks.length);
   const notes = page.getByRole('list', { name: 'Notes' });
   await expect(notes).toContainText('Warp tail: The simulator finds a fault');
   await expect(notes).toContainText('Your kernel: Timed in groups of 256');
@@ -28,7 +32,10 @@ test('a cancelled benchmark keeps what it measured, and the page runs on', async
   await expect(page.getByRole('img', { name: /against size/ })).toBeVisible();
   await app.button('Cancel').click();
   await expect(page.getByText('Cancelled.')).toBeVisible();
-  await expect(page.getByRole('row', { name: /Copy/ })).toContainText('right');
+  await expect(page.getByRole('row', { name: /ceiling/ })).toContainText('right');
+  await app.button('Read (ceiling)').press('Enter');
+  const lineOf = (label: string) => page.locator('.curve', { hasText: label }).locator('.line');
+  await expect(lineOf('Your kernel')).toHaveCSS('opacity', '0.15');
   await app.expectAccessible();
 
   await app.setField('n', '32');

@@ -99,16 +99,16 @@ test('the wall clock stands in for timestamps, and the sizes and the warm-up sto
   const { reports, results } = await all({ ...session, timestamps: false, software: false }, folding(), 2 ** 14);
   session.close();
   expect(reports.map(({ next }) => next)).toEqual([
-    ...[10, 12, 14].flatMap((power) => [`Copy (ceiling) at 2^${power}`, `Your kernel at 2^${power}`]),
+    ...[10, 12, 14].flatMap((power) => [`Read (ceiling) at 2^${power}`, `Your kernel at 2^${power}`]),
     undefined,
   ]);
   expect(results.series.map(({ points }) => points.map(({ verdict }) => verdict.kind).join())).toEqual([
-    'right,right,right',
+    'right,right',
     'right,right',
   ]);
   const text = formatResults(results);
   expect(text).toContain('with the wall clock');
-  expect(text).toContain('Your kernel: Stopped at 2^14. `in` needs 65,536 bytes in one buffer');
+  expect(text).toContain('All: Stopped at 2^14. `in` needs 65,536 bytes in one buffer');
 });
 
 test.each([

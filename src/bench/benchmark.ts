@@ -3,7 +3,7 @@ import type { Experiment } from '../experiment/experiment';
 import type { GpuSession } from '../gpu/session';
 import { loadLanguage } from '../languages/load';
 import { GpuRefusal } from '../wgsl/refusal';
-import { COPYING, type Contender, contenderFor } from './contender';
+import { type Contender, contenderFor, READING } from './contender';
 import { LADDER } from './ladder';
 import { clockOf, measure } from './measure';
 import { type BenchResults, type Point, type Progress, type Series, SIZES } from './results';
@@ -58,7 +58,8 @@ function entriesFor({ own, ladder }: BenchOptions): Entrant[] {
     enter,
   });
   return [
-    entry('copy', 'Copy (ceiling)', 'ceiling', () => COPYING),
+    // Programs that read the results know the ceiling by this name.
+    entry('copy', 'Read (ceiling)', 'ceiling', () => READING),
     ...(own ? [entry('own', 'Your kernel', 'own', () => contenderFor(own))] : []),
     ...(ladder ? LADDER : []).map(({ name, label, experiment, groups }) =>
       entry(name, label, 'rung', () => contenderFor(experiment, groups)),
@@ -72,7 +73,7 @@ async function advance(
   size: number,
   warmUp: () => Promise<void>,
 ): Promise<Partial<Series>> {
-  const { points } = entry.series;
+  const { points, role } = entry.series;
   if (nextSeconds(points) > LONGEST_RUN_SECONDS)
     return { stopped: `At ${formatSize(size)} one run would hold this adapter too long.` };
   try {
@@ -80,7 +81,7 @@ async function advance(
     const { jobAt, ...facts } = entry.contender;
     const job = jobAt(size);
     await warmUp();
-    return { ...facts, points: [...points, { size, ...(await measure(session, job)) }] };
+    return { ...facts, points: [...points, { size, ...(await measure(session, job, role !== 'own')) }] };
   } catch (error) {
     if (!(error instanceof UserError || error instanceof GpuRefusal)) throw error;
     return { stopped: points.length > 0 ? `Stopped at ${formatSize(size)}. ${error.message}` : error.message };

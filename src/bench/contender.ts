@@ -13,8 +13,8 @@ import { gpuObstacle } from '../report/gpu-report';
 import { exactAnswer, inputPattern, type Pattern, weightPattern } from './data';
 import { type Enlarged, enlarger } from './enlarge';
 import { finish } from './finish';
-import { GROUP_SIZE, Job, LOOPING_GROUPS } from './job';
-import COPY from './kernels/copy.cl?raw';
+import { GROUP_SIZE, Job, type JobCall, LOOPING_GROUPS } from './job';
+import READ from './kernels/read.cl?raw';
 import type { Series } from './results';
 
 /** Something that can be timed at any size. */
@@ -25,20 +25,27 @@ export interface Contender extends Pick<Series, 'groupSize' | 'fault' | 'prints'
 
 /** A smaller group was chosen to be easy to read, and would leave most of a GPU idle. */
 const SMALLEST_GROUP = 64;
-const COPIES_PER_ITEM = 4;
+const READS_PER_ITEM = 16;
 
-/** Copies half of `size` floats, and so moves as many bytes as a sum of all of them. */
-export const COPYING: Contender = {
+/** Reads `size` floats, which every sum of them must do. An untimed run keeps what it read, to be verified. */
+export const READING: Contender = {
   jobAt(size) {
     const job = new Job(size * SIZE_OF.float);
-    const [length, pattern] = [size / 2, inputPattern('sum', 'float')];
-    const [from, to] = ['from', 'to'].map((name) => job.add(name, 'float', length));
-    job.fill(from, pattern);
-    job.fill(to, { values: [0], last: 0 });
-    const range = { global: [length / COPIES_PER_ITEM], local: [Math.min(GROUP_SIZE, length / COPIES_PER_ITEM)] };
-    job.run.push({ source: COPY, defines: {}, kernel: 'copy', ...range, args: [{ buffer: from }, { buffer: to }] });
-    const buffer = finish(job, job.inspect, { op: 'sum', buffer: to, count: length, input: from });
-    job.answer = { buffer, exact: exactAnswer('sum', pattern, length) };
+    const [items, pattern] = [size / READS_PER_ITEM, inputPattern('sum', 'float')];
+    const [input, sums] = [job.add('in', 'float', size), job.add('sums', 'float', items)];
+    job.fill(input, pattern);
+    const call = (keep: number): JobCall => ({
+      source: READ,
+      defines: {},
+      kernel: 'read_all',
+      global: [items],
+      local: [Math.min(GROUP_SIZE, items)],
+      args: [{ buffer: input }, { buffer: sums }, { uint: keep }],
+    });
+    job.run.push(call(0));
+    job.inspect.push(call(1));
+    const buffer = finish(job, job.inspect, { op: 'sum', buffer: sums, count: items, input });
+    job.answer = { buffer, exact: exactAnswer('sum', pattern, size) };
     return job;
   },
 };

@@ -12,7 +12,7 @@ export type Clock = 'timestamps' | 'wall';
 
 /** One kernel at growing sizes. */
 export interface Series {
-  /** The lesson's name, `copy` or `own`. */
+  /** The lesson's name, `own`, or `copy` for the ceiling. */
   readonly name: string;
   readonly label: string;
   readonly role: 'ceiling' | 'rung' | 'own';
@@ -29,7 +29,7 @@ export interface Series {
 export interface Point {
   /** The number of elements asked for. A kernel that takes only whole groups may get a few more. */
   readonly size: number;
-  /** Of input. The copy counts what it reads and what it writes. */
+  /** Of input. */
   readonly bytes: number;
   /** For one run, from the input to the final value. */
   readonly seconds: Spread;

@@ -51,8 +51,7 @@ export function notesOn({ series }: BenchResults): string[] {
       role === 'own' &&
       groupSize &&
       `Timed in groups of ${groupSize.join(' × ')}${prints ? ', without its `printf`' : ''}.`;
-    const ceiling =
-      role === 'ceiling' && 'It counts bytes read and written. A sum only reads, so it may pass this a little.';
+    const ceiling = role === 'ceiling' && 'One launch that reads the input and leaves no result.';
     for (const note of [ceiling, group, fault, isUnchecked && unchecked, stopped])
       if (note) labelsByNote.set(note, [...(labelsByNote.get(note) ?? []), label]);
   }

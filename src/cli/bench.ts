@@ -18,7 +18,7 @@ export const benchCommand: Command = {
   usage: `stridewise bench [FILE] [--json] [--no-ladder] [launch options]
   Times the lessons' kernels and FILE on WebGPU at growing sizes. This needs the \`webgpu\` package.
   --json             Print the results as JSON.
-  --no-ladder        Time only FILE and the copy that is its ceiling.
+  --no-ladder        Time only FILE and the plain read that is its ceiling.
   --length N         Stop at N elements, rather than at 2^28.
   Ctrl+C stops it and prints what it has.`,
 

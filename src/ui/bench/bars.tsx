@@ -1,22 +1,21 @@
-import type { Signal } from '@preact/signals';
 import type { JSX } from 'preact';
 import { type Point, pointAt, type Series, speedOf } from '../../bench/results';
 import { describeVerdict, formatFigure, formatRange, formatTime } from '../../bench/table';
+import { type Emphasis, marksOf } from './emphasis';
 import { topSpeed } from './scale';
 
 interface BarsProps {
   readonly series: readonly Series[];
   readonly size: number;
-  /** The name of the series under the pointer, in either chart. */
-  readonly pointed: Signal<string | undefined>;
+  readonly emphasis: Emphasis;
 }
 
 /** The speeds at one size, as a table with a bar in each row. */
-export function Bars({ series, size, pointed }: BarsProps): JSX.Element {
+export function Bars({ series, size, emphasis }: BarsProps): JSX.Element {
   const top = topSpeed(series, ({ points }) => points.filter((point) => point.size === size));
   const share = (speed: number): string => `${Math.min(100, (100 * speed) / top)}%`;
-  const copy = series.find(({ role }) => role === 'ceiling')?.points.find((point) => point.size === size);
-  const ceiling = copy && speedOf(copy).median;
+  const reading = series.find(({ role }) => role === 'ceiling')?.points.find((point) => point.size === size);
+  const ceiling = reading && speedOf(reading).median;
   return (
     <table
       class="bench-bars"
@@ -38,18 +37,15 @@ export function Bars({ series, size, pointed }: BarsProps): JSX.Element {
         </tr>
       </thead>
       <tbody>
-        {series.map((each) => {
+        {series.map((each, place) => {
           const point = pointAt(each, size);
           return (
-            <tr
-              key={each.name}
-              data-role={each.role}
-              data-verdict={point?.verdict.kind}
-              data-pointed={pointed.value === each.name}
-              onPointerEnter={() => (pointed.value = each.name)}
-              onPointerLeave={() => (pointed.value = undefined)}
-            >
-              <th scope="row">{each.label}</th>
+            <tr key={each.name} {...marksOf(each, place, emphasis)} data-verdict={point?.verdict.kind}>
+              <th scope="row">
+                <button type="button" aria-pressed={emphasis.pinned.value === each.name}>
+                  {each.label}
+                </button>
+              </th>
               {point ? (
                 <Figures series={each} point={point} top={top} share={share} />
               ) : (

@@ -10,10 +10,12 @@ import { ScrollRegion } from '../widgets/scroll-region';
 import { Select } from '../widgets/select';
 import { Bars } from './bars';
 import { Curves } from './curves';
+import { useEmphasis } from './emphasis';
 import { type BenchState, bench, cancelBench, settings, startBench } from './state';
 import './bench.css';
 
-const LEGEND = 'A bar is the median sample, and its whisker runs from the slowest to the fastest.';
+const LEGEND =
+  'A bar is the median sample, and its whisker runs from the slowest to the fastest. Press a name to pick out its curve.';
 
 const sizeOptions = (sizes: readonly number[]): [number, string][] =>
   sizes.map((size) => [size, `${formatSize(size)} elements`]);
@@ -47,7 +49,7 @@ function Introduction(): JSX.Element {
     <div class="empty">
       <h2>How fast is your kernel on this GPU?</h2>
       <p>
-        It is timed beside the lessons' ladder and a plain copy, from the input to the final value, and every result is
+        It is timed beside the lessons' ladder and a plain read, from the input to the final value, and every result is
         verified where the launch has a check. The size grows only while a run stays short.
       </p>
     </div>
@@ -112,7 +114,7 @@ function Status({ stage, own, progress, problem }: BenchState): JSX.Element {
 
 function Figures({ results }: { results: BenchResults }): JSX.Element {
   const chosen = useSignal<number>();
-  const pointed = useSignal<string>();
+  const emphasis = useEmphasis();
   const sizes = sizesOf(results);
   const size = sizes.find((each) => each === chosen.value) ?? commonSize(results);
   const { series } = results;
@@ -128,13 +130,13 @@ function Figures({ results }: { results: BenchResults }): JSX.Element {
             </button>
           </header>
           <p class="hint">{describeMethod(results)}</p>
-          <Bars series={series} size={size} pointed={pointed} />
+          <Bars series={series} size={size} emphasis={emphasis} />
         </>
       )}
       {sizes.length > 1 && (
         <>
           <h2>GB/s against size</h2>
-          <Curves series={series} sizes={sizes} pointed={pointed} />
+          <Curves series={series} sizes={sizes} emphasis={emphasis} />
         </>
       )}
       <ul class="hint" aria-label="Notes">

@@ -1,15 +1,15 @@
-import type { Signal } from '@preact/signals';
 import type { JSX } from 'preact';
 import { useRef } from 'preact/hooks';
 import { type Series, speedOf } from '../../bench/results';
 import { formatFigure, formatSize } from '../../bench/table';
 import { useSize } from '../picture/use-size';
+import { type Emphasis, emphasised, marksOf, type SeriesMarks } from './emphasis';
 import { spreadOut, ticksTo, topSpeed } from './scale';
 
 interface CurvesProps {
   readonly series: readonly Series[];
   readonly sizes: readonly number[];
-  readonly pointed: Signal<string | undefined>;
+  readonly emphasis: Emphasis;
 }
 
 interface Axes {
@@ -17,12 +17,12 @@ interface Axes {
   y(speed: number): number;
 }
 
-const HEIGHT = 290;
+const HEIGHT = 360;
 const MARGIN = { top: 10, bottom: 24, left: 54, right: 144 };
 const LABEL = { gap: 15, indent: 20 };
 
 /** Speed against size. Each curve is named at its end, and has a tick for the spread at each size. */
-export function Curves({ series, sizes, pointed }: CurvesProps): JSX.Element {
+export function Curves({ series, sizes, emphasis }: CurvesProps): JSX.Element {
   const frame = useRef<HTMLDivElement>(null);
   const { width } = useSize(frame);
   const [right, bottom] = [width - MARGIN.right, HEIGHT - MARGIN.bottom];
@@ -51,6 +51,7 @@ export function Curves({ series, sizes, pointed }: CurvesProps): JSX.Element {
     <div ref={frame}>
       <svg
         class="bench-curves"
+        data-dimmed={emphasised(emphasis) !== undefined}
         height={HEIGHT}
         role="img"
         aria-label="GB/s against size. The table gives the figures for each size."
@@ -71,7 +72,13 @@ export function Curves({ series, sizes, pointed }: CurvesProps): JSX.Element {
             </text>
           ))}
         {drawn.map(({ each, labelY }) => (
-          <Curve key={each.name} series={each} axes={axes} label={[right + LABEL.indent, labelY]} pointed={pointed} />
+          <Curve
+            key={each.name}
+            series={each}
+            axes={axes}
+            label={[right + LABEL.indent, labelY]}
+            marks={marksOf(each, series.indexOf(each), emphasis)}
+          />
         ))}
       </svg>
       {series
@@ -85,27 +92,26 @@ export function Curves({ series, sizes, pointed }: CurvesProps): JSX.Element {
   );
 }
 
-interface CurveProps extends Pick<CurvesProps, 'pointed'> {
+interface CurveProps {
+  readonly marks: SeriesMarks;
   readonly series: Series;
   readonly axes: Axes;
   readonly label: readonly [number, number];
 }
 
-function Curve({ series, axes: { x, y }, label: [labelX, labelY], pointed }: CurveProps): JSX.Element {
-  const { name, label, role, points } = series;
+function Curve({ series, axes: { x, y }, label: [labelX, labelY], marks }: CurveProps): JSX.Element {
+  const { label, points } = series;
   const corners = points.map((point) => `${x(point.size)} ${y(speedOf(point).median)}`);
   const spreads = points.map((point) => `M${x(point.size)} ${y(speedOf(point).least)}V${y(speedOf(point).most)}`);
   return (
     <g
       class="curve"
-      data-role={role}
+      {...marks}
       data-verdict={points.some(({ verdict }) => verdict.kind === 'wrong') ? 'wrong' : undefined}
-      data-pointed={pointed.value === name}
-      onPointerEnter={() => (pointed.value = name)}
-      onPointerLeave={() => (pointed.value = undefined)}
     >
       <path class="leader" d={`M${corners.at(-1)}H${labelX - LABEL.indent + 3}L${labelX - 4} ${labelY}`} />
       <path class="line" d={`M${corners.join('L')}`} />
+      <path class="grip" d={`M${corners.join('L')}`} />
       <path class="spreads" d={spreads.join('')} />
       <text x={labelX} y={labelY}>
         {label}

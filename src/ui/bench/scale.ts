@@ -1,6 +1,6 @@
 import { type Point, type Series, speedOf } from '../../bench/results';
 
-/** A software adapter copies a thousand times faster than it passes barriers, which would flatten every kernel. */
+/** A software adapter reads a thousand times faster than it passes barriers, which would flatten every kernel. */
 const FARTHEST_CEILING = 20;
 
 /** The speed at the top of a scale. The ceiling is left off it if it is too far above the kernels. */
