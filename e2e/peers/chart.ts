@@ -2,13 +2,13 @@
 import { readFileSync } from 'node:fs';
 import { median } from './statistics';
 
-const { copy, openCl, cub } = JSON.parse(readFileSync(0, 'utf8'));
-const rungs: { label: string; ours: number; openCl?: number }[] = openCl.rungs;
+const { ceiling, openCl, cub } = JSON.parse(readFileSync(0, 'utf8'));
+const rungs: { label: string; ours: number; theirs?: number }[] = openCl.rungs;
 
 const [WIDTH, LEFT, RIGHT, TOP, ROW, BAR] = [760, 150, 60, 62, 32, 12];
 const COLOURS = { ours: '#2257d6', openCl: '#a9b2c2', cub: '#e98a52' };
 const cubSpeed = median(cub[0].cub);
-const top = Math.max(cubSpeed, ...rungs.map(({ ours }) => ours));
+const top = Math.max(ceiling, cubSpeed, ...rungs.map(({ ours }) => ours));
 const bottom = TOP + (rungs.length + 0.6) * ROW;
 
 const x = (speed: number): number => Math.round(LEFT + ((WIDTH - LEFT - RIGHT) * speed) / top);
@@ -29,15 +29,15 @@ const parts = [
   `<text x="16" y="24" font-size="14" font-weight="600">${title}</text>`,
   box(LEFT, 36, BAR, COLOURS.ours) + text(LEFT + 18, 46, 'Stridewise, on WebGPU'),
   box(LEFT + 180, 36, BAR, COLOURS.openCl) + text(LEFT + 198, 46, "The same source on NVIDIA's OpenCL"),
-  ...rungs.map(({ label, ours, openCl }, row) => {
+  ...rungs.map(({ label, ours, theirs }, row) => {
     const y = TOP + row * ROW;
     return (
-      text(LEFT - 10, y + 17, label, 'end') + bar(y, ours, COLOURS.ours) + bar(y + BAR + 1, openCl, COLOURS.openCl)
+      text(LEFT - 10, y + 17, label, 'end') + bar(y, ours, COLOURS.ours) + bar(y + BAR + 1, theirs, COLOURS.openCl)
     );
   }),
   text(LEFT - 10, lastRow + 10, 'CUB', 'end') + bar(lastRow, cubSpeed, COLOURS.cub),
-  `<path d="M${x(copy)} ${TOP}V${bottom}" stroke="#586377" stroke-dasharray="4 3"/>`,
-  text(x(copy) + 6, TOP + 10, `copy: ${figure(copy)}`),
+  `<path d="M${x(ceiling)} ${TOP}V${bottom}" stroke="#586377" stroke-dasharray="4 3"/>`,
+  text(x(ceiling) - 6, TOP + 10, `reading alone: ${figure(ceiling)}`, 'end'),
 ];
 const style = 'font-family="system-ui, sans-serif" font-size="12" fill="#1b2230"';
 console.log(

@@ -2,17 +2,14 @@ import { spawnSync } from 'node:child_process';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { READ, SIZE_OF } from '../../src/base/scalar';
+import { SIZE_OF } from '../../src/base/scalar';
 import type { Job } from '../../src/bench/job';
+import { type PeerTiming, verified } from './peer';
 
 const DOES_NOT_BUILD = 2;
 
 /** Runs the job's own sources and launches through opencl.c. Undefined if the driver cannot build them. */
-export function timeOnOpenCl(
-  program: string,
-  job: Job,
-  repeats: number,
-): { device: string; seconds: number[] } | undefined {
+export function timeOnOpenCl(program: string, job: Job, repeats: number): PeerTiming | undefined {
   const folder = mkdtempSync(join(tmpdir(), 'stridewise-'));
   const { status, stdout, stderr, error } = spawnSync(program, [String(repeats)], {
     input: describe(job, folder),
@@ -20,11 +17,8 @@ export function timeOnOpenCl(
   });
   rmSync(folder, { recursive: true });
   if (status === DOES_NOT_BUILD) return undefined;
-  if (status !== 0 || !job.answer) throw error ?? new Error(stderr);
-  const { device, seconds, bits } = JSON.parse(stdout);
-  const got = READ[job.buffer(job.answer.buffer).type](new DataView(Uint32Array.of(bits).buffer), 0);
-  if (got !== job.answer.exact) throw new Error(`OpenCL gave ${got}, not ${job.answer.exact}`);
-  return { device, seconds };
+  if (status !== 0) throw error ?? new Error(stderr);
+  return verified(job, stdout);
 }
 
 function describe(job: Job, folder: string): string {
