@@ -1,6 +1,7 @@
 import { expect, test, vi } from 'vitest';
-import { preview, runExperiment, tryToBreak } from './api';
+import { runExperiment, tryToBreak } from './api';
 import { OPENCL_FRONT_END } from './languages/opencl/front-end';
+import { preview } from './preview';
 import { GUARDED_SUM, reduction } from './testing/shorthand';
 
 test('a source is compiled once for each set of defines, through every stage', async () => {

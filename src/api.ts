@@ -1,5 +1,5 @@
 /** The one way through, for the page and the command line alike. Each stage's code is loaded when its turn comes. */
-import { UserError } from './base/diagnostic';
+import { loaded } from './base/loaded';
 import type { Experiment } from './experiment/experiment';
 import type { ExportTarget } from './export/targets';
 import type { GpuSession } from './gpu/session';
@@ -7,9 +7,7 @@ import { compileCode, isFlawless } from './languages/compile-code';
 import { loadLanguage } from './languages/load';
 import { bind } from './launch/bind';
 import { definesOf } from './launch/request';
-import { type Workload, workItemsOf } from './launch/workload';
-import type { Picture } from './picture/picture';
-import { sketchPicture } from './picture/sketch';
+import type { Workload } from './launch/workload';
 import type { Analysis } from './report/analysis';
 import type { Report } from './report/report';
 import type { StressOutcome, StressProgress } from './verdict/stress/stress';
@@ -23,13 +21,6 @@ export interface RunOptions {
   /** The source's other kernels get no verdict. */
   readonly isAlone?: boolean;
 }
-
-export interface Focus {
-  readonly launch: number;
-  readonly group: number;
-}
-
-const PREVIEW = { workItems: 16_384, stepLimit: 500_000 };
 
 /** Yields what is known after each stage, so that a page can draw before the later ones finish, or drop the rest. */
 export async function* stagesOf(
@@ -86,19 +77,6 @@ export async function runExperiment(experiment: Experiment, options?: RunOptions
   return assumed ? { ...(await runExperiment(assumed.experiment, options)), completion: assumed } : (report as Report);
 }
 
-/** The picture of a short run, which needs none of the code that explains faults. */
-export async function preview(experiment: Experiment, focus: Focus): Promise<Picture | undefined> {
-  const { source, lockstep } = experiment;
-  try {
-    const workload = await workloadOf(experiment);
-    if (!workload || workItemsOf(workload.launches) > PREVIEW.workItems) return undefined;
-    return sketchPicture(workload, source, { ...focus, lockstep, stepLimit: PREVIEW.stepLimit }).picture;
-  } catch (error) {
-    if (error instanceof UserError) return undefined;
-    throw error;
-  }
-}
-
 /** What would be run. An experiment that carries its guess needs none of the code that guesses. */
 export async function workloadOf(experiment: Experiment): Promise<Workload | undefined> {
   const { host, guess } = experiment;
@@ -128,11 +106,4 @@ export async function exportAs(experiment: Experiment, target: ExportTarget): Pr
   for await (last of stagesOf(experiment, { isAlone: true }));
   const assumed = last?.report.rescues.find(({ isAssumed }) => isAssumed);
   return assumed ? exportAs(assumed.experiment, target) : exportProgram(last as Analysis, target);
-}
-
-/** Only a page can fail to load its own code. */
-export function loaded<Module>(loading: Promise<Module>): Promise<Module> {
-  return loading.catch(() => {
-    throw new Error('Part of it could not be downloaded. Check the connection.');
-  });
 }

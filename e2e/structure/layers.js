@@ -24,6 +24,7 @@ export const LAYERS = [
   'report',
   'export',
   'api',
+  'preview',
   'library',
   'lessons',
   'bench',

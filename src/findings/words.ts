@@ -5,6 +5,7 @@ import type { Memory, Statement, StatementOf } from '../ir/ir';
 import { type BoundBuffer, coordinatesOf, type Launch, type Triple, type Workload } from '../launch/workload';
 import type { Sighting, Touch } from './cause';
 import type { Finding } from './finding';
+import { quote } from './quote';
 import { nameStride } from './stride';
 
 /** What was run. */
@@ -15,16 +16,7 @@ export interface Subject {
 
 export type Related = Finding['related'][number];
 
-const LONGEST_QUOTE = 60;
 const MOST_RELATED = 8;
-
-export function textOf(source: string, { start, end }: Span): string {
-  return source
-    .slice(start, end)
-    .replace(/(\s|\\$)+/gm, ' ')
-    .replace(/;$/, '')
-    .replaceAll('`', "'");
-}
 
 /** Where the text is typed, which is one place for all the uses of a macro. */
 export function spellingOf(span: Span): Span {
@@ -34,15 +26,6 @@ export function spellingOf(span: Span): Span {
 /** The buffer behind a memory in one launch. */
 export function bufferOf({ workload }: Subject, launch: number, memory: Memory): BoundBuffer | undefined {
   return workload.buffers[workload.launches[launch].memories[memory.id].buffer ?? -1];
-}
-
-/** Code out of a macro with arguments is quoted from its body, as one use may stand for a whole kernel. */
-export function quote(source: string, span: Span): string {
-  const isSpelled = span.macro?.spelling && textOf(source, span.macro.spelling) !== '';
-  const macro = isSpelled && source.slice(span.start, span.end).includes('(') ? span.macro : undefined;
-  const text = textOf(source, macro?.spelling ?? span);
-  const quoted = `\`${text.length > LONGEST_QUOTE ? `${text.slice(0, LONGEST_QUOTE - 1)}…` : text}\``;
-  return macro?.spelling ? `\`${macro.name}\`'s ${quoted}` : quoted;
 }
 
 /** The name of an argument that a launch gives this value. */

@@ -1,4 +1,5 @@
 /** A group's sketch, with what the meaning of the whole run adds to it. */
+import { watchRaces } from '../findings/race/watch';
 import type { Workload } from '../launch/workload';
 import { meaningOf } from '../meaning/meaning';
 import { markLost, withInputs } from './inputs';
@@ -8,7 +9,7 @@ import type { Picture } from './picture';
 import { type DrawOptions, sketchPicture } from './sketch';
 
 export function drawPicture(workload: Workload, source: string, options: DrawOptions): Picture {
-  const sketch = sketchPicture(workload, source, options);
+  const sketch = sketchPicture(workload, source, options, watchRaces);
   const meaning = meaningOf(workload);
   const { overview, isWrong } = overviewOf(workload, options.lockstep);
   markLost(sketch, workload, meaning, isWrong);

@@ -3,7 +3,7 @@
 import { capitalised } from '../base/capitalised';
 import { formatScalar } from '../base/scalar';
 import type { Terms } from '../base/terms';
-import { quote } from '../findings/words';
+import { quote } from '../findings/quote';
 import type { StatementOf } from '../ir/ir';
 import { type Operation, operationNamed } from '../ir/operations';
 import { type Cell, cellAt, cellName, cellsName, type Sheet, valueText } from './cells';

@@ -1,6 +1,6 @@
 /** The rows and arrows of one group, from its run alone. The page shows this first, as it needs little code. */
 import type { Touch } from '../findings/cause';
-import { watchRaces } from '../findings/race/watch';
+import type { watchRaces } from '../findings/race/watch';
 import { volume, type Workload, workItemsOf } from '../launch/workload';
 import type { Lockstep } from '../simulator/lockstep';
 import type { Watcher } from '../simulator/observer';
@@ -43,11 +43,12 @@ export interface Sketch {
   readonly wasRead: readonly boolean[];
 }
 
-export function sketchPicture(workload: Workload, source: string, options: DrawOptions): Sketch {
+/** Without `findRaces`, no access is marked as one that a race decides. */
+export function sketchPicture(workload: Workload, source: string, options: DrawOptions, findRaces?: typeof watchRaces): Sketch {
   const launch = Math.max(0, Math.min(options.launch, workload.launches.length - 1));
   const { kernel, groupCount } = workload.launches[launch];
   const group = Math.max(0, Math.min(options.group, volume(groupCount) - 1));
-  const { trace, victims } = record(workload, { ...options, launch, group });
+  const { trace, victims } = record(workload, { ...options, launch, group }, findRaces);
 
   const bands = new Bands(workload.launches[launch]);
   const { groupSize } = bands;
@@ -111,13 +112,14 @@ function warpSizeOf(rounds: readonly Round[], groupSize: number): number | undef
 function record(
   workload: Workload,
   { launch, group, lockstep, onProgress, stepLimit }: DrawOptions,
+  findRaces?: typeof watchRaces,
 ): { trace: Trace; victims: Touch[] } {
   const trace = traceGroup(launch, group);
   const victims: Touch[] = [];
-  const races = watchRaces((race) => {
+  const races = findRaces?.((race) => {
     if (victims.length < MOST_RACED) victims.push(...victimsOf(race).filter((touch) => touch.group === group));
   });
-  const racesInLaunch: Watcher = (machine) => (machine.launchIndex === launch ? races(machine) : undefined);
+  const racesInLaunch: Watcher = (machine) => (machine.launchIndex === launch ? races?.(machine) : undefined);
   const last = lockstep?.reversed ? 0 : group + 1;
   const until = workItemsOf(workload.launches) > LARGE_RUN ? { launch, group: last } : undefined;
   simulate(workload, { lockstep, onProgress, stepLimit, until, watchers: [trace.watcher, racesInLaunch] });

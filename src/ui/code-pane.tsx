@@ -1,12 +1,12 @@
 import type { ComponentType, JSX } from 'preact';
 import { KernelEditor } from './editor/kernel-editor';
-import { SizeBar } from './launch/size-bar';
 import { CODE_TABS, type CodeTab, codeTab } from './state/panes';
 import { hasFirstResult } from './state/run';
 import { lesson, rival } from './state/work';
 import { lazy } from './widgets/lazy';
 import { TabBar } from './widgets/tabs';
 
+const SizeBar = lazy('The size bar', async () => (await import('./launch/size-bar')).SizeBar);
 const Results = lazy('The list of findings', async () => (await import('./findings/results')).Results);
 const LessonTab = lazy('The lesson', async () => (await import('./lessons/lesson-tab')).LessonTab);
 const VariantSwitch = lazy('The lesson', async () => (await import('./lessons/variant-switch')).VariantSwitch);
@@ -45,7 +45,7 @@ export function CodePane(): JSX.Element {
       </div>
       {hasFirstResult.value && <Results />}
       {/* A comparison has the bar at its own foot. */}
-      {!rival.value && <SizeBar />}
+      {hasFirstResult.value && !rival.value && <SizeBar />}
     </section>
   );
 }

@@ -4,19 +4,9 @@ import type { Address, MemberArray } from '../../ir/ir';
 import type { Machine, Watcher } from '../../simulator/observer';
 import type { CausedFinding, Misplacement, MisplacementCause } from '../cause';
 import { cluster } from '../cluster';
+import { quote, textOf } from '../quote';
 import { markOf, placeOf, touch } from '../sighting';
-import {
-  cellOf,
-  counted,
-  fullName,
-  onePerLine,
-  onLine,
-  quote,
-  type Subject,
-  sentences,
-  spellingOf,
-  textOf,
-} from '../words';
+import { cellOf, counted, fullName, onePerLine, onLine, type Subject, sentences, spellingOf } from '../words';
 import { DOES } from './tell';
 
 /** Reports, once in a launch for each address, an access that leaves an array inside a struct or is not aligned. */

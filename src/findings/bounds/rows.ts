@@ -2,7 +2,8 @@ import { outlineOf } from '../../ir/analysis/outline';
 import type { Address } from '../../ir/ir';
 import type { Watcher } from '../../simulator/observer';
 import type { Advice } from '../finding';
-import { cellName, quote } from '../words';
+import { quote } from '../quote';
+import { cellName } from '../words';
 
 /**
  * Notes a subscript that leaves its row and stays inside the array. That is only advice: C leaves it undefined, but

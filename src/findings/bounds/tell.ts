@@ -8,6 +8,7 @@ import { expressionsOf, indicesOf } from '../../ir/walk';
 import { coordinatesOf, volume, type Workload } from '../../launch/workload';
 import type { BoundsCause, CausedFinding, Overrun } from '../cause';
 import { cluster } from '../cluster';
+import { quote } from '../quote';
 import { markOf, placeOf } from '../sighting';
 import {
   argumentOf,
@@ -20,7 +21,6 @@ import {
   listed,
   onePerLine,
   onLine,
-  quote,
   type Subject,
   sentences,
   spellingOf,

@@ -4,8 +4,9 @@ import { outlineOf } from '../../ir/analysis/outline';
 import type { Expression, Statement } from '../../ir/ir';
 import type { Watcher } from '../../simulator/observer';
 import type { CausedFinding, Disagreement } from '../cause';
+import { quote } from '../quote';
 import { placeOf, sight } from '../sighting';
-import { callName, quote, type Subject, sentences, whereabouts, workItemName } from '../words';
+import { callName, type Subject, sentences, whereabouts, workItemName } from '../words';
 
 function agreedIn(statement: Statement): readonly Expression[] {
   if (statement.kind === 'copy') return statement.args;

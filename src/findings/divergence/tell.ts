@@ -1,6 +1,7 @@
 import { capitalised } from '../../base/capitalised';
 import type { CausedFinding, Divergence, DivergenceCause } from '../cause';
 import { cluster } from '../cluster';
+import { quote } from '../quote';
 import { placeOf } from '../sighting';
 import {
   callName,
@@ -8,7 +9,6 @@ import {
   numbered,
   onePerLine,
   onLine,
-  quote,
   type Subject,
   sentences,
   spellingOf,

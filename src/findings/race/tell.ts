@@ -4,6 +4,7 @@ import type { Terms } from '../../base/terms';
 import { atomicAt, between, innermost, outlineOf } from '../../ir/analysis/outline';
 import { includesScope } from '../../ir/ordering';
 import type { Bystander, CausedFinding, Race, RaceCause, Touch } from '../cause';
+import { quote } from '../quote';
 import { markOf, placeOf } from '../sighting';
 import {
   callName,
@@ -12,7 +13,6 @@ import {
   groupName,
   onePerLine,
   onLine,
-  quote,
   type Subject,
   sentences,
   whereabouts,

@@ -5,7 +5,8 @@ import type { Statement } from '../../ir/ir';
 import { OPERATIONS } from '../../ir/operations';
 import type { Initial, Written } from '../../lineage/origin';
 import { cluster } from '../cluster';
-import { quote, sentences } from '../words';
+import { quote } from '../quote';
+import { sentences } from '../words';
 import {
   checkedOperation,
   type Evidence,

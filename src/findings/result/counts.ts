@@ -5,8 +5,9 @@ import { innermost, outlineOf } from '../../ir/analysis/outline';
 import { accessesOf } from '../../ir/walk';
 import { volume } from '../../launch/workload';
 import type { Origin, Written } from '../../lineage/origin';
+import { quote } from '../quote';
 import { nameStride } from '../stride';
-import { argumentOf, bufferOf, counted, fullName, numbered, quote, sentences } from '../words';
+import { argumentOf, bufferOf, counted, fullName, numbered, sentences } from '../words';
 import { type Evidence, type Explanation, marksOn, neutralFor, targetName, whereWritten } from './explanation';
 import type { ResultFlow } from './flow';
 

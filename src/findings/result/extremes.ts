@@ -5,7 +5,8 @@ import { sameAddress } from '../../ir/analysis/sameness';
 import type { Expression } from '../../ir/ir';
 import { allExpressions, allStatements, childrenOf, expressionsOf, targetsOf } from '../../ir/walk';
 import type { Initial, Written } from '../../lineage/origin';
-import { conditionOf, onLine, quote, sentences } from '../words';
+import { quote } from '../quote';
+import { conditionOf, onLine, sentences } from '../words';
 import { explainLossOf } from './counts';
 import {
   checkedOperation,

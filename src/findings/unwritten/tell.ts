@@ -8,6 +8,7 @@ import { expressionsOf } from '../../ir/walk';
 import { volume } from '../../launch/workload';
 import type { CausedFinding, Setter, UnwrittenCause, UnwrittenCell, UnwrittenUse, UnwrittenVariable } from '../cause';
 import { cluster } from '../cluster';
+import { quote } from '../quote';
 import { markOf, placeOf } from '../sighting';
 import {
   bufferOf,
@@ -18,7 +19,6 @@ import {
   indexOf,
   onePerLine,
   onLine,
-  quote,
   type Related,
   type Subject,
   sentences,

@@ -1,13 +1,14 @@
 import type { JSX } from 'preact';
 import { copyAddress } from '../state/address';
 import { startPresenting } from '../state/presenting';
+import { hasFirstResult } from '../state/run';
 import { experiment } from '../state/work';
 import { areShortcutsShown } from '../stepping/shortcuts';
 import { lazy } from '../widgets/lazy';
 import { Popover } from '../widgets/popover';
-import { Badge } from './badge';
 
 const Lessons = lazy('The list of lessons', async () => (await import('../lessons/contents')).Contents);
+const Badge = lazy('The badge', async () => (await import('./badge')).Badge);
 const FileMenu = lazy('The File menu', async () => (await import('./file-menu')).FileMenu);
 
 export function Header(): JSX.Element {
@@ -21,7 +22,7 @@ export function Header(): JSX.Element {
         {(close) => <FileMenu close={close} />}
       </Popover>
       <Title />
-      <Badge />
+      {hasFirstResult.value && <Badge />}
       <button
         type="button"
         class="button quiet help"

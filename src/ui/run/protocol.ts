@@ -1,4 +1,4 @@
-import type { Focus } from '../../api';
+import type { Focus } from '../../preview';
 import type { Span } from '../../base/diagnostic';
 import type { BenchOptions } from '../../bench/benchmark';
 import type { Progress } from '../../bench/results';

@@ -1,5 +1,5 @@
 import { batch, computed, signal } from '@preact/signals';
-import type { Focus } from '../../api';
+import type { Focus } from '../../preview';
 import type { Experiment } from '../../experiment/experiment';
 import type { Picture } from '../../picture/picture';
 import type { GpuOutcome, Report } from '../../report/report';

@@ -1,28 +1,10 @@
-import { exportAs, loaded, preview, stagesOf, tryToBreak, workloadOf } from '../../api';
-import type { Experiment } from '../../experiment/experiment';
-import type { Workload } from '../../launch/workload';
-import type { Picture } from '../../picture/picture';
-import type { Analysis } from '../../report/analysis';
-import type { Answer, Numbered, Question, Summary } from './protocol';
+import { loaded } from '../../base/loaded';
+import { preview } from '../../preview';
+import type { Reply } from './answer';
+import type { Numbered, Question } from './protocol';
 
-type Asked<Kind> = Numbered<Extract<Question, { kind: Kind }>>;
-type Reply = (answer: Answer) => void;
-
-const PROGRESS_INTERVAL_MS = 80;
-
-/** How long a run may go on without looking for a newer one. */
-const DEAF_MS = 30;
-
-interface Kept {
-  readonly key: string;
-  readonly stages: AsyncGenerator<Analysis>;
-  analysis: Analysis;
-  picture?: Picture;
-}
-
-/** The latest run. A change of group asks for another picture of the same analysis. */
-let kept: Kept | undefined;
 let newestId = 0;
+let hasRun = false;
 let queue = Promise.resolve();
 
 self.onmessage = ({ data: question }: MessageEvent<Numbered<Question>>): void => {
@@ -30,127 +12,18 @@ self.onmessage = ({ data: question }: MessageEvent<Numbered<Question>>): void =>
   const reply: Reply = (answer) => self.postMessage({ ...answer, id });
   newestId = Math.max(newestId, id);
   queue = queue
-    .then(() => (id === newestId ? answer(question, reply) : undefined))
+    .then(() => (id === newestId ? take(question, reply) : undefined))
     .catch((error: Error) => reply({ kind: 'failed', message: error.message }));
 };
 
-function answer(question: Numbered<Question>, reply: Reply): Promise<void> {
-  switch (question.kind) {
-    case 'run':
-      return run(question, reply);
-    case 'compare':
-      return compare(question, reply);
-    case 'stress':
-      return stress(question, reply);
-    case 'grade':
-      return grade(question, reply);
-    case 'benchmark':
-      return timeKernels(question, reply);
-    case 'export':
-      return exportAs(question.experiment, question.target).then((text) => reply({ kind: 'exported', text }));
-    case 'barriers':
-      return weighBarriers(question.experiment, reply);
+async function take(question: Numbered<Question>, reply: Reply): Promise<void> {
+  if (question.kind === 'run') {
+    reply({ kind: 'started' });
+    // A new worker draws a short run at once, and only then downloads the code that explains faults.
+    const picture = hasRun || question.watched ? undefined : await preview(question.experiment, question.focus);
+    if (picture) reply({ kind: 'previewed', picture });
+    hasRun = true;
   }
-}
-
-async function run(question: Asked<'run'>, reply: Reply): Promise<void> {
-  const { id, experiment, focus, hasGpu, watched } = question;
-  reply({ kind: 'started' });
-  // A new worker sketches a short run at once, and only then downloads the code that explains faults.
-  const early = kept || watched ? undefined : await preview(experiment, focus);
-  if (early) reply({ kind: 'previewed', picture: early });
-  const progress = sparingly(reply);
-  const key = JSON.stringify(experiment);
-  if (kept?.key !== key) {
-    const stages = stagesOf(experiment, {
-      watched,
-      onProgress: (fraction) => progress({ kind: 'progress', fraction }),
-    });
-    kept = { key, stages, analysis: (await stages.next()).value };
-  }
-  const state = kept;
-  const summary = (): Summary => {
-    const { buffers, ...report } = state.analysis.report;
-    return report;
-  };
-  let drawn = await show(state, question, reply);
-  let isTranslated = false;
-  for (let heard = -Infinity; ; ) {
-    if (performance.now() - heard > DEAF_MS) {
-      if (await isOvertaken(id)) return;
-      heard = performance.now();
-    }
-    // The GPU waits for the launch to be settled, which it is once the drawn kernel has its verdict.
-    if (!isTranslated && state.picture && state.analysis.report.kernels) {
-      const { translate } = await loaded(import('./gpu-side'));
-      reply({ kind: 'translated', ...translate(state.analysis, state.picture, hasGpu) });
-      isTranslated = true;
-    }
-    const next = await state.stages.next();
-    if (next.done) break;
-    if (next.value === state.analysis) continue;
-    state.analysis = next.value;
-    if (drawnWorkload(state.analysis) === drawn) reply({ kind: 'judged', report: summary() });
-    else drawn = await show(state, question, reply);
-  }
-  reply({ kind: 'mended', report: summary() });
-}
-
-function drawnWorkload({ report, prepared, examination, small }: Analysis): Workload | undefined {
-  return examination && (report.small && small ? small.prepared : prepared)?.workload;
-}
-
-async function show(state: Kept, { experiment, focus }: Asked<'run'>, reply: Reply): Promise<Workload | undefined> {
-  const { drawPicture } = await loaded(import('../../picture/draw'));
-  const { report, prepared } = state.analysis;
-  const workload = drawnWorkload(state.analysis);
-  state.picture = workload && drawPicture(workload, experiment.source, { ...focus, lockstep: experiment.lockstep });
-  const kernels = prepared?.program.kernels ?? [];
-  const parameters = new Map(kernels.map((kernel) => [kernel.name, kernel.parameters.map(({ name }) => name)]));
-  reply({ kind: 'simulated', report, picture: state.picture, parameters });
-  return workload;
-}
-
-async function compare({ gpuRun, adapter }: Asked<'compare'>, reply: Reply): Promise<void> {
-  const { compareRuns } = await loaded(import('./gpu-side'));
-  if (kept?.picture) reply({ kind: 'compared', ...compareRuns(kept.analysis, kept.picture, gpuRun, adapter) });
-}
-
-async function stress({ experiment }: Asked<'stress'>, reply: Reply): Promise<void> {
-  const tell = sparingly(reply);
-  const outcome = await tryToBreak(experiment, {
-    onProgress: (progress) => tell({ kind: 'stressing', progress }),
-  });
-  reply({ kind: 'stressed', outcome });
-}
-
-async function grade({ exercise, source, shown }: Asked<'grade'>, reply: Reply): Promise<void> {
-  const { gradeAnswer } = await loaded(import('../../lessons/judge/judge'));
-  reply({ kind: 'graded', grade: await gradeAnswer(exercise, source, shown) });
-}
-
-async function timeKernels({ options }: Asked<'benchmark'>, reply: Reply): Promise<void> {
-  const { runBenchmark } = await loaded(import('../bench/worker-side'));
-  await runBenchmark(options, (progress) => reply({ kind: 'benchmarking', progress }));
-}
-
-async function weighBarriers(experiment: Experiment, reply: Reply): Promise<void> {
-  const { barrierNeeds } = await loaded(import('../../findings/barrier-needs'));
-  const workload = await workloadOf(experiment);
-  reply({ kind: 'barriers', needs: workload ? barrierNeeds(workload, experiment.source) : [] });
-}
-
-/** Lets waiting messages in, so that no work is spent on a run that a newer one has replaced. */
-async function isOvertaken(id: number): Promise<boolean> {
-  await new Promise((resume) => setTimeout(resume));
-  return id !== newestId;
-}
-
-function sparingly(reply: Reply): Reply {
-  let last = performance.now();
-  return (answer) => {
-    if (performance.now() - last < PROGRESS_INTERVAL_MS) return;
-    last = performance.now();
-    reply(answer);
-  };
+  const { answer } = await loaded(import('./answer'));
+  await answer(question, reply, () => question.id === newestId);
 }

@@ -3,7 +3,6 @@
 import { quote } from '../../../base/quote';
 import type { Token } from '../lexer';
 import { ALREADY_REPORTED, CompileError, replacement } from '../log';
-import { isPlaceholder } from '../placeholders';
 import { didYouMean } from '../spelling';
 import type { Parser } from './parser';
 
@@ -15,7 +14,7 @@ export function unknownName(parser: Parser, role: NameRole): Error {
   const token = parser.peek();
   const mendable = parser.dialect.foreign.borrowed(parser) ?? (role === 'type' ? lackingKeyword(parser) : undefined);
   if (mendable) return mendable;
-  if (parser.unknownNames.has(token.text) || isPlaceholder(token)) return ALREADY_REPORTED;
+  if (parser.unknownNames.has(token.text) || token.placeholder !== undefined) return ALREADY_REPORTED;
   parser.unknownNames.add(token.text);
   const refusal = parser.dialect.foreign.refusalOf(token.text);
   if (refusal) return new CompileError(refusal, token.span);

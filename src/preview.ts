@@ -1,0 +1,38 @@
+/** The first picture, which needs none of the code that explains faults. All that this imports is in the first download. */
+import { UserError } from './base/diagnostic';
+import { loaded } from './base/loaded';
+import type { Experiment } from './experiment/experiment';
+import { compileSound } from './languages/sound';
+import { bind } from './launch/bind';
+import { definesOf } from './launch/request';
+import { type Workload, workItemsOf } from './launch/workload';
+import { sketchPicture } from './picture/sketch';
+import type { Picture } from './picture/picture';
+
+export interface Focus {
+  readonly launch: number;
+  readonly group: number;
+}
+
+const PREVIEW = { workItems: 16_384, stepLimit: 500_000 };
+
+/** Undefined unless the run is short. Races are not marked in it. */
+export async function preview(experiment: Experiment, focus: Focus): Promise<Picture | undefined> {
+  const { source, lockstep } = experiment;
+  try {
+    const workload = carriedBy(experiment) ?? (await (await loaded(import('./api'))).workloadOf(experiment));
+    if (!workload || workItemsOf(workload.launches) > PREVIEW.workItems) return undefined;
+    return sketchPicture(workload, source, { ...focus, lockstep, stepLimit: PREVIEW.stepLimit }).picture;
+  } catch (error) {
+    if (error instanceof UserError) return undefined;
+    throw error;
+  }
+}
+
+function carriedBy(experiment: Experiment): Workload | undefined {
+  const { host, guess } = experiment;
+  if (host || !guess) return undefined;
+  const program = compileSound(experiment, definesOf(experiment));
+  const hasKernels = guess.launches.every(({ kernel }) => program?.kernels.some(({ name }) => name === kernel));
+  return program && hasKernels ? bind(program, guess) : undefined;
+}
