@@ -6,8 +6,8 @@ import { compileSound } from './languages/sound';
 import { bind } from './launch/bind';
 import { definesOf } from './launch/request';
 import { type Workload, workItemsOf } from './launch/workload';
-import { sketchPicture } from './picture/sketch';
 import type { Picture } from './picture/picture';
+import { sketchPicture } from './picture/sketch';
 
 export interface Focus {
   readonly launch: number;

@@ -11,11 +11,14 @@ import { Normaliser } from './formula/normalise';
 import { withSeries } from './inputs';
 import { type InputNeed, needOf } from './needs';
 import { checkFor, type TestedFold, testedFold } from './plain-fold';
+import { isSameWorkload } from './same-workload';
 import { type JudgedOutput, judgeOutputs, unlessTooLarge } from './shape/judge';
 import { type Flaw, gravest, isFlaw, type Objection } from './shape/judgement';
 import { type Output, outputsOf } from './shape/outputs';
 import { INPUTS_TRIED } from './shape/statistics';
-import { nodesBehind, sampleOf } from './trace/node';
+
+import { cellsBehind, sampleOf } from './trace/node';
+
 import { trace } from './trace/trace';
 import type { Tracing } from './trace/tracing';
 
@@ -53,9 +56,16 @@ const TOO_LARGE: Meaning = {
 const MOST_CELLS = 200_000;
 
 const known = new WeakMap<Workload['buffers'], Meaning>();
+/** A launch is followed when it is guessed, when it is shown, and as the first of its family. */
+const MOST_RECENT = 4;
+let recent: readonly { readonly workload: Workload; readonly meaning: Meaning }[] = [];
 
 export function meaningOf(workload: Workload): Meaning {
-  const meaning = known.get(workload.buffers) ?? withOtherBins(workload, find(workload));
+  let meaning = known.get(workload.buffers) ?? recent.find((each) => isSameWorkload(each.workload, workload))?.meaning;
+  if (!meaning) {
+    meaning = withOtherBins(workload, find(workload));
+    recent = [{ workload, meaning }, ...recent].slice(0, MOST_RECENT);
+  }
   known.set(workload.buffers, meaning);
   return meaning;
 }
@@ -131,7 +141,7 @@ function unusedInput({ loads, steering }: Tracing, judged: readonly Tested[]): O
   if (steering.has('branch')) return undefined;
   const results = judged.flatMap(({ output }) => output.results.map(({ stored }) => stored.value));
   const used = new Set([
-    ...nodesBehind(results).map(({ cell }) => cell?.buffer),
+    ...cellsBehind(results).map(({ buffer }) => buffer),
     ...judged.map(({ output }) => output.buffer),
   ]);
   const unused = [...loads.keys()].map(cellOf).find(({ buffer }) => !used.has(buffer));

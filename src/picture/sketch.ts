@@ -44,7 +44,12 @@ export interface Sketch {
 }
 
 /** Without `findRaces`, no access is marked as one that a race decides. */
-export function sketchPicture(workload: Workload, source: string, options: DrawOptions, findRaces?: typeof watchRaces): Sketch {
+export function sketchPicture(
+  workload: Workload,
+  source: string,
+  options: DrawOptions,
+  findRaces?: typeof watchRaces,
+): Sketch {
   const launch = Math.max(0, Math.min(options.launch, workload.launches.length - 1));
   const { kernel, groupCount } = workload.launches[launch];
   const group = Math.max(0, Math.min(options.group, volume(groupCount) - 1));

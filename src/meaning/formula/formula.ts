@@ -67,8 +67,13 @@ export function formulasIn(
   return found;
 }
 
+/** The terms of a mean all have one weight. */
+let lastRounded = { value: 0, result: 0 };
+
 export function rounded(value: number): number {
-  return Number(value.toPrecision(5));
+  if (Number.isInteger(value) && Math.abs(value) < 1e5) return value + 0;
+  if (value !== lastRounded.value) lastRounded = { value, result: Number(value.toPrecision(5)) };
+  return lastRounded.result;
 }
 
 export function isClose(a: number, b: number, tolerance = 1e-5): boolean {
@@ -77,41 +82,46 @@ export function isClose(a: number, b: number, tolerance = 1e-5): boolean {
 
 /** Makes each formula once. */
 export class Formulas {
-  private readonly known = new Map<string, Formula>();
+  private readonly known = new Map<number | GraphNode | string, Formula>();
   private readonly templates = new Map<string, string>();
+  private longTemplates = 0;
 
   constant(value: number): Formula {
-    return this.made(`${value}`, () => ({
+    return this.made(value, (id) => ({
+      id,
       kind: 'constant',
-      value,
       template: `${rounded(value)}`,
-      anchors: [],
-      folds: [],
+      anchors: NONE,
+      folds: NONE,
+      value,
     }));
   }
 
   input(node: GraphNode): Formula {
     const cell = cellOf(node);
-    return this.made(`$${node.id}`, () => ({
+    return this.made(node, (id) => ({
+      id,
       kind: 'input',
-      cell,
-      template: `$${cell.series}`,
+      template: this.short(`$${cell.series}`),
       anchors: [node],
-      folds: [],
+      folds: NONE,
       node,
+      cell,
     }));
   }
 
   call(name: string, args: readonly Formula[], node: GraphNode): Formula {
     // The number of its bin sets a term apart from its siblings no more than its index does.
     const shown = name === 'bin' ? args.slice(0, 1) : args;
-    return this.made(`${name}(${args.map(({ id }) => id)})`, () => ({
+    return this.made(`${name}(${args.map(({ id }) => id).join()})`, (id) => ({
+      id,
       kind: 'call',
+      template: this.short(`${name}(${shown.map(({ template }) => template).join()})`),
+      anchors: anchorsAmong(args),
+      folds: foldsAmong(args),
+      node,
       name,
       args,
-      template: this.short(`${name}(${shown.map(({ template }) => template)})`),
-      ...joined(args),
-      node,
     }));
   }
 
@@ -124,55 +134,92 @@ export class Formulas {
   ): Formula {
     const parts = given.toSorted(
       ({ formula: a }, { formula: b }) =>
-        (a.template < b.template ? -1 : Number(a.template > b.template)) ||
+        (a.template === b.template ? 0 : a.template < b.template ? -1 : 1) ||
         firstIndexOf(a) - firstIndexOf(b) ||
         a.id - b.id,
     );
     const spelled = pads.map(({ value, times }) => `${rounded(value)}*${times}`).sort();
-    const key = `${operation} ${parts.map(({ formula, weight, times }) => `${formula.id}*${rounded(weight)}*${times}`)} ${spelled}`;
-    return this.made(key, () => {
-      const kinds = parts.map(({ formula }) => formula.template);
-      const isFold = new Set(kinds).size < kinds.length || parts.some(({ formula }) => binOf(formula) !== undefined);
+    let key = `${operation} ${spelled} `;
+    for (const { formula, weight, times } of parts)
+      key += weight === 1 && times === 1 ? `${formula.id},` : `${formula.id}*${rounded(weight)}*${times},`;
+    return this.made(key, (id) => {
+      const kinds = parts.map(({ formula }) => formula.template).filter((kind, i, all) => kind !== all[i - 1]);
+      const isFold = kinds.length < parts.length || parts.some(({ formula }) => binOf(formula) !== undefined);
       const template = isFold
-        ? `${operation}{${[...new Set(kinds)]}}`
+        ? `${operation}{${kinds}}`
         : `${operation}(${parts.map(({ formula, weight }) => `${rounded(weight)}*${formula.template}`)};${spelled})`;
-      const held = isFold ? { anchors: [], folds: [] } : joined(parts.map(({ formula }) => formula));
-      return {
+      const held = isFold ? [] : parts.map(({ formula }) => formula);
+      const itself: Combination[] = [];
+      const made: Combination = {
+        id,
         kind: 'combination',
+        template: this.short(template),
+        anchors: anchorsAmong(held),
+        folds: isFold ? itself : foldsAmong(held),
+        node,
         operation,
         parts,
         pads,
         isFold,
         flipping,
-        template: this.short(template),
-        ...held,
-        node,
       };
+      itself.push(made);
+      return made;
     });
   }
 
-  /** Templates nest, and would otherwise double in length at each level. */
+  /** Templates nest, and would otherwise double in length at each level. Equal ones are one string, which is quick to compare. */
   private short(template: string): string {
-    if (template.length < 200) return template;
-    if (!this.templates.has(template)) this.templates.set(template, `#${this.templates.size}`);
-    return this.templates.get(template) as string;
+    const known = this.templates.get(template);
+    if (known) return known;
+    const own = template.length < 200 ? template : `#${this.longTemplates++}`;
+    this.templates.set(template, own);
+    return own;
   }
 
-  private made(key: string, make: () => FormulaKind & Omit<Formula, 'id' | 'kind'>): Formula {
+  private made(key: number | GraphNode | string, make: (id: number) => Formula): Formula {
     const known = this.known.get(key);
     if (known) return known;
-    const formula = Object.assign(make(), { id: this.known.size }) as Formula;
-    if (formula.kind === 'combination' && formula.isFold) Object.assign(formula, { folds: [formula] });
+    const formula = make(this.known.size);
     this.known.set(key, formula);
     return formula;
   }
 }
 
-function joined(formulas: readonly Formula[]): Pick<Formula, 'anchors' | 'folds'> {
-  return {
-    anchors: [...new Set(formulas.flatMap(({ anchors }) => anchors))],
-    folds: [...new Set(formulas.flatMap(({ folds }) => folds))],
-  };
+function anchorsAmong(formulas: readonly Formula[]): Formula['anchors'] {
+  return unionOf(formulas.map(({ anchors }) => anchors));
+}
+
+/** The lists of folds that two others have made, so that the formulas of one row come to share theirs. */
+const unions = new WeakMap<Formula['folds'], Map<Formula['folds'], Formula['folds']>>();
+
+export function foldsAmong(formulas: readonly Formula[]): Formula['folds'] {
+  const lists = formulas.map(({ folds }) => folds).filter(({ length }) => length > 0);
+  if (lists.length !== 2) return unionOf(lists);
+  const known = unions.get(lists[0]) ?? new Map<Formula['folds'], Formula['folds']>();
+  const union = known.get(lists[1]) ?? unionOf(lists);
+  unions.set(lists[0], known.set(lists[1], union));
+  return union;
+}
+
+const NONE: readonly never[] = [];
+/** Up to this length, a list is searched more quickly than a set is made. */
+const SHORT_LIST = 8;
+
+/** No list holds an item twice. Gives the first itself if the others add nothing. */
+function unionOf<Item>(lists: readonly (readonly Item[])[]): readonly Item[] {
+  let union: readonly Item[] = NONE;
+  for (const list of lists) {
+    if (list === union || list.length === 0) continue;
+    if (union.length > SHORT_LIST) {
+      const all = new Set<Item>();
+      for (const each of lists) for (const item of each) all.add(item);
+      return all.size === union.length ? union : [...all];
+    }
+    const added = union === NONE ? list : list.filter((item) => !union.includes(item));
+    if (added.length > 0) union = union === NONE ? list : union.concat(added);
+  }
+  return union;
 }
 
 function firstIndexOf({ anchors: [first] }: Formula): number {

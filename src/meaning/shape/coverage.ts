@@ -7,7 +7,7 @@ import { OPERATIONS } from '../../ir/operations';
 import { operandsOf } from '../../ir/walk';
 import { volume } from '../../launch/workload';
 import { cellOf, childrenOf } from '../formula/formula';
-import { type GraphNode, type InputCell, nodesBehind } from '../trace/node';
+import { cellsBehind, type GraphNode, type InputCell, nodesBehind } from '../trace/node';
 import type { Tracing } from '../trace/tracing';
 import { type Family, indicesOf } from './families';
 import type { Doubt, Objection } from './judgement';
@@ -19,8 +19,6 @@ export class SeriesUse {
   readonly length: number;
   /** By index. */
   readonly loaded = new Map<number, GraphNode>();
-  /** Handed to other work-items, and kept out of no bin by a guard. */
-  readonly meant = new Set<number>();
   /** The whole numbers among the arguments and tables. */
   readonly given = new Set<number>();
   /** Those that the kernel compares something with, and the constants that it does. */
@@ -28,16 +26,15 @@ export class SeriesUse {
   /** The cells in each element, as the kernel sees the buffer. */
   readonly lanes: number;
   private readonly groups: number[];
+  private meant?: Set<number>;
 
   constructor(
     readonly tracing: Tracing,
     readonly series: InputCell,
   ) {
-    const { workload, loads, shared, excused, tables } = tracing;
-    const ofSeries = ({ cell }: GraphNode): boolean => cell?.series === series.series;
-    for (const node of loads.keys()) if (ofSeries(node)) this.loaded.set(cellOf(node).index, node);
-    for (const node of nodesBehind(shared).filter(ofSeries)) this.meant.add(cellOf(node).index);
-    for (const node of nodesBehind(excused).filter(ofSeries)) this.meant.delete(cellOf(node).index);
+    const { workload, loads, tables } = tracing;
+    const ofSeries = (cell: InputCell): boolean => cell.series === series.series;
+    for (const node of loads.keys()) if (ofSeries(cellOf(node))) this.loaded.set(cellOf(node).index, node);
     const [first] = this.loaded.values();
     const element = loads.get(first)?.address.memory.element;
     const { type, length } = workload.buffers[series.buffer];
@@ -59,6 +56,19 @@ export class SeriesUse {
     for (const table of tables)
       for (const value of workload.host.buffers[workload.buffers[table].name].values?.slice(0, 16) ?? [])
         this.given.add(Number(value));
+  }
+
+  /** Whether it was handed to other work-items, and kept out of no bin by a guard. */
+  isMeant(index: number): boolean {
+    if (!this.meant) {
+      const indicesBehind = (values: Iterable<GraphNode>): number[] =>
+        cellsBehind(values)
+          .filter(({ series }) => series === this.series.series)
+          .map((cell) => cell.index);
+      this.meant = new Set(indicesBehind(this.tracing.shared));
+      for (const excused of indicesBehind(this.tracing.excused)) this.meant.delete(excused);
+    }
+    return this.meant.has(index);
   }
 
   /** Whether the kernel is told this many cells: outright, in vectors, or as rows of some width. */
@@ -90,7 +100,7 @@ export function coverage(family: Family, use: SeriesUse, siblings: readonly Fami
       )
     ];
   const isAskedFor = shares.every((share) => use.given.has(share.length) && runsIn(share).length === 1);
-  const lost = missing.filter((index) => use.meant.has(index));
+  const lost = missing.filter((index) => use.isMeant(index));
   const isAside = shares.every(({ length }) => length <= 2) && siblings.some((other) => other.covered.has(lost[0]));
   const beside = new Set(members.flatMap(({ fold }) => childrenOf(fold).flatMap(({ anchors }) => anchors)));
   // Another output holds the whole of the same fold, so this one shows a step on the way.

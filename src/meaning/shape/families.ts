@@ -1,6 +1,16 @@
 /** Gathers an output's folds into families: those that join the same kind of term in the same way. */
 import type { Operation } from '../../ir/operations';
-import { binOf, type Combination, cellOf, type FoldPart, type Formula, formulasIn, type Pad } from '../formula/formula';
+import {
+  binOf,
+  type Combination,
+  cellOf,
+  childrenOf,
+  type FoldPart,
+  type Formula,
+  foldsAmong,
+  formulasIn,
+  type Pad,
+} from '../formula/formula';
 import type { GraphNode, InputCell } from '../trace/node';
 import type { Output, Result } from './outputs';
 
@@ -46,20 +56,27 @@ export function isWhole({ fold, results }: FoldMember): boolean {
 export function familiesOf(output: Output, results: readonly Result[]): Family[] {
   const uses = foldsIn(results);
   const kinds = new Map<string, Map<Combination, FoldPart[]>>();
-  for (const fold of uses.keys())
+  for (const fold of uses.keys()) {
+    // Parts come sorted by their templates.
+    let run: FoldPart[] = [];
     for (const part of fold.parts) {
-      if (part.formula.anchors.length === 0) continue;
-      const key = `${fold.operation} ${part.formula.template}`;
-      const folds = kinds.get(key) ?? new Map<Combination, FoldPart[]>();
-      kinds.set(key, folds);
-      if (!folds.has(fold)) folds.set(fold, []);
-      folds.get(fold)?.push(part);
+      const { anchors, template } = part.formula;
+      if (anchors.length === 0) continue;
+      if (template !== run[0]?.formula.template) {
+        const key = `${fold.operation} ${template}`;
+        run = [];
+        kinds.set(key, (kinds.get(key) ?? new Map<Combination, FoldPart[]>()).set(fold, run));
+      }
+      run.push(part);
     }
-  const sizeOf = (folds: Map<Combination, FoldPart[]>): number => [...folds.values()].flat().length;
+  }
+  const sizeOf = (folds: Map<Combination, FoldPart[]>): number =>
+    [...folds.values()].reduce((sum, { length }) => sum + length, 0);
   const left = new Set([...kinds.values()].sort((a, b) => sizeOf(b) - sizeOf(a)));
   const families: Family[] = [];
   for (const folds of left) {
-    const all = [...folds.values()].flat();
+    const all: FoldPart[] = [];
+    for (const parts of folds.values()) for (const part of parts) all.push(part);
     if (![...folds.values()].some(({ length }) => length > 1) && binOf(all[0].formula) === undefined) continue;
     const [{ operation }] = folds.keys();
     const { template, anchors } = all[0].formula;
@@ -80,7 +97,7 @@ export function familiesOf(output: Output, results: readonly Result[]): Family[]
         parts: folds.get(fold)?.sort(byIndex) ?? [],
         odd: odd.get(fold) ?? [],
         pads: padsOf(fold),
-        results: [...(uses.get(fold) ?? [])],
+        results: uses.get(fold) ?? [],
       }),
     );
     for (const index of indicesOf({ slot }, { parts: [...odd.values()].flat() })) covered.add(index);
@@ -91,21 +108,38 @@ export function familiesOf(output: Output, results: readonly Result[]): Family[]
   return families;
 }
 
-/** Every fold at any depth, with the results that it goes into. */
-function foldsIn(results: readonly Result[]): Map<Combination, Set<Result>> {
-  const within = new Map<Combination, Set<Combination>>();
-  const allIn = (fold: Combination): Set<Combination> => {
-    const inner =
-      within.get(fold) ??
-      new Set(fold.parts.flatMap(({ formula }) => formula.folds.flatMap((each) => [...allIn(each)])));
-    within.set(fold, inner.add(fold));
-    return inner;
+/** Every fold at any depth, with the results that it goes into. Folds that go into the same results share one list. */
+function foldsIn(results: readonly Result[]): Map<Combination, readonly Result[]> {
+  // The results of one row hold the same folds, so each row is walked once.
+  const rows = new Map<readonly Combination[], number[]>();
+  results.forEach(({ formula: { folds } }, at) => {
+    if (!rows.has(folds)) rows.set(folds, []);
+    rows.get(folds)?.push(at);
+  });
+  const inner = new Map<Combination, readonly Combination[]>();
+  const takers = new Map<Combination, number[][]>();
+  const visit = (fold: Combination, row: number[]): void => {
+    if (takers.get(fold)?.at(-1) === row) return;
+    if (!inner.has(fold)) inner.set(fold, foldsAmong(childrenOf(fold)));
+    for (const each of inner.get(fold) ?? []) visit(each, row);
+    if (!takers.has(fold)) takers.set(fold, []);
+    takers.get(fold)?.push(row);
   };
-  const uses = new Map<Combination, Set<Result>>();
-  for (const result of results)
-    for (const outer of result.formula.folds)
-      for (const fold of allIn(outer)) uses.set(fold, (uses.get(fold) ?? new Set<Result>()).add(result));
-  return uses;
+  for (const [folds, row] of rows) for (const fold of folds) visit(fold, row);
+  const lists = new Map<string, Result[]>();
+  const listOf = (own: readonly number[][]): Result[] => {
+    const key = own.map(([first]) => first).join();
+    if (!lists.has(key))
+      lists.set(
+        key,
+        own
+          .flat()
+          .sort((a, b) => a - b)
+          .map((at) => results[at]),
+      );
+    return lists.get(key) ?? [];
+  };
+  return new Map([...takers].map(([fold, own]) => [fold, listOf(own)]));
 }
 
 function isOddBeside(

@@ -90,9 +90,12 @@ function isTidy(families: readonly Family[]): boolean {
     [...formulasIn([formula], (each) => each.kind === 'call')].some(
       (each) => each.kind === 'call' && each.name === 'bin' && each.folds.length > 0,
     );
+  const lists = new Map<readonly Result[], number>();
+  for (const { members } of families)
+    for (const { results } of members) lists.set(results, (lists.get(results) ?? 0) + 1);
   const counts = new Map<Result, number>();
-  for (const result of families.flatMap(({ members }) => members.flatMap(({ results }) => results)))
-    counts.set(result, (counts.get(result) ?? 0) + 1);
+  for (const [results, folds] of lists)
+    for (const result of results) counts.set(result, (counts.get(result) ?? 0) + folds);
   const isNest = ({ fold }: FoldMember): boolean =>
     childrenOf(fold).filter(({ anchors, folds }) => anchors.length === 0 && folds.length > 0).length > 1;
   return (

@@ -63,6 +63,8 @@ const STATISTICS: readonly Statistic[] = [
 ];
 
 export const INPUTS_TRIED = 4;
+const ALL_TRIALS = Array.from({ length: 2 * INPUTS_TRIED }, (_, trial) => trial);
+const TRIALS = { any: ALL_TRIALS, large: ALL_TRIALS.slice(0, INPUTS_TRIED), small: ALL_TRIALS.slice(INPUTS_TRIED) };
 const TOLERANCE = 5e-5;
 /** Other buffers, such as a norm's gain and bias, are tried at 1 and at 0. */
 const MOST_OTHERS = 3;
@@ -100,26 +102,30 @@ export function recognise(all: readonly Result[]): Recognised | undefined {
     return undefined;
   const isForEach = model.results.length === model.inputs.length;
   for (let ones = 0; ones < (isForEach ? 2 ** others.length : 1); ones++) {
-    const runs = [false, true].map((isSmall) =>
-      Array.from({ length: INPUTS_TRIED }, (_, seed) =>
-        replay(nodes, (node) => {
-          const cell = cellOf(node);
-          const other = others.findIndex(([first]) => first.series === cell.series);
-          return conversion('double', cell.type)(other < 0 ? probeValue(cell, seed, isSmall) : (ones >> other) & 1);
-        }),
-      ),
-    );
+    const runs: ReturnType<typeof replay>[] = [];
+    // Most statistics fail on the first input, and most results are of none.
+    const runOf = (trial: number): ReturnType<typeof replay> =>
+      (runs[trial] ??= replay(nodes, (node) => {
+        const cell = cellOf(node);
+        const other = others.findIndex(([first]) => first.series === cell.series);
+        const value = other < 0 ? probeValue(cell, trial % INPUTS_TRIED, trial >= INPUTS_TRIED) : (ones >> other) & 1;
+        return conversion('double', cell.type)(value);
+      }));
     const fits = (statistic: Statistic, position?: number): boolean =>
-      (statistic.inputs ? runs[Number(statistic.inputs === 'small')] : runs.flat()).every((run) =>
+      TRIALS[statistic.inputs ?? 'any'].every((trial) =>
         cohorts.every(({ inputs, results: own }) => {
+          const run = runOf(trial);
           const row = inputs.map((input) => Number(run(input)));
           const wanted = statistic.of(row);
+          if (Array.isArray(wanted) !== (position === undefined)) return false;
           const got = (position === undefined ? own : own.slice(position, position + 1)).map(({ stored }) =>
             Number(run(stored.value)),
           );
-          if (Array.isArray(wanted) !== (position === undefined)) return false;
           const isPlace = statistic.name.startsWith('place');
-          return agree(got, [wanted].flat(), isPlace) || (isPlace && got[0] === cellOf(inputs[wanted as number]).index);
+          return (
+            agree(got, Array.isArray(wanted) ? wanted : [wanted], isPlace) ||
+            (isPlace && got[0] === cellOf(inputs[wanted as number]).index)
+          );
         }),
       );
     const positions = isForEach ? [undefined] : [...model.results.keys()];
@@ -145,25 +151,29 @@ function agree(got: readonly number[], wanted: readonly number[], isExact: boole
 }
 
 function cohortsOf(nodes: readonly GraphNode[], results: readonly Result[], { series }: InputCell): Cohort[] {
-  const leaders = new Map<GraphNode, GraphNode>();
-  const leaderOf = (start: GraphNode): GraphNode => {
-    let node = start;
-    while (leaders.get(node) !== node) node = leaders.get(node) as GraphNode;
-    leaders.set(start, node);
-    return node;
+  // By id. A node that takes nothing of the series has none.
+  const leaders = new Int32Array((nodes.at(-1)?.id ?? 0) + 1).fill(-1);
+  const leaderOf = ({ id }: GraphNode): number => {
+    let leader = leaders[id];
+    while (leader >= 0 && leaders[leader] !== leader) leader = leaders[leader];
+    leaders[id] = leader;
+    return leader;
   };
   for (const node of nodes) {
-    const joined = node.operands.filter(isNode).filter((operand) => leaders.has(operand));
-    const leader = joined.map(leaderOf).sort((a, b) => a.id - b.id)[0] ?? node;
-    for (const operand of joined) leaders.set(leaderOf(operand), leader);
-    if (joined.length > 0 || node.cell?.series === series) leaders.set(node, leader);
+    let leader = node.cell?.series === series ? node.id : -1;
+    for (const operand of node.operands) {
+      const other = isNode(operand) ? leaderOf(operand) : -1;
+      if (other >= 0 && leader >= 0) leaders[Math.max(leader, other)] = Math.min(leader, other);
+      if (other >= 0 && (leader < 0 || other < leader)) leader = other;
+    }
+    leaders[node.id] = leader;
   }
-  const cohorts = new Map<GraphNode, { inputs: GraphNode[]; results: Result[] }>();
+  const cohorts = new Map<number, { inputs: GraphNode[]; results: Result[] }>();
   for (const result of results) {
-    const value = result.stored.value as GraphNode;
-    if (!leaders.has(value)) continue;
-    if (!cohorts.has(leaderOf(value))) cohorts.set(leaderOf(value), { inputs: [], results: [] });
-    cohorts.get(leaderOf(value))?.results.push(result);
+    const leader = leaderOf(result.stored.value as GraphNode);
+    if (leader < 0) continue;
+    if (!cohorts.has(leader)) cohorts.set(leader, { inputs: [], results: [] });
+    cohorts.get(leader)?.results.push(result);
   }
   const inputs = nodes.filter(({ cell }) => cell?.series === series).sort((a, b) => cellOf(a).index - cellOf(b).index);
   for (const input of inputs) cohorts.get(leaderOf(input))?.inputs.push(input);

@@ -27,6 +27,9 @@ const MOST_NODES = 500_000;
 const REFLEXIVE = new Map(Object.entries({ '==': 1, '<=': 1, '>=': 1, '!=': 0, '<': 0, '>': 0 }));
 const OF_FINITE = new Map(Object.entries({ isnan: 0, isinf: 0, isfinite: 1 }));
 
+/** With `a + b` and `b + a` as one node, the lanes of a butterfly share one tree. */
+const COMMUTING = new Set(['+', '*', 'min', 'max']);
+
 const pick: Compute = (condition, whenTrue, whenFalse) => (condition ? whenTrue : whenFalse);
 const LOGIC: Readonly<Record<string, Compute>> = {
   '!': (a) => Number(!a),
@@ -40,8 +43,9 @@ export class ValueGraph {
   /** Where new nodes are born. */
   occasion!: Occasion;
   lane = 0;
-  private count = 0;
-  private readonly known = new Map<string, GraphNode>();
+  count = 0;
+  /** By hash, or by the first free number after it. */
+  private readonly known = new Map<number, GraphNode>();
 
   input(cell: InputCell, sample: Scalar): GraphNode {
     return this.made('input', cell.type, [], undefined, sample, cell);
@@ -52,7 +56,9 @@ export class ValueGraph {
   }
 
   apply(name: string, type: ScalarType, operands: readonly Traced[], compute: Compute): Traced {
-    const [a, b = a, c = a] = operands;
+    const a = operands[0];
+    const b = operands[1] ?? a;
+    const c = operands[2] ?? a;
     if (!isNode(a) && !isNode(b) && !isNode(c)) return compute(a, b, c);
     if (type === 'bool' && a === b && REFLEXIVE.has(name)) return REFLEXIVE.get(name) as number;
     if (OF_FINITE.has(name)) return OF_FINITE.get(name) as number;
@@ -167,12 +173,26 @@ export class ValueGraph {
   }
 
   private interned(name: string, type: ScalarType, operands: readonly Traced[], compute: Compute): GraphNode {
-    let key = name + type;
-    for (const operand of operands) key += isNode(operand) ? `#${operand.id}` : ` ${operand}`;
-    const known = this.known.get(key);
-    if (known) return known;
-    const [a = 0, b = a, c = a] = operands.map(sampleOf);
-    const node = this.made(name, type, operands, compute, compute(a, b, c));
+    const isTurned =
+      COMMUTING.has(name) && isNode(operands[0]) && isNode(operands[1]) && operands[0].id > operands[1].id;
+    const sought = isTurned ? operands.toReversed() : operands;
+    let key = hashOf(name, sought);
+    for (let known = this.known.get(key); known; known = this.known.get(++key)) {
+      if (known.name !== name || known.type !== type) continue;
+      if (
+        areEqual(known.operands, operands) ||
+        (COMMUTING.has(name) && areEqual(known.operands, operands.toReversed()))
+      )
+        return known;
+    }
+    const a = sampleOf(operands[0] ?? 0);
+    const node = this.made(
+      name,
+      type,
+      operands,
+      compute,
+      compute(a, sampleOf(operands[1] ?? a), sampleOf(operands[2] ?? a)),
+    );
     this.known.set(key, node);
     return node;
   }
@@ -189,8 +209,39 @@ export class ValueGraph {
     for (const operand of operands) if (isNode(operand)) operand.users++;
     const { low, high } = intervalAfter(name, operands, type);
     const { occasion, lane } = this;
-    return { id: this.count++, name, type, operands, compute, cell, sample, low, high, occasion, lane, users: 0 };
+    return {
+      id: this.count++,
+      name,
+      type,
+      operands,
+      compute,
+      cell,
+      sample,
+      low,
+      high,
+      occasion,
+      lane,
+      users: 0,
+      walk: 0,
+    };
   }
+}
+
+/** Small enough for the engine to keep as a whole number. */
+function hashOf(name: string, operands: readonly Traced[]): number {
+  let hash = name.charCodeAt(0) + 128 * name.length;
+  for (const operand of operands) {
+    const part = isNode(operand) ? operand.id : Number(operand) ^ (Number(operand) * 2 ** 24);
+    hash = Math.imul(hash ^ (hash >>> 15), 0x9e3779b1) + part;
+  }
+  return Math.imul(hash, 0x9e3779b1) >>> 3;
+}
+
+function areEqual(first: readonly Traced[], second: readonly Traced[]): boolean {
+  return (
+    first.length === second.length &&
+    first.every((each, i) => each === second[i] || (!isNode(each) && String(each) === String(second[i])))
+  );
 }
 
 function isTruth(value: Traced): boolean {

@@ -7,7 +7,7 @@ import { operationNamed } from '../../ir/operations';
 import { coordinatesOf, type Launch, type Triple, volume } from '../../launch/workload';
 import { TooLarge, type ValueGraph } from './graph';
 import { TracedMemory } from './memory';
-import { type GraphNode, isNamed, isNode, nodesBehind, sampleOf, type Traced } from './node';
+import { cellsBehind, type GraphNode, isNamed, isNode, sampleOf, type Traced } from './node';
 import { FoundTables, type Tracing } from './tracing';
 
 /** A work-item, and the condition on the input under which it is here. */
@@ -116,7 +116,7 @@ export class TracedGroup {
 
   /** The input decides something that only this input's way can be followed through. Whole numbers that do are a table. */
   steer(value: GraphNode): void {
-    const inputs = nodesBehind([value]).flatMap(({ cell }) => cell ?? []);
+    const inputs = cellsBehind([value]);
     if (inputs.length > 0 && inputs.every(({ type, buffer }) => !isFloat(type) && !this.isBufferWritten(buffer)))
       throw new FoundTables(inputs.map(({ buffer }) => buffer));
     this.tracing.steering.add('branch');
@@ -159,7 +159,9 @@ export class TracedGroup {
   }
 
   private evaluatorOf(expression: Expression): Evaluator {
-    const evaluator = this.evaluators.get(expression) ?? this.newEvaluator(expression);
+    const known = this.evaluators.get(expression);
+    if (known) return known;
+    const evaluator = this.newEvaluator(expression);
     this.evaluators.set(expression, evaluator);
     return evaluator;
   }
@@ -177,7 +179,7 @@ export class TracedGroup {
       case 'load':
         return (walker) => this.load(expression.address, walker);
       case 'workItem':
-        return ({ lane }) => this.workItem(expression, lane);
+        return this.workItem(expression);
       case 'unary': {
         const [operand, compute] = [this.evaluatorOf(expression.operand), unaryOperation(expression.operator, type)];
         if (expression.operator === '!') return (walker) => graph.not(operand(walker));
@@ -192,7 +194,8 @@ export class TracedGroup {
         const [left, right] = [this.evaluatorOf(expression.left), this.evaluatorOf(expression.right)];
         const compute = binaryOperation(expression.operator, expression.left.type);
         return (walker) => {
-          const [a, b] = [left(walker), right(walker)];
+          const a = left(walker);
+          const b = right(walker);
           if (isNode(a) || isNode(b)) return graph.apply(expression.operator, type, [a, b], compute);
           const value = compute(a, b);
           if (Number.isNaN(value)) this.tracing.firstNaN ??= graph.occasion;
@@ -238,19 +241,19 @@ export class TracedGroup {
     };
   }
 
-  private workItem({ query, dimension }: ExpressionOf<'workItem'>, lane: number): number {
+  private workItem({ query, dimension }: ExpressionOf<'workItem'>): Evaluator {
     const { localSize, groupCount, dimensions } = this.launch;
     const [size, groups] = [localSize[dimension], groupCount[dimension]];
-    const [group, local] = [this.id[dimension], coordinatesOf(lane, localSize)[dimension]];
+    const localId = ({ lane }: Walker): number => coordinatesOf(lane, localSize)[dimension];
     return {
-      dimensions,
-      localSize: size,
-      groupCount: groups,
-      globalSize: size * groups,
-      localId: local,
-      localLinearId: lane,
-      groupId: group,
-      globalId: group * size + local,
+      dimensions: () => dimensions,
+      localSize: () => size,
+      groupCount: () => groups,
+      globalSize: () => size * groups,
+      localId,
+      localLinearId: ({ lane }: Walker) => lane,
+      groupId: () => this.id[dimension],
+      globalId: (walker: Walker) => this.id[dimension] * size + localId(walker),
     }[query];
   }
 }

@@ -83,7 +83,8 @@ export class TracedMemory {
   write(offset: number, type: ScalarType, memory: Memory, value: Traced): void {
     if (!this.holds(offset, type)) return;
     const size = SIZE_OF[type];
-    [this.widest, this.narrowest] = [Math.max(this.widest, size), Math.min(this.narrowest, size)];
+    this.widest = Math.max(this.widest, size);
+    this.narrowest = Math.min(this.narrowest, size);
     if (this.widest > this.narrowest) this.dropOverlapped(offset, size);
     const { occasion, lane } = this.graph;
     this.stored.set(offset, { value, type, memory, occasion, lane });
@@ -107,10 +108,15 @@ export function placeIn(
   type: ScalarType,
 ): Pick<InputCell, 'index' | 'stride' | 'member' | 'type' | 'narrow'> {
   const field = fields.find((each) => each.offset === offset % size && SIZE_OF[each.type] === SIZE_OF[type]);
-  const isVector = fields.every((each) => each.type === fields[0].type && /^(\.([xyzw]|s\w))?$/.test(each.path));
-  const held = field?.narrow ? ({ type: 'float', narrow: field.narrow } as const) : { type: field?.type ?? type };
-  if (field && !isVector) return { index: Math.floor(offset / size), stride: size, member: field.path, ...held };
-  return { index: Math.floor(offset / SIZE_OF[type]), stride: SIZE_OF[type], member: '', ...held };
+  const isMember = field !== undefined && !isVector(fields);
+  const stride = isMember ? size : SIZE_OF[type];
+  const narrow = field?.narrow;
+  const member = isMember ? field.path : '';
+  return { index: Math.floor(offset / stride), stride, member, type: narrow ? 'float' : (field?.type ?? type), narrow };
+}
+
+function isVector(fields: Layout['fields']): boolean {
+  return fields.every(({ type, path }) => type === fields[0].type && (!path || /^\.([xyzw]|s\w)$/.test(path)));
 }
 
 function inputCell(
@@ -119,6 +125,6 @@ function inputCell(
   type: ScalarType,
   element: Layout,
 ): InputCell {
-  const place = placeIn(element, offset, type);
-  return { ...place, buffer: id, offset, name, series: `${id}${place.member}` };
+  const { index, stride, member, type: held, narrow } = placeIn(element, offset, type);
+  return { index, stride, member, type: held, narrow, buffer: id, offset, name, series: `${id}${member}` };
 }

@@ -50,6 +50,8 @@ export interface GraphNode extends Interval {
   readonly lane: number;
   /** How many nodes have it as an operand. */
   users: number;
+  /** The last walk over the nodes that met it. */
+  walk: number;
 }
 
 export interface Interval {
@@ -72,12 +74,13 @@ export function sampleOf(value: Traced): Scalar {
 /** Looks through the casts that keep a number, rounding and overflow aside. */
 export function bare(value: Traced): Traced {
   let inner = value;
-  while (isNamed(inner, 'convert')) inner = inner.operands[0];
+  while (isNode(inner) && inner.name === 'convert') inner = inner.operands[0];
   return inner;
 }
 
 export function isSame(first: Traced, second: Traced): boolean {
-  const [a, b] = [bare(first), bare(second)];
+  const a = bare(first);
+  const b = bare(second);
   return isNode(a) || isNode(b) ? a === b : Number(a) === Number(b);
 }
 
@@ -106,7 +109,9 @@ export function intervalAfter(name: string, operands: readonly Traced[], type: S
 }
 
 function bounded(name: string, operands: readonly Traced[]): Interval | undefined {
-  const [a, b = a, c = a] = operands.map(intervalOf);
+  if (operands.length === 0) return undefined;
+  const a = intervalOf(operands[0]);
+  const b = intervalOf(operands[1] ?? operands[0]);
   switch (name) {
     case '+':
       return { low: a.low + b.low, high: a.high + b.high };
@@ -122,8 +127,10 @@ function bounded(name: string, operands: readonly Traced[]): Interval | undefine
     case 'min':
     case 'max':
       return { low: Math[name](a.low, b.low), high: Math[name](a.high, b.high) };
-    case '?':
+    case '?': {
+      const c = intervalOf(operands[2]);
       return { low: Math.min(b.low, c.low), high: Math.max(b.high, c.high) };
+    }
     case 'convert':
       return a;
     case 'abs':
@@ -137,21 +144,45 @@ function bounded(name: string, operands: readonly Traced[]): Interval | undefine
   }
 }
 
+let walks = 0;
+
+function reachedFrom(values: Iterable<Traced>): GraphNode[] {
+  const walk = ++walks;
+  const found: GraphNode[] = [];
+  const meet = (value: Traced): void => {
+    if (!isNode(value) || value.walk === walk) return;
+    value.walk = walk;
+    found.push(value);
+  };
+  for (const value of values) meet(value);
+  for (const { operands } of found) for (const operand of operands) meet(operand);
+  return found;
+}
+
 /** Every node that the values are made of, in the order in which they were made. */
 export function nodesBehind(values: Iterable<Traced>): GraphNode[] {
-  const found = new Set<GraphNode>();
-  for (const value of values) if (isNode(value)) found.add(value);
-  for (const node of found) for (const operand of node.operands) if (isNode(operand)) found.add(operand);
-  return [...found].sort((a, b) => a.id - b.id);
+  const found = reachedFrom(values);
+  const byId = new Array<GraphNode>(found.reduce((last, { id }) => Math.max(last, id), 0) + 1);
+  for (const node of found) byId[node.id] = node;
+  return byId.filter(Boolean);
+}
+
+/** The inputs that the values are made of, in no order. */
+export function cellsBehind(values: Iterable<Traced>): InputCell[] {
+  const cells: InputCell[] = [];
+  for (const { cell } of reachedFrom(values)) if (cell) cells.push(cell);
+  return cells;
 }
 
 /** Works out `nodes`, which `nodesBehind` gave, on another input, with the kernel's own arithmetic. */
 export function replay(nodes: readonly GraphNode[], input: (node: GraphNode) => Scalar): (value: Traced) => Scalar {
-  const values: Scalar[] = [];
+  const values = new Array<Scalar>((nodes.at(-1)?.id ?? 0) + 1);
   const replayed = (value: Traced = 0): Scalar => (isNode(value) ? values[value.id] : value);
   for (const node of nodes) {
-    const [a, b, c] = node.operands;
-    values[node.id] = node.cell ? input(node) : (node.compute?.(replayed(a), replayed(b), replayed(c)) ?? node.sample);
+    const { id, cell, compute, operands } = node;
+    values[id] = cell
+      ? input(node)
+      : (compute?.(replayed(operands[0]), replayed(operands[1]), replayed(operands[2])) ?? node.sample);
   }
   return replayed;
 }

@@ -3,8 +3,8 @@ import { exportAs, stagesOf, tryToBreak, workloadOf } from '../../api';
 import { loaded } from '../../base/loaded';
 import type { Experiment } from '../../experiment/experiment';
 import type { Workload } from '../../launch/workload';
-import type { Picture } from '../../picture/picture';
 import { drawPicture } from '../../picture/draw';
+import type { Picture } from '../../picture/picture';
 import type { Analysis } from '../../report/analysis';
 import type { Answer, Numbered, Question, Summary } from './protocol';
 

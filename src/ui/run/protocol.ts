@@ -1,4 +1,3 @@
-import type { Focus } from '../../preview';
 import type { Span } from '../../base/diagnostic';
 import type { BenchOptions } from '../../bench/benchmark';
 import type { Progress } from '../../bench/results';
@@ -8,6 +7,7 @@ import type { GpuRun } from '../../gpu/run';
 import type { Exercise } from '../../lessons/judge/exercise';
 import type { Grade } from '../../lessons/judge/judge';
 import type { Picture } from '../../picture/picture';
+import type { Focus } from '../../preview';
 import type { Report } from '../../report/report';
 import type { StressOutcome, StressProgress } from '../../verdict/stress/stress';
 import type { GpuPlan } from '../../wgsl/gpu-plan';

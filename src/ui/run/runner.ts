@@ -1,7 +1,7 @@
 import { batch, computed, signal } from '@preact/signals';
-import type { Focus } from '../../preview';
 import type { Experiment } from '../../experiment/experiment';
 import type { Picture } from '../../picture/picture';
+import type { Focus } from '../../preview';
 import type { GpuOutcome, Report } from '../../report/report';
 import type { GpuPlan } from '../../wgsl/gpu-plan';
 import { type Channel, openChannel } from './channel';
