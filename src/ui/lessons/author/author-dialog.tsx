@@ -2,6 +2,7 @@ import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { UserError } from '../../../base/diagnostic';
 import { writeLink } from '../../../experiment/link';
+import { textOf } from '../../../launch/request';
 import { packedCourse } from '../../../lessons/travel';
 import { navigate, resolve } from '../../state/address';
 import { inMode, isAuthoring } from '../../state/mode';
@@ -101,8 +102,8 @@ function Entry({ entry, at }: { entry: WorkbookEntry; at: number }): JSX.Element
 async function addOpenWork(): Promise<string> {
   const host = currentRun.value?.report.host;
   if (!host) throw new UserError('The open kernel must run first.');
-  const { length, groupSize, input, variation, defines, kernel, guess, ...open } = experiment.value;
-  await addLesson({ ...open, host });
+  const { lockstep, reference, tolerance } = experiment.value;
+  await addLesson({ ...textOf(experiment.value), lockstep, reference, tolerance, host });
   return 'Added.';
 }
 
