@@ -87,13 +87,13 @@ export async function workloadOf(experiment: Experiment): Promise<Workload | und
   return (await loaded(import('./experiment/prepare'))).prepare(experiment).prepared?.workload;
 }
 
-/** "Try to break it". An `answer` is another text, which stands in for the experiment's on each launch. */
+/** "Try to break it". */
 export async function tryToBreak(
   experiment: Experiment,
-  { answer, onProgress }: { answer?: string; onProgress?: (progress: StressProgress) => void } = {},
+  { onProgress }: { onProgress?: (progress: StressProgress) => void } = {},
 ): Promise<StressOutcome> {
   const [{ stress }] = await loaded(Promise.all([import('./verdict/stress/stress'), loadLanguage(experiment)]));
-  const search = stress(experiment, answer);
+  const search = stress(experiment);
   let next = search.next();
   for (; !next.done; next = search.next()) onProgress?.(next.value);
   return next.value;

@@ -15,8 +15,6 @@ export interface Centre {
   /** With the variation that the kernel's family has settled on, if that is not the first guess. */
   readonly experiment: Experiment;
   readonly prepared: Prepared;
-  /** Another text, which stands in for the experiment's on each launch. */
-  readonly answer?: string;
 }
 
 export interface Attempt {
@@ -30,7 +28,7 @@ export type Failure = Attempt & { readonly finding: Finding };
 
 /** Undefined for a trial that the kernel cannot be asked to take. */
 export function attempt(centre: Centre, wanted: Trial): Attempt | undefined {
-  const { prepared: base, answer } = centre;
+  const { prepared: base } = centre;
   const asked = withTrial(centre, wanted);
   // As in the family, another group takes the first one's check, and a long run in it is not followed to its meaning.
   const turn = wanted.groupSize ? { groupSize: wanted.groupSize } : {};
@@ -38,20 +36,18 @@ export function attempt(centre: Centre, wanted: Trial): Attempt | undefined {
   if (!prepared || (wanted.groupSize && !suitsGroup(base, prepared))) return undefined;
   const length = prepared.sizing.length.value;
   const trial = wanted.length ? { ...wanted, length } : wanted;
-  const { title, lockstep, reference, tolerance, source, variation } = asked;
+  const { title, lockstep, reference, tolerance, variation } = asked;
   // A variation is never stored, so its launch is spelled out.
-  const experiment =
-    answer === undefined && !variation
-      ? { ...asked, ...(trial.length && { length }) }
-      : {
-          ...textOf(asked),
-          source: answer ?? source,
-          title,
-          lockstep,
-          reference,
-          tolerance,
-          host: prepared.workload.host,
-        };
+  const experiment = !variation
+    ? { ...asked, ...(trial.length && { length }) }
+    : {
+        ...textOf(asked),
+        title,
+        lockstep,
+        reference,
+        tolerance,
+        host: prepared.workload.host,
+      };
   const played = play(experiment, experiment.host ? {} : turn, { mostWorkItems: Infinity });
   if (played && isClean(played)) return { trial, experiment };
   // A kernel may rightly take the square of its length. A loop that a group size makes endless is so on a short input too.

@@ -30,14 +30,13 @@ export interface StressOutcome {
 
 /**
  * "Try to break it": the kernel's family, taken further from the launch that suits it. It yields before each run, and
- * is cancelled by not being resumed. A kernel is tried only on what its own text allows. An `answer` is another text,
- * which stands in for the experiment's on each of those launches.
+ * is cancelled by not being resumed. A kernel is tried only on what its own text allows.
  */
-export function* stress(asked: Experiment, answer?: string): Generator<StressProgress, StressOutcome> {
+export function* stress(asked: Experiment): Generator<StressProgress, StressOutcome> {
   const experiment = atFairLaunch(withoutGuess(asked));
   const { prepared } = prepare(experiment);
   if (!prepared) return { runs: 0, tried: [] };
-  const centre = { experiment, prepared, answer };
+  const centre = { experiment, prepared };
   const trials = trialsFor(prepared);
   const run: Trial[] = [];
   for (const [done, trial] of trials.entries()) {
