@@ -19,16 +19,22 @@ async function gpuDiffers(program: RandomProgram): Promise<boolean> {
   return !isDeepStrictEqual(onSimulator(workload), await onGpu(workload));
 }
 
+function alarmOn(program: RandomProgram): string | undefined {
+  return examine(workloadOf(program), sourceOf(program)).findings[0]?.title;
+}
+
+async function smallest(program: RandomProgram, fails: typeof gpuDiffers): Promise<string> {
+  return print((await shrink(program, (smaller) => fails(smaller).catch(() => false))).functions);
+}
+
 async function shortfall(program: RandomProgram, theirs: Result): Promise<string | undefined> {
   const workload = workloadOf(program);
-  const [finding] = examine(workload, sourceOf(program)).findings;
-  if (finding) return `a false alarm: ${finding.title}`;
   const ours = onSimulator(workload);
   const at = ours.findIndex((words, index) => !isDeepStrictEqual(words, theirs[index]));
   if (at >= 0) return `the simulator's \`${workload.buffers[at].name}\` differs from nvcc's`;
-  if (!(await gpuDiffers(program))) return undefined;
-  const smallest = await shrink(program, (smaller) => gpuDiffers(smaller).catch(() => false));
-  return `the GPU differs from the simulator:\n${print(smallest.functions)}`;
+  if (await gpuDiffers(program)) return `the GPU differs from the simulator:\n${await smallest(program, gpuDiffers)}`;
+  const alarm = alarmOn(program);
+  return alarm && `the bits agree, but: ${alarm}\n${await smallest(program, async (each) => alarmOn(each) === alarm)}`;
 }
 
 await loadLanguage({ source: '', language: 'cuda' });

@@ -42,8 +42,9 @@ const INTRINSICS: readonly (readonly [string, readonly IntegerType[], IntegerTyp
   ...WORD_TYPES.flatMap((type) => ['min', 'max'].map((name) => [name, [type, type], type] as const)),
 ];
 
+/** Always with a cast, since overloads tell `long` from `long long`. */
 export function integerOf(scope: CudaScope, type: IntegerType, depth: number): string {
-  return cast(integer(scope, depth), type);
+  return `((${type})${integer(scope, depth).text})`;
 }
 
 function leaf({ dice, cells }: CudaScope): Typed {
@@ -110,7 +111,7 @@ export function integer(scope: CudaScope, depth: number): Typed {
     () => {
       const [name, takes, gives] = dice.pick(INTRINSICS);
       return {
-        text: `${name}(${takes.map((each) => `(${each})${integer(scope, below).text}`).join(', ')})`,
+        text: `${name}(${takes.map((each) => integerOf(scope, each, below)).join(', ')})`,
         type: gives,
       };
     },
