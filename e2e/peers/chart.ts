@@ -6,10 +6,10 @@ const { ceiling, openCl, cub } = JSON.parse(readFileSync(0, 'utf8'));
 const rungs: { label: string; ours: number; theirs?: number }[] = openCl.rungs;
 
 const [WIDTH, LEFT, RIGHT, TOP, ROW, BAR] = [760, 150, 60, 62, 32, 12];
-const COLOURS = { ours: '#2257d6', openCl: '#a9b2c2', cub: '#e98a52' };
+const COLOURS = { ours: '#2257d6', openCl: '#a9b2c2', cub: '#e98a52', ceiling: '#dfe3ea' };
 const cubSpeed = median(cub[0].cub);
 const top = Math.max(ceiling, cubSpeed, ...rungs.map(({ ours }) => ours));
-const bottom = TOP + (rungs.length + 0.6) * ROW;
+const bottom = TOP + (rungs.length + 1) * ROW;
 
 const x = (speed: number): number => Math.round(LEFT + ((WIDTH - LEFT - RIGHT) * speed) / top);
 const figure = (speed: number): string => Math.round(speed).toLocaleString('en');
@@ -36,8 +36,7 @@ const parts = [
     );
   }),
   text(LEFT - 10, lastRow + 10, 'CUB', 'end') + bar(lastRow, cubSpeed, COLOURS.cub),
-  `<path d="M${x(ceiling)} ${TOP}V${bottom}" stroke="#586377" stroke-dasharray="4 3"/>`,
-  text(x(ceiling) - 6, TOP + 10, `reading alone: ${figure(ceiling)}`, 'end'),
+  text(LEFT - 10, lastRow + 10 + ROW / 2, 'Reading alone', 'end') + bar(lastRow + ROW / 2, ceiling, COLOURS.ceiling),
 ];
 const style = 'font-family="system-ui, sans-serif" font-size="12" fill="#1b2230"';
 console.log(
