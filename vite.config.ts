@@ -67,6 +67,8 @@ export default defineConfig(({ isSsrBuild }) =>
           setupFiles: 'src/testing/load-languages.ts',
           testTimeout: 60_000,
           maxWorkers: '100%',
+          // No test changes a module, and loading the compiler anew for each file would double the time.
+          isolate: false,
         },
       },
 );

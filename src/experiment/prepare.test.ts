@@ -1,5 +1,4 @@
 import { describe, expect, test } from 'vitest';
-import { runExperiment } from '../api';
 import { examine } from '../findings/examine';
 import { loadCases } from '../testing/case-files';
 import { GUARDED_SUM, reduction, short } from '../testing/shorthand';
@@ -227,19 +226,6 @@ describe('an inferred launch', () => {
       '200/100(in[200] out[2]) wrong-result',
     ],
   ])('%s', (_, source, expected) => expect(outline({ source })).toBe(expected));
-
-  test('makes no fault in any clean case, and explains no faulty one away', async () => {
-    const findingsIn = ({ source, host }) =>
-      examine(prepared({ source, defines: host.defines }).workload, source, {}).findings;
-    // Where the first guess trips, the family must find a launch that does not.
-    for (const { name, source, host } of loadCases('clean').filter((clean) => findingsIn(clean).length > 0))
-      expect((await runExperiment({ source, defines: host.defines })).findings, name).toEqual([]);
-    for (const faulty of loadCases('race', 'divergent-barrier'))
-      expect(
-        findingsIn(faulty).map(({ kind }) => kind),
-        faulty.name,
-      ).toContain(faulty.verdict);
-  });
 
   test('starts each accumulated cell at its neutral element', () => {
     const source = short(

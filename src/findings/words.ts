@@ -18,11 +18,6 @@ export type Related = Finding['related'][number];
 
 const MOST_RELATED = 8;
 
-/** Where the text is typed, which is one place for all the uses of a macro. */
-export function spellingOf(span: Span): Span {
-  return span.macro?.spelling ?? span;
-}
-
 /** The buffer behind a memory in one launch. */
 export function bufferOf({ workload }: Subject, launch: number, memory: Memory): BoundBuffer | undefined {
   return workload.buffers[workload.launches[launch].memories[memory.id].buffer ?? -1];

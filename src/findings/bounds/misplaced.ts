@@ -1,3 +1,4 @@
+import { spellingOf } from '../../base/diagnostic';
 /** Accesses that stay inside their memory, and are faults all the same. */
 import { outlineOf } from '../../ir/analysis/outline';
 import type { Address, MemberArray } from '../../ir/ir';
@@ -6,7 +7,7 @@ import type { CausedFinding, Misplacement, MisplacementCause } from '../cause';
 import { cluster } from '../cluster';
 import { quote, textOf } from '../quote';
 import { markOf, placeOf, touch } from '../sighting';
-import { cellOf, counted, fullName, onePerLine, onLine, type Subject, sentences, spellingOf } from '../words';
+import { cellOf, counted, fullName, onePerLine, onLine, type Subject, sentences } from '../words';
 import { DOES } from './tell';
 
 /** Reports, once in a launch for each address, an access that leaves an array inside a struct or is not aligned. */

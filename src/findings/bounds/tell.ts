@@ -1,4 +1,5 @@
 import { capitalised } from '../../base/capitalised';
+import { spellingOf } from '../../base/diagnostic';
 import { flowOf } from '../../ir/analysis/flow';
 import { variablesIn } from '../../ir/analysis/loops';
 import { outlineOf } from '../../ir/analysis/outline';
@@ -23,7 +24,6 @@ import {
   onLine,
   type Subject,
   sentences,
-  spellingOf,
 } from '../words';
 
 export const DOES = { read: 'reads', write: 'writes', atomic: 'updates' } as const;

@@ -1,19 +1,10 @@
 import { capitalised } from '../../base/capitalised';
+import { spellingOf } from '../../base/diagnostic';
 import type { CausedFinding, Divergence, DivergenceCause } from '../cause';
 import { cluster } from '../cluster';
 import { quote } from '../quote';
 import { placeOf } from '../sighting';
-import {
-  callName,
-  conditionOf,
-  numbered,
-  onePerLine,
-  onLine,
-  type Subject,
-  sentences,
-  spellingOf,
-  whereabouts,
-} from '../words';
+import { callName, conditionOf, numbered, onePerLine, onLine, type Subject, sentences, whereabouts } from '../words';
 
 /** Barriers that one kind of construct splits in one kernel are one mistake, made once or copied. */
 export function divergenceCauses(divergences: readonly Divergence[]): DivergenceCause[] {

@@ -1,3 +1,4 @@
+import { spellingOf } from '../../base/diagnostic';
 import { SUB_GROUP_SIZE } from '../../base/scalar';
 import { variablesIn } from '../../ir/analysis/loops';
 import { atomicAt, innermost, outlineOf } from '../../ir/analysis/outline';
@@ -7,7 +8,7 @@ import { targetsOf } from '../../ir/walk';
 import { volume } from '../../launch/workload';
 import type { Race, RaceCause, RacePattern, Touch } from '../cause';
 import { cluster } from '../cluster';
-import { bufferOf, type Subject, spellingOf } from '../words';
+import { bufferOf, type Subject } from '../words';
 import { subGroupOf } from './ordering';
 
 /** When races of several patterns have one cause, the first of these names it. */

@@ -1,5 +1,5 @@
 /** Tells a flaw in a result's shape: what is wrong, where it first goes wrong, and an input that shows it. */
-import { formatScalar, SIZE_OF } from '../../base/scalar';
+import { formatScalar, isFloat, SIZE_OF } from '../../base/scalar';
 import { innermost } from '../../ir/analysis/outline';
 import { OPERATIONS } from '../../ir/operations';
 import type { Check } from '../../launch/host';
@@ -222,7 +222,11 @@ function padding(
     ? `No input can beat the ${value} in the ${noun}.`
     : `Padding goes into the ${foldName(subject.workload, family)}.`;
   const flow = pad.formula ? undefined : evidenceOn(subject, flaw, family.series, example)?.flow;
-  const isPad = (write: Written): boolean => !write.fromMemory && isClose(Number(write.value), pad.value);
+  // An index may start from the same number as the value beside it.
+  const isPad = (write: Written): boolean =>
+    !write.fromMemory &&
+    (isFloat(write.type) || !isFloat(family.series.type)) &&
+    isClose(Number(write.value), pad.value);
   const isForeign = (write: Written): boolean => write.operands.length === 0 && Number(write.value) !== 0;
   let start =
     flow?.counted.find(isPad) ?? flow?.writes.find(isPad) ?? (idempotent ? undefined : flow?.counted.find(isForeign));

@@ -1,5 +1,6 @@
 import { capitalised } from '../../base/capitalised';
 import type { Span } from '../../base/diagnostic';
+import { spellingOf } from '../../base/diagnostic';
 import { variablesIn } from '../../ir/analysis/loops';
 import { between, outlineOf } from '../../ir/analysis/outline';
 import { sameAddress } from '../../ir/analysis/sameness';
@@ -22,7 +23,6 @@ import {
   type Related,
   type Subject,
   sentences,
-  spellingOf,
   workItemName,
 } from '../words';
 import { ofAbsentLane } from './absent-lane';

@@ -53,7 +53,8 @@ describe('conditions', () => {
     ["'a' == 97", true],
     ['MISSING', false],
     ['defined MISSING || defined(cl_khr_fp64)', true],
-    ['defined(cl_khr_fp16)', false],
+    ['defined(cl_khr_fp16)', true],
+    ['defined(cl_khr_gl_sharing)', false],
     ['__OPENCL_VERSION__ >= CL_VERSION_1_2 && INT_MIN < 0', true],
   ])('%s', (condition, holds) => expect(expand(`#if ${condition}\nyes\n#else\nno\n#endif`)).toBe(holds ? 'yes' : 'no'));
 

@@ -91,7 +91,8 @@ function unitsPerGroupOf(stage: Stage, groups: number): number | undefined {
   for (const units of new Set([Math.ceil(all / 2), Math.ceil((items * groups) / 2), 1])) {
     const some = touchedIn(probe(stage, { units, groups }));
     if (some === 0 || some >= all) continue;
-    perUnit = some / units;
+    // Cells that are touched whatever the length, as by a tree in the buffer itself, are no part of a unit.
+    perUnit = some > units ? Math.floor(some / units + 0.1) : some / units;
     break;
   }
   const units = all / perUnit / groups;

@@ -22,6 +22,8 @@ export interface Knobs {
   readonly share?: number;
   /** The cells by which the length grows with each group more. */
   readonly cellsPerGroup: number;
+  /** With a guard, how much of the length each group takes, unless a loop lets it take any. */
+  readonly unitsPerGroup?: number;
   readonly isLengthFixed: boolean;
   readonly isGroupFixed: boolean;
   /** The other whole numbers, but for those that the user has set. */
@@ -58,6 +60,7 @@ export function knobsOf(
     forgetsLength: lengths.length > 0 && !isUsed,
     units: sizeFor(step, length).units,
     axis: axisOf(stage),
+    unitsPerGroup: coverage.bound === 'argument' ? coverage.unitsPerGroup : undefined,
     cellsPerGroup: cellsPerGroup(step),
     share: coverage.bound === 'range' ? coverage.unitsPerGroup : undefined,
     scalars: [...roles].flatMap(([{ name, type }, { kind }]) =>

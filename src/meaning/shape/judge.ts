@@ -252,7 +252,9 @@ function notFinite(output: Output): Objection {
     const taken: readonly unknown[] = at.name === '?' ? [at.operands[replayed(at.operands[0]) ? 1 : 2]] : at.operands;
     from = (taken as GraphNode[]).find((operand) => isNode(operand) && isAmiss(replayed(operand)));
   }
-  return { kind: 'not-finite', output, result, at };
+  // The mean of those that pass a test is not finite where none does, which is a matter of the input.
+  const isOfNone = at.name === '/' && nodesBehind([at.operands[1]]).some(({ type }) => type === 'bool');
+  return isOfNone ? undefined : { kind: 'not-finite', output, result, at };
 }
 
 /** A stencil may take an input twice on purpose. Rounds of halving strides between barriers do not. */

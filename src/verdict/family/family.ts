@@ -118,7 +118,7 @@ function* firstThatEnds(family: LaunchFamily, { scalars }: Knobs): Generator<voi
 }
 
 /**
- * Whether the kernel has code for this launch that no clean one runs: a guard for a ragged end, or the branch or loop
+ * Whether the kernel has code for this launch that no clean one runs: a guard for a ragged end, a case for its group size, or the branch or loop
  * that the fault lies in. Then avoiding the launch only hides the fault.
  */
 function mustSurvive(played: Played, first: Played, family: LaunchFamily): boolean {
@@ -131,10 +131,12 @@ function mustSurvive(played: Played, first: Played, family: LaunchFamily): boole
   if ((played !== first && !shown.some(isLike)) || outgrowsArray(played)) return false;
   const sites = sitesOf(played);
   const { lengths } = played.prepared.knobs;
+  const isUnordered = played.examination.findings.some(({ kind }) => kind === 'race' || kind === 'divergent-barrier');
   const isOfShape = played.variation.groupSize !== undefined;
-  return [...played.paths.values()].some(({ key, statement, tests }) => {
+  return [...played.paths.values()].some(({ key, statement, tests, isOfGroupSize }) => {
     const isGuard = !isOfShape && tests.some((name) => lengths.includes(name)) && shown.some(isLike);
-    return (sites.has(statement) || isGuard) && !shown.some(({ paths }) => paths.has(key));
+    const isForIt = (statement && sites.has(statement)) || isGuard || (isOfGroupSize && isUnordered);
+    return isForIt && !shown.some(({ paths }) => paths.has(key));
   });
 }
 

@@ -2,25 +2,31 @@
 import { flowOf, isArgument } from '../../ir/analysis/flow';
 import { outlineOf, perKernel } from '../../ir/analysis/outline';
 import type { Expression, Kernel, Statement, Variable } from '../../ir/ir';
-import { expressionsOf, operandsOf } from '../../ir/walk';
-import type { Watcher } from '../../simulator/observer';
+import { operationNamed } from '../../ir/operations';
+import { allExpressions, expressionsOf, operandsOf } from '../../ir/walk';
+import type { Lanes, Machine, Watcher } from '../../simulator/observer';
 
-/** One outcome of one test, or a loop's going round again. */
+/** One outcome of one test, both outcomes within a warp, or a loop's going round again. */
 export interface Path {
   /** The same in another compilation of the source. */
   readonly key: string;
-  /** The stretch of text that it decides. */
-  readonly statement: Statement;
+  /** The stretch of text that it decides, if it is one outcome or a loop's. */
+  readonly statement?: Statement;
   /** The arguments that go into the test. A loop has none. */
   readonly tests: readonly string[];
+  /** Nothing but the size of the group goes into it. */
+  readonly isOfGroupSize?: boolean;
 }
 
 interface Fork {
+  /** A test, or a minimum or maximum, which tests its operands. */
   readonly test: Expression;
   /** What must hold for it to be tested at all. */
   readonly gates: readonly { readonly condition: Expression; readonly wanted: boolean }[];
-  readonly paths: readonly [Path, Path];
+  readonly paths: readonly [no: Path, yes: Path, both: Path];
 }
+
+const WARP = 32;
 
 export function againKey(loop: Statement): string {
   return `${loop.span.start} again`;
@@ -28,40 +34,48 @@ export function againKey(loop: Statement): string {
 
 export function watchPaths(taken: Map<string, Path>): Watcher {
   return (machine) => {
-    const { kernel } = machine.launch;
-    const open = new Map(forksOf(kernel));
+    const open = new Map(forksOf(machine.launch.kernel));
     const passes = new Map<Statement, Uint8Array>();
     return {
       beginGroup: () => passes.clear(),
-      statement(statement, { ids, count }) {
-        if (statement.kind === 'loop') {
-          const key = againKey(statement);
-          const [counts, holds] = [
-            passes.get(statement) ?? new Uint8Array(machine.groupSize),
-            statement.condition && machine.valuesOf(statement.condition),
-          ];
+      statement(statement, lanes) {
+        const key = statement.kind === 'loop' && againKey(statement);
+        if (key && !taken.has(key)) {
+          const counts = passes.get(statement) ?? new Uint8Array(machine.groupSize);
+          const holds = statement.condition && machine.valuesOf(statement.condition);
           passes.set(statement, counts);
-          for (let i = 0; i < count && !taken.has(key); i++)
-            if (holds && !holds[ids[i]]) counts[ids[i]] = 0;
-            else if (++counts[ids[i]] > 1) taken.set(key, { key, statement, tests: [] });
+          for (const lane of lanes.ids.subarray(0, lanes.count))
+            if (holds && !holds[lane]) counts[lane] = 0;
+            else if (++counts[lane] > 1) taken.set(key, { key, statement, tests: [] });
         }
         const forks = open.get(statement);
         if (!forks) return;
-        for (const { test, gates, paths } of forks)
-          for (const lane of ids.subarray(0, count)) {
-            if (gates.some(({ condition, wanted }) => Boolean(machine.valuesOf(condition)[lane]) !== wanted)) continue;
-            const path = paths[Number(machine.valuesOf(test)[lane])];
-            taken.set(path.key, path);
-          }
-        if (forks.every(({ paths }) => paths.every(({ key }) => taken.has(key)))) open.delete(statement);
+        for (const fork of forks) for (const path of pathsAt(fork, machine, lanes)) taken.set(path.key, path);
+        if (forks.every(({ paths }) => paths.every((path) => taken.has(path.key)))) open.delete(statement);
       },
     };
   };
 }
 
+function pathsAt({ test, gates, paths }: Fork, machine: Machine, { ids, count }: Lanes): Set<Path> {
+  const [values, other] = (test.kind === 'apply' ? test.args : [test]).map((part) => machine.valuesOf(part));
+  const opened = gates.map(({ condition }) => machine.valuesOf(condition));
+  const found = new Set<Path>();
+  const byWarp: boolean[] = [];
+  for (const lane of ids.subarray(0, count)) {
+    if (gates.some(({ wanted }, at) => Boolean(opened[at][lane]) !== wanted)) continue;
+    const outcome = other ? values[lane] === other[lane] || values[lane] < other[lane] : Boolean(values[lane]);
+    const warp = Math.floor(lane / WARP);
+    byWarp[warp] ??= outcome;
+    found.add(paths[Number(outcome)]);
+    if (byWarp[warp] !== outcome) found.add(paths[2]);
+  }
+  return found;
+}
+
 const forksOf = perKernel((kernel): ReadonlyMap<Statement, readonly Fork[]> => {
   const all = outlineOf(kernel)
-    .statements.filter(({ kind }) => kind !== 'loop' && kind !== 'barrier')
+    .statements.filter(({ kind }) => kind !== 'barrier')
     .map(
       (statement) =>
         [statement, expressionsOf(statement).flatMap((root) => forksIn(kernel, statement, root, []))] as const,
@@ -76,14 +90,21 @@ function forksIn(kernel: Kernel, statement: Statement, expression: Expression, g
     return forksIn(kernel, statement, operand, isGated ? [...gates, { condition, wanted }] : gates);
   });
   const flow = flowOf(kernel);
-  const isTest = expression.type === 'bool' && (expression.kind === 'binary' || expression.kind === 'convert');
-  if (!isTest || flow.hasData(expression)) return inner;
-  const tests = [...flow.sourcesOf(expression)].filter(isArgument).map((source) => (source as Variable).name);
+  // A loop's own test says only when it ends.
+  const isTest =
+    expression.type === 'bool' && ['binary', 'convert'].includes(expression.kind) && statement.kind !== 'loop';
+  const isClamp = expression.kind === 'apply' && operationNamed(expression.function.name) === 'min';
+  if (!(isTest || isClamp) || flow.hasData(expression)) return inner;
+  const sources = flow.sourcesOf(expression);
+  const tests = [...sources].filter(isArgument).map((source) => (source as Variable).name);
+  const isOfGroupSize =
+    sources.size === 0 &&
+    allExpressions([expression]).some((part) => {
+      const value = flow.resolve(part);
+      return value.kind === 'workItem' && value.query === 'localSize';
+    });
   const { start, end, macro } = expression.span;
-  const path = (outcome: boolean): Path => ({
-    key: `${start} ${end} ${macro?.spelling?.start} ${outcome}`,
-    statement,
-    tests,
-  });
-  return [...inner, { test: expression, gates, paths: [path(false), path(true)] }];
+  const keyOf = (outcome: string): string => `${start} ${end} ${macro?.spelling?.start} ${outcome}`;
+  const [no, yes] = ['no', 'yes'].map((outcome): Path => ({ key: keyOf(outcome), statement, tests, isOfGroupSize }));
+  return [...inner, { test: expression, gates, paths: [no, yes, { key: keyOf('both'), tests }] }];
 }

@@ -3,9 +3,10 @@ import type { Experiment } from '../../experiment/experiment';
 import { type Prepared, prepare } from '../../experiment/prepare';
 import { startOf } from '../../findings/consequences';
 import { type Examination, type ExaminationOptions, examine } from '../../findings/examine';
-import { flowOf } from '../../ir/analysis/flow';
+import { type Flow, flowOf } from '../../ir/analysis/flow';
 import { outlineOf } from '../../ir/analysis/outline';
 import type { Statement } from '../../ir/ir';
+import { indicesOf } from '../../ir/walk';
 import { isUpdate } from '../../launch/guess/buffers';
 import type { Variation } from '../../launch/variation';
 import { volume, workItemsOf } from '../../launch/workload';
@@ -124,11 +125,12 @@ export function sitesOf({ examination, prepared }: Played): Set<Statement> {
   );
 }
 
-/** One group is no fair launch for a kernel that tells groups apart, or gathers their results. */
+/** One group is no fair launch for a kernel that tells groups apart or gathers their results, nor one warp likewise. */
 export function isSensible({ prepared: { workload } }: Played): boolean {
-  const [{ kernel, groupCount }] = workload.launches;
-  if (volume(groupCount) > 1) return true;
+  const [{ kernel, groupCount, localSize }] = workload.launches;
   const flow = flowOf(kernel);
+  if (volume(localSize) < fewestItems(flow)) return false;
+  if (volume(groupCount) > 1) return true;
   const asks = (...queries: string[]): boolean =>
     flow.expressions.some((e) => e.kind === 'workItem' && queries.includes(e.query));
   const gathers = flow.touches.some(
@@ -139,4 +141,18 @@ export function isSensible({ prepared: { workload } }: Played): boolean {
       (touch.statement.kind === 'atomic' || isUpdate(flow, touch)),
   );
   return !asks('groupId', 'groupCount') && !(asks('globalId') && gathers) && !(asks('globalSize') && asks('localId'));
+}
+
+/** In a smaller group, `slots[id / 32]` is always one cell, and `id % 64` is always `id`. */
+function fewestItems(flow: Flow): number {
+  const stores = flow.touches.filter(({ address, writes }) => writes && address.memory.space === 'local');
+  const inIndex = flow.partsOf(stores.flatMap(({ address }) => indicesOf(address)));
+  const needs = flow.expressions.map((part) => {
+    if (part.kind !== 'binary' || flow.resolve(part.left).kind === 'binary') return 0;
+    const sources = flow.sourcesOf(part.left);
+    const by = sources.size === 1 && sources.has('item0') ? (flow.constantOf(part.right) ?? 0) : 0;
+    if (part.operator === '%') return by;
+    return inIndex.has(part) && by > 0 ? ({ '/': by + 1, '>>': 2 ** by + 1 }[part.operator as string] ?? 0) : 0;
+  });
+  return Math.max(0, ...needs);
 }

@@ -50,12 +50,16 @@ function* groupSizeRule(turner: Turner): Turning<LaunchRule | undefined> {
   const { workload, knobs } = turner.centre.prepared;
   const [{ local }] = workload.host.launches;
   const size = product(local);
-  if (knobs.isGroupFixed || size === 1) return undefined;
+  if (knobs.isGroupFixed) return undefined;
   const rule = (needs: string, breach: Played): LaunchRule => ({
     kind: 'group-size',
     message: `The ${workload.terms.group} size must be ${needs}.`,
     breach,
   });
+  if (size === 1) {
+    const breach = yield* turner.breach({ groupSize: local.with(0, SMALLEST_GROUP) });
+    return breach && rule('1', breach);
+  }
   if (local.filter((side) => side > 1).length > 1) {
     const scaled = (factor: number): number[] => local.map((side) => (side > 1 ? Math.ceil(side * factor) : 1));
     const shapes = [scaled(0.5), scaled(2), scaled(0.75), local.with(0, local[0] * 2)].filter(
@@ -94,7 +98,7 @@ function* groupSizeRule(turner: Turner): Turning<LaunchRule | undefined> {
     else above = yield* at(most * 2);
     if (!far && !above) most *= 2;
   }
-  if (below && above && least === most) return rule(`${size}`, above);
+  if (below && (above || size === 1024) && least === most) return rule(`${size}`, above ?? below);
   const near = (step: number): number => (above && most === size ? size - step : size + step);
   const half = Math.floor(above && most === size ? size / 4 : size / 2);
   const between = half > 0 ? yield* at(near(half)) : undefined;
@@ -151,6 +155,13 @@ function* lengthRule(turner: Turner): Turning<LaunchRule | undefined> {
       ragged,
     );
   }
+  const { unitsPerGroup = 1 } = knobs;
+  const lone = !(long ?? whole) && unitsPerGroup > 2 ? yield* turner.breach({ trim: unitsPerGroup - 1 }) : undefined;
+  if (lone)
+    return rule(
+      `${names} must not leave the last ${terms.group} nearly empty: ${describeArguments(lone)} fails.`,
+      lone,
+    );
   const breach = long ?? whole ?? ragged;
   return (
     breach &&
