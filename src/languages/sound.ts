@@ -10,7 +10,7 @@ import { translationUnit } from './c/parse/functions';
 import { Parser } from './c/parse/parser';
 import { preprocess } from './c/preprocessor';
 import type { SourceText } from './language';
-import { OPENCL_C } from './opencl/dialect';
+import { OWN_DIALECT } from './opencl/own-dialect';
 import { languageIdOf } from './tell';
 
 /** Compiles OpenCL that has nothing wrong with it, without the code that gets past errors. Undefined for any other text. */
@@ -19,7 +19,7 @@ export function compileSound(text: SourceText, defines: Defines): Program | unde
   if (languageIdOf(text) !== 'opencl') return undefined;
   try {
     enforceLimit('sourceSize', source.length);
-    const log = new DiagnosticLog(source, OPENCL_C);
+    const log = new DiagnosticLog(source, OWN_DIALECT);
     const tokens = preprocess(tokenize(source), defines, log, headers);
     if (log.failed) return undefined;
     const parser = new Parser(tokens, log);

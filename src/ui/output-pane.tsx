@@ -1,14 +1,17 @@
 import type { ComponentType, JSX } from 'preact';
 import { Strides } from './picture/strides';
 import { OUTPUT_TABS, type OutputTab, outputTab } from './state/panes';
-import { isPictureStale, runner } from './state/run';
-import { GroupChooser } from './stepping/group-chooser';
-import { LockstepChooser } from './stepping/lockstep-chooser';
+import { hasFirstResult, isPictureStale, runner } from './state/run';
 import { RunStatus } from './stepping/run-status';
 import { Sentence, Stepper } from './stepping/stepper';
 import { lazy } from './widgets/lazy';
 import { TabBar } from './widgets/tabs';
 
+const GroupChooser = lazy('The choice of group', async () => (await import('./stepping/group-chooser')).GroupChooser);
+const LockstepChooser = lazy(
+  'The choice of lockstep',
+  async () => (await import('./stepping/lockstep-chooser')).LockstepChooser,
+);
 const BuffersView = lazy('The Buffers tab', async () => (await import('./picture/buffers-view')).BuffersView);
 const OutputView = lazy('The Output tab', async () => (await import('./picture/output-view')).OutputView);
 const BenchTab = lazy('The Benchmark tab', async () => (await import('./bench/bench-tab')).BenchTab);
@@ -27,8 +30,8 @@ export function OutputPane(): JSX.Element {
   return (
     <section class="pane output-pane" aria-label="Run">
       <TabBar label="Run" names={OUTPUT_TABS} chosen={outputTab} panel="output-panel">
-        {showsRun && <LockstepChooser />}
-        {showsRun && <GroupChooser />}
+        {showsRun && hasFirstResult.value && <LockstepChooser />}
+        {showsRun && hasFirstResult.value && <GroupChooser />}
       </TabBar>
       <div class="tab-panel" id="output-panel" role="tabpanel" aria-label={tab} data-tab={tab}>
         <div class="run-view" inert={showsRun && isPictureStale.value}>

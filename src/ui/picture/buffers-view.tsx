@@ -5,6 +5,7 @@ import { READ, SIZE_OF, viewOf } from '../../base/scalar';
 import type { Overview } from '../../picture/picture';
 import type { BufferContents } from '../../simulator/simulate';
 import { Pager } from './pager';
+import './other-views.css';
 
 const PAGE = 128;
 const MOST_COLUMNS = 256;

@@ -3,6 +3,7 @@ import { useMemo, useState } from 'preact/hooks';
 import type { Run } from '../run/runner';
 import { Pager } from './pager';
 import { foldLines, printedBy, timesText } from './printed-lines';
+import './other-views.css';
 
 const PAGE = 500;
 const LONGEST_LINE = 4000;

@@ -1,4 +1,5 @@
 import type { JSX } from 'preact';
+import './other-views.css';
 
 interface PagerProps {
   /** What is paged, for the buttons' names. */

@@ -5,6 +5,7 @@ import { type Cell, cellAt, describeCell, elementName, hasValue, stretchName, va
 import { type CellState, MARK, type Picture } from '../../picture/picture';
 import { Prose } from '../widgets/prose';
 import { Pager } from './pager';
+import './other-views.css';
 
 const PAGE = 32;
 

@@ -7,6 +7,7 @@ import { cellText } from '../../figure/strip-figure';
 import { cellAt, describeCell } from '../../picture/cells';
 import { MARK, type Picture, type Step, type Strip } from '../../picture/picture';
 import type { PixelSize } from './use-size';
+import './other-views.css';
 
 const MARGIN = 44;
 const MOST_TILES = 2;
