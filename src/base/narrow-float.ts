@@ -3,17 +3,17 @@ import { formatScalar, type Scalar, type ScalarType } from './scalar';
 
 export type NarrowFloat = 'half' | 'bfloat16';
 
-const FRACTION_BITS: Readonly<Record<NarrowFloat, number>> = { half: 10, bfloat16: 7 };
 const SIGN = 0x8000;
 const NAN = 0x7fff;
 
-function formatOf(narrow: NarrowFloat): { one: number; lowest: number; infinity: number } {
-  const fraction = FRACTION_BITS[narrow];
+function formatWith(fraction: number): { one: number; lowest: number; infinity: number } {
   return { one: 2 ** fraction, lowest: 2 - 2 ** (14 - fraction), infinity: SIGN - 2 ** fraction };
 }
 
+const FORMATS = { half: formatWith(10), bfloat16: formatWith(7) };
+
 export function fromNarrowBits(narrow: NarrowFloat, bits: number): number {
-  const { one, lowest, infinity } = formatOf(narrow);
+  const { one, lowest, infinity } = FORMATS[narrow];
   const size = bits & ~SIGN;
   if (size > infinity) return Number.NaN;
   const steps = Math.max(0, Math.floor(size / one) - 1);
@@ -24,7 +24,7 @@ export function fromNarrowBits(narrow: NarrowFloat, bits: number): number {
 /** Rounds to the nearest, and a tie to the even neighbour. */
 export function toNarrowBits(narrow: NarrowFloat, value: number): number {
   if (Number.isNaN(value)) return NAN;
-  const { one, lowest, infinity } = formatOf(narrow);
+  const { one, lowest, infinity } = FORMATS[narrow];
   const size = Math.min(Math.abs(value), 2 ** 128);
   const power = Math.max(lowest, Math.floor(Math.log2(size)));
   const units = (size / 2 ** power) * one;

@@ -121,15 +121,15 @@ export function locate(
   // An unsigned -1 steps back from a pointer that is already inside the memory, as in `(tile + 1)[me - 1]`.
   const summed = terms.length > 1 || address.offset !== 0;
   const laneStride = address.memory.space === 'private' ? storage.size : 0;
+  const base = address.offset;
+  // An address with no terms takes any column, at a step of 0.
+  const [{ column: first = state.registers.constant(1), stride: step = 0 } = {}, ...others] = terms;
   passes.push(({ ids, count }) => {
     for (let i = 0; i < count; i++) {
       const lane = ids[i];
       // In doubles, so that a huge index cannot wrap round to a valid cell.
-      let offset = address.offset;
-      for (let t = 0; t < terms.length; t++) {
-        const index = terms[t].column[lane] as number;
-        offset += (summed ? index | 0 : index) * terms[t].stride;
-      }
+      let offset = base + (summed ? (first[lane] as number) | 0 : (first[lane] as number)) * step;
+      for (let t = 0; t < others.length; t++) offset += ((others[t].column[lane] as number) | 0) * others[t].stride;
       offsets[lane] = offset;
       positions[lane] = offset >= 0 && offset <= last ? offset + lane * laneStride : -1;
     }

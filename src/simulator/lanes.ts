@@ -10,7 +10,8 @@ export class LaneList implements Lanes {
   }
 
   setRange(first: number, count: number): this {
-    for (let i = 0; i < count; i++) this.ids[i] = first + i;
+    const { ids } = this;
+    for (let i = 0; i < count; i++) ids[i] = first + i;
     this.count = count;
     return this;
   }
@@ -18,12 +19,14 @@ export class LaneList implements Lanes {
   /** Takes those of `lanes` for which `condition` holds, and gives `rest` the others. `lanes` may be this list. */
   setSplit(lanes: Lanes, condition: Column, rest: LaneList): void {
     const { ids, count } = lanes;
+    const yes = this.ids;
+    const no = rest.ids;
     let kept = 0;
     let left = 0;
     for (let i = 0; i < count; i++) {
       const lane = ids[i];
-      if (condition[lane] !== 0) this.ids[kept++] = lane;
-      else rest.ids[left++] = lane;
+      if (condition[lane] !== 0) yes[kept++] = lane;
+      else no[left++] = lane;
     }
     this.count = kept;
     rest.count = left;

@@ -10,9 +10,13 @@ export function runPasses(passes: readonly Pass[], lanes: Lanes): void {
   for (let i = 0; i < passes.length; i++) passes[i](lanes);
 }
 
+/** Below this, a loop is quicker than a call of the engine's own. */
+const WIDE = 24;
+
 export function copy(from: Column, to: Column): Pass {
   return ({ ids, count }) => {
-    for (let i = 0; i < count; i++) to[ids[i]] = from[ids[i]];
+    if (count >= WIDE && to instanceof Float64Array && count === to.length) to.set(from as Float64Array);
+    else for (let i = 0; i < count; i++) to[ids[i]] = from[ids[i]];
   };
 }
 
@@ -77,13 +81,18 @@ function addWords(signed: boolean, a: Column, b: Column, out: Column): Pass {
 /** Computes once for each run of lanes with equal operands, as with a stride. Not for floats, where 0 equals -0. */
 function mapRuns(operation: (a: Scalar, b: Scalar) => Scalar, a: Column, b: Column, out: Column): Pass {
   return ({ ids, count }) => {
-    for (let i = 0, known = -1; i < count; i++) {
+    if (count === 0) return;
+    let left = a[ids[0]];
+    let right = b[ids[0]];
+    let result = operation(left, right);
+    for (let i = 0; i < count; i++) {
       const lane = ids[i];
-      if (known >= 0 && a[lane] === a[known] && b[lane] === b[known]) out[lane] = out[known];
-      else {
-        out[lane] = operation(a[lane], b[lane]);
-        known = lane;
+      if (a[lane] !== left || b[lane] !== right) {
+        left = a[lane];
+        right = b[lane];
+        result = operation(left, right);
       }
+      out[lane] = result;
     }
   };
 }

@@ -75,6 +75,12 @@ export class Ordering {
     if (statement[this.space]) this.omitted = { time, statement };
   }
 
+  /** Every access before this time is `ORDERED`, whoever made it. */
+  settled(): number {
+    if (this.space === 'global') return 1;
+    return this.copies.all.length > 0 ? this.groupStart : Math.max(this.groupStart, this.fenced);
+  }
+
   separation(time: number, earlier: number, later: number): number {
     if (time < this.groupStart) return time > 0 && this.space === 'global' ? DIFFERENT_GROUPS : ORDERED;
     if (earlier & COPYING) return earlier !== later && this.copies.includes(time) ? UNWAITED_COPY : ORDERED;

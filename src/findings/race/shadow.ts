@@ -24,10 +24,10 @@ export class AccessLog {
     if (this.latest.length === 0) this.latest = new Uint32Array(2 * this.cells);
   }
 
-  record(cell: number, time: number, actor: number, ordering: Ordering): void {
+  record(cell: number, time: number, actor: number, ordering: Ordering, settled: number): void {
     const { latest } = this;
     const at = 2 * cell;
-    const separation = ordering.separation(latest[at], latest[at + 1], actor);
+    const separation = latest[at] < settled ? ORDERED : ordering.separation(latest[at], latest[at + 1], actor);
     if (separation !== ORDERED) {
       this.furthest ??= new Uint32Array(latest.length);
       const { furthest } = this;

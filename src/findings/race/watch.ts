@@ -135,6 +135,7 @@ class RaceDetector implements Observer {
     own.open();
     const rivals = tracked.rivals.filter(({ log }) => log.latest.length > 0);
     const { shift } = shadow;
+    const settled = ordering.settled();
     const { positions } = access;
     const cells = access.size >> shift;
     for (let i = 0; i < count; i++) {
@@ -142,8 +143,12 @@ class RaceDetector implements Observer {
       if (position < 0) continue;
       const actor = tracked.actor | ids[i];
       for (let cell = position >> shift, end = cell + cells; cell < end; cell++) {
-        for (let r = 0; r < rivals.length; r++) this.compare(rivals[r], cell, actor, access, tracked);
-        own.record(cell, time, actor, ordering);
+        for (let r = 0; r < rivals.length; r++) {
+          const { latest, furthest } = rivals[r].log;
+          if (latest[2 * cell] >= settled || (furthest && furthest[2 * cell] >= settled))
+            this.compare(rivals[r], cell, actor, access, tracked);
+        }
+        own.record(cell, time, actor, ordering, settled);
       }
     }
   }
