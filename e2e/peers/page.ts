@@ -9,6 +9,7 @@ import { chromium, type Page } from '@playwright/test';
 import sirv from 'sirv';
 import { writeLink } from '../../src/experiment/link';
 import source from '../../src/lessons/sequential/kernel.cl?raw';
+import { OPENING_EXAMPLE } from '../../src/ui/state/opening';
 import { findChromium } from '../setup/browser.js';
 import { median, printJson } from './statistics';
 
@@ -96,8 +97,9 @@ function summary(milliseconds: readonly number[]): { median: number; most: numbe
   return { median: median(milliseconds), most: Math.max(...milliseconds) };
 }
 
-async function firstDownload() {
-  const page = await open();
+async function firstDownload(fragment = '') {
+  sent.length = 0;
+  const page = await open(fragment);
   const { firstPicture = 0 } = await page.evaluate(() => notes);
   await page.close();
   const files = [...new Set(sent.filter(({ at }) => at <= firstPicture).map(({ file }) => file))];
@@ -127,7 +129,11 @@ async function working(cells: number) {
 }
 
 try {
-  const download = await firstDownload();
+  const download = {
+    opening: await firstDownload(),
+    link: await firstDownload(await writeLink({ experiment: OPENING_EXAMPLE })),
+    lesson: await firstDownload('#lesson=sequential'),
+  };
   const runs = [await working(256), await working(1024)];
   printJson({ chromium: browser.version(), cores: availableParallelism(), download, runs });
 } finally {

@@ -6,6 +6,12 @@ export function geometricMean(numbers: readonly number[]): number {
   return Math.exp(numbers.reduce((sum, number) => sum + Math.log(number), 0) / numbers.length);
 }
 
+/** Of this process so far, on all of its threads. */
+export function cpuSeconds(): number {
+  const { user, system } = process.cpuUsage();
+  return (user + system) / 1e6;
+}
+
 /** To four digits, which is more than any of these measurements repeats to. */
 export function printJson(figures: unknown): void {
   const rounded = (_: string, value: unknown): unknown =>

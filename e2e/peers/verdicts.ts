@@ -2,16 +2,15 @@
 import { readFileSync } from 'node:fs';
 import { runExperiment } from '../../src/api';
 import { sourceOfFile } from '../../src/languages/tell';
-import { median, printJson } from './statistics';
+import { cpuSeconds, median, printJson } from './statistics';
 
 const SLOWEST_SHOWN = 10;
 
 const runs: { file: string; seconds: number; verdict?: string }[] = [];
 for (const file of process.argv.slice(2)) {
-  const start = process.cpuUsage();
+  const start = cpuSeconds();
   const { verdict } = await runExperiment(sourceOfFile(file, readFileSync(file, 'utf8')));
-  const { user, system } = process.cpuUsage(start);
-  runs.push({ file, seconds: (user + system) / 1e6, verdict });
+  runs.push({ file, seconds: cpuSeconds() - start, verdict });
 }
 printJson({
   pastes: runs.length,

@@ -9,7 +9,17 @@ export default defineConfig({
     emptyOutDir: false,
     target: 'node20',
     rolldownOptions: {
-      input: ['gpu.ts', 'random-cuda.ts', 'simulator.ts', 'page.ts', 'verdicts.ts', 'page-on-gpu.ts', 'chart.ts'],
+      input: [
+        'gpu.ts',
+        'random-cuda.ts',
+        'simulator.ts',
+        'page.ts',
+        'verdicts.ts',
+        'meaning.ts',
+        'pasting.ts',
+        'page-on-gpu.ts',
+        'chart.ts',
+      ],
       output: { chunkFileNames: 'shared-[name].js' },
     },
   },
