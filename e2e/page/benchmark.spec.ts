@@ -46,9 +46,16 @@ test('a cancelled benchmark keeps what it measured, and the page runs on', async
 test('without WebGPU the benchmark says why it cannot run @no-gpu', async ({ app, page }) => {
   await app.open();
   await app.showTab('Benchmark');
-  const run = app.button('Run benchmark');
-  const reason = page.getByRole('tabpanel', { name: 'Benchmark' }).getByText(/needs WebGPU|no graphics adapter/);
-  await expect(run.or(reason)).toBeVisible();
-  if (await run.isVisible()) await run.click();
-  await expect(reason).toBeVisible();
+  await expect(page.getByRole('tabpanel', { name: 'Benchmark' })).toContainText('needs WebGPU');
+  await expect(app.button('Run benchmark')).toHaveCount(0);
+});
+
+test('a kernel that fails at its own launch is not called right for passing at another', async ({ app, page }) => {
+  await app.open('#lesson=not-a-power-of-two');
+  await app.showTab('Benchmark');
+  await page.getByLabel('up to').selectOption(String(2 ** 10));
+  await page.getByLabel("with the lessons' ladder").uncheck();
+  await app.button('Run benchmark').click();
+  await expect(page.getByRole('row', { name: /Your kernel/ }).locator('.outcome')).toHaveText('faulty, passes here');
+  await expect(page.getByRole('list', { name: 'Notes' })).toContainText('at its own launch. The sum is 26');
 });

@@ -43,3 +43,12 @@ test('the embed code shows a compact stepper in a page of another origin @both',
   await app.open('?embed#lesson=neutral-element');
   await app.expectAccessible();
 });
+
+test('an embed steps on into the second launch, and only there states the result @no-gpu', async ({ app, page }) => {
+  await app.open('?embed#lesson=two-launches');
+  await expect(page.getByText('launch 1 of 2')).toBeVisible();
+  await expect(page.locator('.outcome')).toHaveCount(0);
+  await app.press('Next step');
+  await expect(page.getByText('launch 2 of 2')).toBeVisible();
+  await expect(page.locator('.outcome')).toContainText('296');
+});

@@ -12,6 +12,8 @@ test('a lesson jumps to its steps, switches to its fix, and has a short link unt
   await app.press('Lessons');
   const folders = readdirSync(LESSONS).filter((entry) => existsSync(new URL(`${entry}/lesson.json`, LESSONS)));
   await expect(page.locator('.lesson-contents a')).toHaveCount(folders.length);
+  await expect(page.getByRole('link', { name: /not a power of two/ })).toBeHidden();
+  await page.getByText('Classic mistakes').click();
   await page.getByRole('link', { name: /not a power of two/ }).click();
   await expect(app.findings).toContainText('The sum is 26');
   expect(await app.copyWith('Share')).toBe(`${baseURL}#lesson=not-a-power-of-two`);
@@ -60,4 +62,20 @@ test('an exercise offers no fix, and is judged by Try to break it @no-gpu', asyn
   await app.press('Stay in the lesson');
   await expect(page.getByRole('tabpanel', { name: 'Lesson' })).toBeVisible();
   await expect(page).toHaveURL(/lesson=pad-the-maximum/);
+});
+
+test('one switch reads the lessons in CUDA, at the same step and from then on @no-gpu', async ({ app, page }) => {
+  await app.open('#lesson=sequential&variant=large&step=2');
+  const text = page.getByRole('region', { name: 'Lesson text' });
+  await text.getByRole('radio', { name: 'CUDA' }).click();
+  await expect(app.code('__syncthreads')).toBeVisible();
+  await expect(text).toContainText('the first eight threads');
+  await expect(app.currentRow()).toHaveAttribute('data-row', 'stride 32');
+  await app.press('Lessons');
+  await app.expectAccessible();
+  await page.screenshot({ path: '/tmp/lessons-shots/menu.png' });
+  await page.getByRole('link', { name: /^\d*\s*Atomics/ }).click();
+  await expect(page).toHaveURL(/#lesson=atomics&language=cuda$/);
+  await text.getByRole('radio', { name: 'OpenCL' }).click();
+  await expect(text).toContainText('atomic_add');
 });

@@ -22,6 +22,7 @@ test('after one visit, all of it works with the server gone', async ({ app, page
   site.stop();
 
   await app.press('Lessons');
+  await page.getByText('Classic mistakes').click();
   await page.getByRole('link', { name: /not a power of two/ }).click();
   await app.press(/^Fix/);
   await expect(app.verdict).toContainText('sum 52');

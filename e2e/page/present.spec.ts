@@ -25,6 +25,8 @@ test('a talk fills the screen, reveals one row for each click, and ends where it
   await expect(cell).toBeHidden();
   await expect(page.locator('.outcome')).toHaveCount(0);
 
+  await expect(page.locator('.picture-stage .lost')).toHaveCount(0);
+
   await page.keyboard.press('PageDown');
   await expect(cell).toHaveText('5');
   await expect(cell).toBeVisible();
@@ -37,14 +39,17 @@ test('a talk fills the screen, reveals one row for each click, and ends where it
   await expect(cell).toBeHidden();
   await page.keyboard.press('End');
   await expect(page.locator('.outcome')).toHaveText('The sum is 26, but the inputs add up to 52.');
+  await expect(page.locator('.picture-stage .lost').first()).toBeVisible();
   await expect(page.locator('.controls')).toHaveCSS('opacity', '0');
 
   // The clicker must still work with the focus on a control.
   await page.getByRole('radio', { name: 'Fixed' }).click();
   await expect(page.getByRole('heading', { level: 1 })).toContainText('Fixed');
   await app.settled();
-  await page.keyboard.press('PageDown');
+  await page.keyboard.press('ArrowRight');
   await expect(app.sentence).toContainText('stride 6.');
+  await expect(page.getByRole('heading', { level: 1 })).toContainText('Fixed');
+  await expect(page.locator('.controls')).toHaveCSS('opacity', '0');
   await page.keyboard.press('Escape');
   await expect(app.button('Share')).toBeVisible();
   await expect(app.sentence).toContainText('stride 6.');
@@ -91,6 +96,11 @@ test('the QR code scans as the link, which is short for a lesson @no-gpu', async
   await app.expectAccessible();
   await page.keyboard.press('PageDown');
   await expect(page.getByRole('dialog')).toHaveCount(0);
+  await page.keyboard.press('q');
+  await expect(page.getByRole('dialog')).toBeVisible();
+  await page.keyboard.press('ArrowRight');
+  await expect(page.getByRole('dialog')).toHaveCount(0);
+  await expect(app.slider).toHaveValue('1');
 
   await app.open({ source: kernel('pairs') });
   const link = await app.copyWith('Share');
@@ -103,4 +113,57 @@ test('the QR code scans as the link, which is short for a lesson @no-gpu', async
   await app.open({ source: `${kernel('pairs')}// ${noise}` });
   await page.keyboard.press('q');
   await expect(page.getByRole('dialog')).toContainText('a QR code holds 2953');
+});
+
+/** Every text on the slide that is drawn under 16 px high, with its size. */
+function smallTexts(page: Page): Promise<string[]> {
+  return page.locator('.presentation').evaluate((slide) =>
+    [...slide.querySelectorAll(':not(option)')].flatMap((element) => {
+      const text = [...element.childNodes].find((node) => node instanceof Text && node.data.trim());
+      if (!text || !element.checkVisibility() || element.closest('.visually-hidden, .picture-legend svg')) return [];
+      const scale = element instanceof SVGGraphicsElement ? (element.getScreenCTM()?.a ?? 1) : 1;
+      const size = Number.parseFloat(getComputedStyle(element).fontSize) * scale;
+      return size < 16 ? [`${text.textContent}: ${size}`] : [];
+    }),
+  );
+}
+
+test('a clicker alone goes on through a comparison and the benchmark, and back', async ({ app, page }) => {
+  await app.open('?present#lesson=loads-in-flight');
+  const title = page.getByRole('heading', { level: 1 });
+  const steps = Number(await app.slider.getAttribute('max'));
+  // The last click comes before the comparison is drawn.
+  for (let click = 0; click <= steps; click++) await page.keyboard.press('PageDown');
+  await expect(page.getByRole('region', { name: 'Compared with' })).toContainText('Vector loads');
+  await expect(app.slider).toHaveValue('2');
+  await page.keyboard.press('End');
+  expect(await smallTexts(page)).toEqual([]);
+
+  await page.keyboard.press('PageDown');
+  await expect(title).toHaveText('Benchmark');
+  await page.getByLabel('up to').selectOption(String(2 ** 10));
+  await page.keyboard.press('PageDown');
+  await expect(page.getByRole('row', { name: /Interleaved/ })).toContainText('right');
+  expect(await smallTexts(page)).toEqual([]);
+  await page.screenshot({ path: '/tmp/lessons-shots/bench.png' });
+  await app.button('Cancel').click();
+  await page.keyboard.press('PageDown');
+  await expect(title).toContainText('A private array');
+  await page.keyboard.press('PageUp');
+  await expect(title).toHaveText('Benchmark');
+  await page.keyboard.press('PageUp');
+  await expect(app.currentRow().first()).toHaveAttribute('data-row', 'store');
+});
+
+test('a slide has no text under 16 px, fits, and keeps its totals for the end @no-gpu', async ({ app, page }) => {
+  for (const lesson of ['grid-stride', 'add-on-load', 'grid-stride&variant=large']) {
+    await app.open(`?present#lesson=${lesson}`);
+    await expect(page.locator('[data-totals]')).toBeHidden();
+    await page.keyboard.press('End');
+    await expect(page.locator('.outcome')).toBeVisible();
+    for (const row of [page.locator('g[data-row]').first(), page.locator('g[data-row=store]')])
+      await expect(row).toBeInViewport({ ratio: 1 });
+    expect(await smallTexts(page)).toEqual([]);
+  }
+  await expect(page.locator('[data-totals]')).toBeVisible();
 });

@@ -6,6 +6,7 @@ import { GpuRefusal } from '../wgsl/refusal';
 import { type Contender, contenderFor, READING } from './contender';
 import { LADDER } from './ladder';
 import { clockOf, measure } from './measure';
+import { ownFaultOf, withFault } from './own-fault';
 import { type BenchResults, type Point, type Progress, type Series, SIZES } from './results';
 import { formatSize } from './table';
 import { warmerFor } from './warm-up';
@@ -13,6 +14,8 @@ import { warmerFor } from './warm-up';
 export interface BenchOptions {
   /** The user's kernel. */
   readonly own?: Experiment;
+  /** The same with the launch that the user has in view, if that is another. */
+  readonly asShown?: Experiment;
   /** Whether to time the lessons' kernels too. */
   readonly ladder: boolean;
   /** The most elements to try. */
@@ -31,7 +34,7 @@ const LONGEST_RUN_SECONDS = 0.2;
 /** Times every kernel at one size before the next size. It yields before each measurement; to cancel, stop asking. */
 export async function* benchmark(session: GpuSession, options: BenchOptions): AsyncGenerator<Progress> {
   if (options.own) await loadLanguage(options.own);
-  const entries = entriesFor(options);
+  const entries = entriesFor(options, options.own && (await ownFaultOf(options.asShown ?? options.own)));
   const sizes = SIZES.filter((size) => size <= options.largest);
   const warmUp = warmerFor(session);
   const results = (): BenchResults => ({
@@ -52,7 +55,7 @@ export async function* benchmark(session: GpuSession, options: BenchOptions): As
   yield { results: results(), fraction: 1 };
 }
 
-function entriesFor({ own, ladder }: BenchOptions): Entrant[] {
+function entriesFor({ own, ladder }: BenchOptions, fault?: string): Entrant[] {
   const entry = (name: string, label: string, role: Series['role'], enter: Entrant['enter']): Entrant => ({
     series: { name, label, role, points: [] },
     enter,
@@ -60,7 +63,7 @@ function entriesFor({ own, ladder }: BenchOptions): Entrant[] {
   return [
     // Programs that read the results know the ceiling by this name.
     entry('copy', 'Read (ceiling)', 'ceiling', () => READING),
-    ...(own ? [entry('own', 'Your kernel', 'own', () => contenderFor(own))] : []),
+    ...(own ? [entry('own', 'Your kernel', 'own', () => withFault(contenderFor(own), fault))] : []),
     ...(ladder ? LADDER : []).map(({ name, label, experiment, groups }) =>
       entry(name, label, 'rung', () => contenderFor(experiment, groups)),
     ),

@@ -37,8 +37,8 @@ export function describeMethod({ adapter, software, clock }: BenchResults): stri
 
 export function describeVerdict({ fault }: Series, { verdict }: Point): string {
   if (verdict.kind === 'wrong') return `wrong: ${verdict.got}, not ${verdict.exact}`;
-  if (verdict.kind === 'unchecked') return 'not verified';
-  return fault ? 'right by luck' : 'right';
+  if (verdict.kind === 'unchecked') return fault ? 'faulty' : 'not verified';
+  return fault ? 'faulty, passes here' : 'right';
 }
 
 /** What a reader must know beside the figures, as sentences with code in backticks. */

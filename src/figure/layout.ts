@@ -12,6 +12,8 @@ export interface Frame {
   readonly costs: boolean;
   /** The rows spread further apart than they need, to fill the height. */
   readonly isStretched?: boolean;
+  /** For a projector: numbers get no smaller, and rows close up instead. */
+  readonly smallestType?: number;
 }
 
 /** Where a strip lies from left to right. */
@@ -127,7 +129,7 @@ export function layOut(picture: Picture, frame: Frame): FigureLayout {
     blocks,
     frame.height - lettered,
     Math.min(WIDEST_CELL, track.area / columns),
-    frame.isStretched,
+    frame,
   );
   const boxes: (Box | undefined)[] = [];
 
@@ -139,7 +141,7 @@ export function layOut(picture: Picture, frame: Frame): FigureLayout {
       const strip = picture.strips[at];
       const across = block.across[index];
       const y = top + (block.isAbreast ? 0 : index * (height + STACK_GAP));
-      const lettering = fitNumbers(picture, strip, across.pitch, height);
+      const lettering = fitNumbers(picture, strip, across.pitch, height, frame.smallestType);
       const ruler = block.isAbreast ? undefined : rulers.get(at);
       const caption = isInput && !block.isAbreast ? undefined : captions.get(at);
       boxes[at] = {
@@ -239,7 +241,7 @@ function heightsOf(
   blocks: readonly { inputs: RowBlock; outputs: RowBlock }[],
   height: number,
   pitch: number,
-  isStretched = false,
+  { isStretched, smallestType }: Frame,
 ): { cell: number; gap: number } {
   let [cells, gaps, room] = [0, -1, height - HEADER - FOOTER - 2];
   blocks.forEach(({ inputs, outputs }, row) => {
@@ -248,7 +250,7 @@ function heightsOf(
     room -= STACK_GAP * (Math.max(0, inputs.lines - 1) + Math.max(0, outputs.lines - 1));
   });
   // Numbers need more height than heat does.
-  const [leastCell, leastGap] = pitch < 11 ? [18, 16] : [26, 22];
+  const [leastCell, leastGap] = smallestType ? [14, 5] : pitch < 11 ? [18, 16] : [26, 22];
   const cell = Math.max(leastCell, Math.min(46, Math.max(28, pitch * 0.84), room / (cells + gaps * 0.95)));
   return { cell, gap: Math.max(leastGap, Math.min(isStretched ? 130 : 78, (room - cells * cell) / Math.max(1, gaps))) };
 }

@@ -6,6 +6,8 @@ export interface Lettering {
   readonly size: number;
   /** How many characters fit in a cell. */
   readonly most: number;
+  /** No text is squeezed below this size. */
+  readonly least: number;
 }
 
 export const SHORT_STRIP = 4;
@@ -58,13 +60,21 @@ function limitName(value: Scalar, type: ScalarType): string | undefined {
   return BigInt(value) === max ? 'MAX' : BigInt(value) === min ? 'MIN' : undefined;
 }
 
-export function fitNumbers(picture: Picture, strip: Strip, pitch: number, height: number): Lettering | undefined {
+export function fitNumbers(
+  picture: Picture,
+  strip: Strip,
+  pitch: number,
+  height: number,
+  least = 0,
+): Lettering | undefined {
   const characters = charactersOf(picture, strip);
   const room = pitch - Math.max(2.5, pitch * (pitch > 30 ? 0.25 : 0.18));
-  const size = Math.max(SMALLEST, Math.min(17, height * 0.62, pitch * 0.58, room / (characters * DIGIT_WIDTH)));
+  const size = Math.max(SMALLEST, least, Math.min(17, height * 0.62, pitch * 0.58, room / (characters * DIGIT_WIDTH)));
   const most = Math.floor(room / (size * DIGIT_WIDTH) + 0.1);
   // One digit too many is squeezed in.
-  return pitch >= 11 && most >= Math.min(pitch < 14 ? characters : characters - 1, 3) ? { size, most } : undefined;
+  return pitch >= 11 && most >= Math.min(pitch < 14 || least ? characters : characters - 1, 3)
+    ? { size, most, least }
+    : undefined;
 }
 
 /** The pitch at which a short strip shows its values in type of a fair size. */

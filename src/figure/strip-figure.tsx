@@ -62,7 +62,7 @@ export function cellText(
 }
 
 function Numbers({ picture, box }: Pick<StripProps, 'picture' | 'box'>): JSX.Element {
-  const { strip, lettering: { size, most } = { size: 0, most: 0 } } = box;
+  const { strip, lettering: { size, most, least } = { size: 0, most: 0, least: 0 } } = box;
   const band = picture.bands[strip.band];
   const columns = Array.from({ length: box.to - box.from }, (_, i) => box.from + i);
   return (
@@ -70,7 +70,7 @@ function Numbers({ picture, box }: Pick<StripProps, 'picture' | 'box'>): JSX.Ele
       {columns.map((column) => {
         const text = cellText(picture, strip, column, most);
         const state = strip.states[column];
-        const smaller = state === 'absent' ? Math.min(size, 11) : (size * most) / text.length;
+        const smaller = Math.max(least, state === 'absent' ? Math.min(size, 11) : (size * most) / text.length);
         return (
           <text
             key={column}

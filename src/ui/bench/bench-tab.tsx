@@ -1,8 +1,8 @@
 import { useSignal } from '@preact/signals';
 import type { JSX } from 'preact';
+import { useEffect } from 'preact/hooks';
 import { type BenchResults, commonSize, SIZES, sizesOf } from '../../bench/results';
 import { describeMethod, formatResults, formatSize, notesOn } from '../../bench/table';
-import { gpuAbsence } from '../run/gpu';
 import { copyText } from '../state/notices';
 import { experiment } from '../state/work';
 import { Prose } from '../widgets/prose';
@@ -11,7 +11,7 @@ import { Select } from '../widgets/select';
 import { Bars } from './bars';
 import { Curves } from './curves';
 import { useEmphasis } from './emphasis';
-import { type BenchState, bench, cancelBench, settings, startBench } from './state';
+import { adapter, type BenchState, bench, cancelBench, hasGpu, settings, startBench } from './state';
 import './bench.css';
 
 const LEGEND =
@@ -21,7 +21,9 @@ const sizeOptions = (sizes: readonly number[]): [number, string][] =>
   sizes.map((size) => [size, `${formatSize(size)} elements`]);
 
 export function BenchTab(): JSX.Element {
-  const absence = gpuAbsence();
+  useEffect(() => void hasGpu(), []);
+  if (!adapter.value) return <div class="bench" />;
+  const { absence } = adapter.value;
   if (absence) return <Absence reason={absence} />;
   const results = bench.value?.progress?.results;
   return (

@@ -5,6 +5,7 @@ import type { Progress } from '../../bench/results';
 import type { Experiment } from '../../experiment/experiment';
 import { product } from '../../launch/guess/stage';
 import { type Channel, openChannel } from '../run/channel';
+import { gpuSession } from '../run/gpu';
 import { experiment } from '../state/work';
 
 export interface BenchState {
@@ -19,7 +20,18 @@ export interface BenchState {
 export const bench = signal<BenchState>();
 
 /** 256 MiB of floats: past any cache, and safe to ask of a laptop. */
-export const settings = signal<Omit<BenchOptions, 'own'>>({ largest: 2 ** 26, ladder: true });
+export const settings = signal<Omit<BenchOptions, 'own' | 'asShown'>>({ largest: 2 ** 26, ladder: true });
+
+/** A browser may offer WebGPU and then no adapter. Undefined until it has been asked. */
+export const adapter = signal<{ readonly absence?: string }>();
+
+export async function hasGpu(): Promise<boolean> {
+  adapter.value = await gpuSession().then(
+    () => ({}),
+    ({ message }: Error) => ({ absence: message }),
+  );
+  return adapter.value.absence === undefined;
+}
 
 let channel: Channel | undefined;
 
@@ -32,7 +44,7 @@ export function startBench(): void {
     bench.value = { stage: 'running', own, progress: answer.progress };
     if (!answer.progress.next) end('finished');
   });
-  channel.ask(1, { kind: 'benchmark', options: { ...settings.value, own: forTiming(own) } });
+  channel.ask(1, { kind: 'benchmark', options: { ...settings.value, own: forTiming(own), asShown: own } });
 }
 
 /** A group narrower than a warp was chosen to be read, so the benchmark is left to choose its own. */

@@ -6,6 +6,7 @@ import { useAddress } from '../state/use-address';
 import { experiment, rival } from '../state/work';
 import { Stepper } from '../stepping/stepper';
 import { Slide } from './slide';
+import { whereabouts } from './whereabouts';
 import './slide.css';
 import './embed.css';
 
@@ -16,6 +17,7 @@ export function Embed(): JSX.Element {
     <div class="embed">
       <div class="embed-heading">
         <h1 class="one-line">{experiment.value.title ?? 'Stridewise'}</h1>
+        <span class="hint">{whereabouts().join(' · ')}</span>
         <VariantSwitch />
         <Badge />
         <a href={address} target="_blank" rel="noopener">

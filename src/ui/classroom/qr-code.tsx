@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import { useEffect } from 'preact/hooks';
+import { useLayoutEffect } from 'preact/hooks';
 import { renderSVG } from 'uqr';
 import { isQrCodeShown } from '../state/mode';
 import { useAddress } from '../state/use-address';
@@ -10,6 +10,7 @@ import './qr-code.css';
 const CAPACITY = 2953;
 /** A longer link makes squares too small for a phone at the back of a hall. */
 const SHORT = 150;
+const CLOSING_KEYS = ['q', 'PageUp', 'PageDown', 'ArrowLeft', 'ArrowRight'];
 
 function close(): void {
   isQrCodeShown.value = false;
@@ -19,11 +20,15 @@ function close(): void {
 export function QrCode(): JSX.Element {
   const { address, problem } = useAddress();
 
-  useEffect(() => {
+  useLayoutEffect(() => {
     // A clicker has no other keys to close it with.
-    const onKey = ({ key }: KeyboardEvent): unknown => ['q', 'PageUp', 'PageDown'].includes(key) && close();
-    document.addEventListener('keydown', onKey);
-    return () => document.removeEventListener('keydown', onKey);
+    const onKey = (event: KeyboardEvent): void => {
+      if (!CLOSING_KEYS.includes(event.key)) return;
+      event.preventDefault();
+      close();
+    };
+    document.addEventListener('keydown', onKey, true);
+    return () => document.removeEventListener('keydown', onKey, true);
   }, []);
 
   return (

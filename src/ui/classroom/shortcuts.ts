@@ -1,8 +1,11 @@
 import { choose, chosen, neighbourOf, nextVariantOf, switchTo } from '../lessons/chosen';
 import { stopPresenting } from '../state/presenting';
 import type { Shortcut } from '../stepping/shortcuts';
+import { click } from './clicker';
 
 export const PRESENTING_SHORTCUTS: readonly Shortcut[] = [
+  { keys: ['ArrowRight', 'PageDown'], does: 'On through the lecture', run: () => click(1) },
+  { keys: ['ArrowLeft', 'PageUp'], does: 'Back through the lecture', run: () => click(-1) },
   { keys: ['v'], does: 'Next variant, such as the fixed one', run: nextVariant },
   { keys: ['n'], does: 'Next lesson', run: () => turnLesson(1) },
   { keys: ['N'], does: 'Previous lesson', run: () => turnLesson(-1) },

@@ -28,7 +28,7 @@ export async function compareWithNearest(): Promise<void> {
 
 function nearestTo({ lesson, variant }: LessonChoice): LessonChoice | undefined {
   if (lesson.exercise) return undefined;
-  if (lesson.variants[0].name === 'broken') return nextVariantOf({ lesson, variant });
+  if (lesson.variants.some(({ name }) => name === 'broken')) return nextVariantOf({ lesson, variant });
   const rung = neighbourOf(lesson, -1) ?? neighbourOf(lesson, 1);
   return rung && { lesson: rung, variant: rung.variants.find(({ name }) => name === variant.name) ?? rung.variants[0] };
 }

@@ -44,7 +44,7 @@ function Page(choice: LessonChoice): JSX.Element {
 
   return (
     <article ref={page}>
-      <LanguageSwitch />
+      <LanguageSwitch offered={lesson.languages} />
       <p class="hint">
         {chapter && `${chapter.title} · ${chapter.lessons.indexOf(lesson) + 1} of ${chapter.lessons.length}`}
       </p>

@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import { useRef, useState } from 'preact/hooks';
+import { useMemo, useRef, useState } from 'preact/hooks';
 import type { Place } from '../../findings/finding';
 import { cellAt } from '../../picture/cells';
 import type { Granularity, Picture } from '../../picture/picture';
@@ -10,6 +10,7 @@ import '../../figure/figure.css';
 import './picture.css';
 import { useMapView } from './map-view';
 import { Stage } from './stage';
+import { SMALLEST_TYPE, scaleFor, withoutEnding } from './talk';
 import { type Format, type PictureMode, Toolbar } from './toolbar';
 import { type PixelSize, useSize } from './use-size';
 
@@ -37,14 +38,11 @@ export interface StridesViewProps {
 /** A pane that is hidden, or caught while the window is resized, has no room for labels and cells. */
 const NARROWEST = 180;
 
-/** A projector gets the same drawing, laid out for a smaller pane and enlarged. */
-function scaleFor({ rows }: Picture, { width, height }: PixelSize): number {
-  return Math.max(1, Math.min(2.4, width / 440, height / (70 + rows.length * 52)));
-}
-
 export function StridesView(props: StridesViewProps): JSX.Element {
-  const { picture, by, onStep, place, reveal = false, compact = false, onChoose } = props;
-  const steps = picture.steps[by];
+  const { by, onStep, place, reveal = false, compact = false, onChoose } = props;
+  const steps = props.picture.steps[by];
+  const isUntold = reveal && props.step < steps.length - 1;
+  const picture = useMemo(() => (isUntold ? withoutEnding(props.picture) : props.picture), [props.picture, isUntold]);
   const step = steps[Math.max(0, Math.min(props.step, steps.length - 1))];
   const [chosenMode, setMode] = useState<PictureMode>('rows');
   const [costs, setCosts] = useState(props.costs ?? false);
@@ -61,6 +59,7 @@ export function StridesView(props: StridesViewProps): JSX.Element {
     size,
     costs,
     scale: reveal ? scaleFor(picture, size) : undefined,
+    smallestType: reveal ? SMALLEST_TYPE : undefined,
     sparesWheel: compact,
   });
 
@@ -133,7 +132,7 @@ export function StridesView(props: StridesViewProps): JSX.Element {
           )}
         </div>
       </div>
-      {costs && !compact && <CostTotals picture={picture} />}
+      {costs && !compact && !reveal && <CostTotals picture={picture} />}
       {picture.omissions.length > 0 && (
         <p class="picture-note">
           <Prose text={picture.omissions.join(' ')} />

@@ -12,7 +12,7 @@ import { experiment, look, view } from './work';
 const STEP_MS: Readonly<Record<View['by'], number>> = { barrier: 1100, statement: 650 };
 
 /** Past the end of any picture. */
-const LATEST = 9999;
+export const LATEST = 9999;
 
 export const by = computed(() => view.value.by);
 /** Two kernels that are compared step together, to the end of the longer. */
@@ -43,13 +43,24 @@ export function goToStep(index: number): void {
   look({ step: Math.max(0, Math.min(index, lastIndex.value)) });
 }
 
-/** A clicker has only two keys, so in a talk they lead on from one launch to the next. */
-export function moveStep(distance: 1 | -1): void {
-  const index = stepIndex.value + distance;
+/** A talk and an embed have only two buttons, so there they lead on from one launch to the next. */
+function launchBeyond(distance: 1 | -1): number | undefined {
   const launch = (picture.value?.launch ?? 0) + distance;
-  const leaves = mode.value === 'present' && (index < 0 || index > lastIndex.value) && picture.value?.launches[launch];
-  if (leaves) look({ launch, group: 0, step: distance > 0 ? 0 : LATEST });
-  else goToStep(index);
+  return mode.value !== 'work' && !hasStep(distance) && picture.value?.launches[launch] ? launch : undefined;
+}
+
+function hasStep(distance: 1 | -1): boolean {
+  return distance < 0 ? stepIndex.value > 0 : !isAtLastStep.value;
+}
+
+export function canMove(distance: 1 | -1): boolean {
+  return hasStep(distance) || launchBeyond(distance) !== undefined;
+}
+
+export function moveStep(distance: 1 | -1): void {
+  const launch = launchBeyond(distance);
+  if (launch === undefined) goToStep(stepIndex.value + distance);
+  else look({ launch, group: 0, step: distance > 0 ? 0 : LATEST });
 }
 
 export function togglePlay(): void {

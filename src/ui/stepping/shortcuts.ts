@@ -1,5 +1,5 @@
 import { signal } from '@preact/signals';
-import { showQrCode } from '../state/mode';
+import { mode, showQrCode } from '../state/mode';
 import { cursorLine, revealInKernel } from '../state/panes';
 import { startPresenting, stopPresenting } from '../state/presenting';
 import { picture, terms } from '../state/run';
@@ -71,11 +71,13 @@ const TAKES_KEYS = 'input:not([type=range], [type=radio], [type=checkbox]), text
 const TAKES_ARROWS = '[type=radio], select';
 const TAKES_SPACE = 'button, a, summary, [type=checkbox], select';
 
+/** Those with a `signal` are for a while, and go before the page's own. */
 export function listenForShortcuts(shortcuts: readonly Shortcut[], signal?: AbortSignal): void {
   const onKeyDown = (event: KeyboardEvent): void => {
     const target = event.target as Element;
     if (event.defaultPrevented || target.closest(TAKES_KEYS)) return;
-    if (event.key.startsWith('Arrow') && target.closest(TAKES_ARROWS)) return;
+    // Some clickers send arrows.
+    if (event.key.startsWith('Arrow') && mode.value !== 'present' && target.closest(TAKES_ARROWS)) return;
     // A list finds its options by their letters, and Escape is for closing whatever is open.
     if (event.key.length === 1 && target.closest('select')) return;
     if (event.key === 'Escape' && document.querySelector('.popover-panel')) return;
@@ -90,5 +92,5 @@ export function listenForShortcuts(shortcuts: readonly Shortcut[], signal?: Abor
     event.preventDefault();
     shortcut.run();
   };
-  document.addEventListener('keydown', onKeyDown, { signal });
+  (signal ? document.documentElement : document).addEventListener('keydown', onKeyDown as EventListener, { signal });
 }

@@ -1,7 +1,18 @@
 import type { JSX } from 'preact';
 import type { Step } from '../../picture/picture';
 import { isPictureStale } from '../state/run';
-import { by, goToStep, isPlaying, moveStep, step, stepBy, stepCount, stepIndex, togglePlay } from '../state/stepping';
+import {
+  by,
+  canMove,
+  goToStep,
+  isPlaying,
+  moveStep,
+  step,
+  stepBy,
+  stepCount,
+  stepIndex,
+  togglePlay,
+} from '../state/stepping';
 import { Prose } from '../widgets/prose';
 import { Select } from '../widgets/select';
 
@@ -29,11 +40,11 @@ export function Stepper(): JSX.Element {
   const at = stepIndex.value;
   return (
     <div class="bar stepper">
-      <StepButton name="Previous step" distance={-1} isAtEnd={at === 0} />
+      <StepButton name="Previous step" distance={-1} />
       <button type="button" class="button primary play" disabled={count < 2} onClick={togglePlay}>
         {isPlaying.value ? 'Pause' : 'Play'}
       </button>
-      <StepButton name="Next step" distance={1} isAtEnd={at >= count - 1} />
+      <StepButton name="Next step" distance={1} />
       <Scrubber count={count} at={at} />
       <span class="step-count">{count > 0 && `step ${at + 1} of ${count}`}</span>
       <Select
@@ -50,14 +61,14 @@ export function Stepper(): JSX.Element {
 }
 
 /** It stays focusable at the end of the run, so that the keyboard does not lose its place. */
-function StepButton({ name, distance, isAtEnd }: { name: string; distance: 1 | -1; isAtEnd: boolean }): JSX.Element {
+function StepButton({ name, distance }: { name: string; distance: 1 | -1 }): JSX.Element {
   return (
     <button
       type="button"
       class="button"
       aria-label={name}
       title={name}
-      aria-disabled={isAtEnd}
+      aria-disabled={!canMove(distance)}
       onClick={() => moveStep(distance)}
     >
       <svg viewBox="-6 -6 12 12" width="12" height="12" aria-hidden="true">
