@@ -125,12 +125,7 @@ export function layOut(picture: Picture, frame: Frame): FigureLayout {
     (sum, row, index) => sum + footOf(row) + headroomOf(row.outputs) + headroomOf(drawnInputs(row)) + headingOf(index),
     0,
   );
-  const { cell, gap } = heightsOf(
-    blocks,
-    frame.height - lettered,
-    Math.min(WIDEST_CELL, track.area / columns),
-    frame,
-  );
+  const { cell, gap } = heightsOf(blocks, frame.height - lettered, Math.min(WIDEST_CELL, track.area / columns), frame);
   const boxes: (Box | undefined)[] = [];
 
   /** Arrows stop short of the first `headroom` pixels above the block. */

@@ -73,11 +73,14 @@ describe.each([...LESSONS, ...TRANSLATED])('$name $within.language', (lesson) =>
     const simulated = await runExperiment(experiment);
     expect([...simulated.errors, ...simulated.advice]).toEqual([]);
     expect(simulated.findings.map(({ kind }) => kind)).toEqual(findings);
+    expect(simulated.verdict).toBe(findings.length > 0 ? 'wrong' : 'right');
     expectValues(simulated, expected);
     if (costs) expect(pictureOf(experiment).costs).toMatchObject(costs);
 
     const onGpu = await runExperiment(experiment, { gpu: await testSession() });
-    expect(onGpu).toMatchObject({ engine: 'gpu', gpu: { ran: true } });
+    // WebGPU forbids a meeting that only some reach.
+    const ran = !findings.includes('divergent-barrier');
+    expect(onGpu).toMatchObject({ engine: ran ? 'gpu' : 'simulator', gpu: { ran } });
     // After any other fault, OpenCL leaves the values open.
     if (findings.every((kind) => kind === 'wrong-result')) expectValues(onGpu, expected);
   });

@@ -1,8 +1,9 @@
 import { expect, test } from 'vitest';
+import { finish } from '../base/finish';
 import { READ, SIZE_OF, viewOf } from '../base/scalar';
 import { prepare } from '../experiment/prepare';
 import { analyse } from '../report/analysis';
-import { withVerdict } from '../report/verdict';
+import { gathered, withVerdict } from '../report/verdict';
 import { LESSONS } from './catalogue';
 
 /** `MUTANTS=1000 npx vitest run src/lessons/mutants` tries every one. */
@@ -42,7 +43,7 @@ function mutantsOf(source: string): string[] {
     .map((index) => all[index]);
 }
 
-const judged = (experiment) => withVerdict(analyse(experiment)).report;
+const judged = (experiment) => gathered(finish(withVerdict(analyse(experiment)))).report;
 /** By more than rounding, which a verdict sets aside. */
 function differ(one, other, { input, output }) {
   const cells = ({ buffers }, name) => {
@@ -78,7 +79,9 @@ test.each(CORRECT)('no mutant of %s that changes its output is called right', { 
     if (verdict !== 'right') continue;
     // A maximum turned round is a right minimum, and says so.
     const isTurned = kernels.at(-1).computes.includes('min') !== original.kernels.at(-1).computes.includes('min');
-    if (!isTurned)
+    // A histogram of halved keys is a right histogram too, and says so.
+    const isRebinned = /number of i with .*\] \/ 2\) = /.test(kernels.at(-1).computes);
+    if (!isTurned && !isRebinned)
       expect
         .soft(
           differ(original, report, sides),

@@ -2,9 +2,11 @@
 import { UserError } from '../../base/diagnostic';
 import { type Experiment, hasOwnTruth } from '../../experiment/experiment';
 import { prepare } from '../../experiment/prepare';
+import { languageIdOf } from '../../languages/tell';
 import type { Host } from '../../launch/host';
 import type { Input } from '../../launch/inputs';
 import type { LaunchSet } from '../format';
+import { withSharedBytes } from '../lesson';
 import type { BoundSizes } from './bound';
 
 export interface StatedLaunch {
@@ -16,7 +18,8 @@ export interface StatedLaunch {
 export function launchesOf(model: Experiment, sets: readonly LaunchSet[] = []): StatedLaunch[] {
   const own = { host: hostFor(model, {}, 'experiment') };
   const stated = sets.flatMap((set, index) => {
-    const base = { ...model, host: set.host ?? own.host, length: undefined, groupSize: undefined, input: undefined };
+    const host = set.host && languageIdOf(model) === 'cuda' ? withSharedBytes(set.host) : set.host;
+    const base = { ...model, host: host ?? own.host, length: undefined, groupSize: undefined, input: undefined };
     const each = <Value>(values?: readonly Value[]): readonly (Value | undefined)[] => values ?? [undefined];
     return each(set.groupSize).flatMap((groupSize) =>
       each(set.groups).flatMap((groups) =>

@@ -40,7 +40,11 @@ export function Bars({ series, size, emphasis }: BarsProps): JSX.Element {
         {series.map((each, place) => {
           const point = pointAt(each, size);
           return (
-            <tr key={each.name} {...marksOf(each, place, emphasis)} data-verdict={point && each.fault ? 'wrong' : point?.verdict.kind}>
+            <tr
+              key={each.name}
+              {...marksOf(each, place, emphasis)}
+              data-verdict={point && each.fault ? 'wrong' : point?.verdict.kind}
+            >
               <th scope="row">
                 <button type="button" aria-pressed={emphasis.pinned.value === each.name}>
                   {each.label}

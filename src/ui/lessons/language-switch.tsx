@@ -41,7 +41,12 @@ export function LanguageSwitch({ offered }: { offered?: readonly LanguageId[] })
     <fieldset class="segments variant-switch language-switch" aria-label="Language of the lesson">
       {languages.map((id) => (
         <label key={id}>
-          <input type="radio" name={name} checked={id === now} onChange={() => void readIn(id === languages[0] ? undefined : id)} />
+          <input
+            type="radio"
+            name={name}
+            checked={id === now}
+            onChange={() => void readIn(id === languages[0] ? undefined : id)}
+          />
           {GRAMMARS[id].title}
         </label>
       ))}

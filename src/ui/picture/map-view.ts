@@ -28,6 +28,7 @@ interface MapOptions {
   readonly costs: boolean;
   /** Without one, the picture is fitted to the pane. */
   readonly scale?: number;
+  readonly smallestType?: number;
   /** The plain wheel is left to scroll what is around the pane. */
   readonly sparesWheel: boolean;
 }
@@ -51,14 +52,14 @@ function clamp(value: number, least: number, most: number): number {
 }
 
 export function useMapView(picture: Picture, pane: RefObject<HTMLElement | null>, options: MapOptions): MapView {
-  const { size, costs, sparesWheel } = options;
+  const { size, costs, smallestType, sparesWheel } = options;
   const [chosen, choose] = useState({ zoom: 1, pan: 0 });
   const fitted = useMemo(() => {
-    const whole = { ...size, costs, zoom: 1, pan: 0 };
+    const whole = { ...size, costs, smallestType, zoom: 1, pan: 0 };
     const scale = options.scale ?? scaleToFill(picture, whole);
     const frame = { ...whole, width: size.width / scale, height: size.height / scale, isStretched: true };
     return { scale, frame, layout: layOut(picture, frame) };
-  }, [picture, size, costs, options.scale]);
+  }, [picture, size, costs, smallestType, options.scale]);
   const { left, right, height, fullZoom } = fitted.layout;
   const least = clamp(size.height / (height * fitted.scale), 0.1, 1);
   const most = fullZoom * MOST_ENLARGED;

@@ -1,0 +1,14 @@
+__global__ void sum(const int *in,
+                    int *out,
+                    unsigned n) {
+  extern __shared__ int tile[];
+  unsigned id = threadIdx.x;
+  unsigned i = blockIdx.x * blockDim.x + id;
+  tile[id] = i < n ? in[i] : 0;
+  __syncthreads();
+
+  unsigned live = blockDim.x;
+  // TODO: fold the tile until one cell is live.
+
+  if (id == 0) out[blockIdx.x] = tile[0];
+}

@@ -1,0 +1,3 @@
+void histogram(const unsigned *keys, unsigned *bins, unsigned n) {
+  for (unsigned i = 0; i < n; i++) bins[keys[i]]++;
+}

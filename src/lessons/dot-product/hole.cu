@@ -1,0 +1,20 @@
+__global__ void dot_product(const float *a,
+                            const float *b,
+                            float *out,
+                            unsigned n) {
+  extern __shared__ float tile[];
+  unsigned id = threadIdx.x;
+  float mine = 0;
+  // TODO: add this thread's share of a[i] * b[i].
+
+  tile[id] = mine;
+  __syncthreads();
+
+  for (unsigned stride = blockDim.x / 2;
+       stride > 0; stride /= 2) {
+    if (id < stride)
+      tile[id] += tile[id + stride];
+    __syncthreads();
+  }
+  if (id == 0) out[blockIdx.x] = tile[0];
+}

@@ -1,0 +1,15 @@
+__global__ void scan(const int *in, int *out) {
+  extern __shared__ int tile[];
+  unsigned id = threadIdx.x;
+  unsigned size = blockDim.x;
+  tile[id] = in[id];
+  __syncthreads();
+
+  for (unsigned stride = 1;
+       stride < size; stride *= 2) {
+    if (id >= stride)
+      tile[id] += tile[id - stride];
+    __syncthreads();
+  }
+  out[id] = tile[id];
+}

@@ -1,0 +1,18 @@
+__kernel void scan(__global const int *in,
+                   __global int *out,
+                   __local int *tile) {
+  uint id = get_local_id(0);
+  uint size = get_local_size(0);
+  tile[id] = in[id];
+  barrier(CLK_LOCAL_MEM_FENCE);
+
+  for (uint stride = 1;
+       stride < size; stride *= 2) {
+    int left = 0;
+    if (id >= stride) left = tile[id - stride];
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (id >= stride) tile[id] += left;
+    barrier(CLK_LOCAL_MEM_FENCE);
+  }
+  out[id] = tile[id];
+}

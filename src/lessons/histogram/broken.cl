@@ -1,0 +1,7 @@
+__kernel void histogram(__global const uint *keys,
+                        __global uint *bins,
+                        uint n) {
+  uint i = get_global_id(0);
+  if (i < n)
+    bins[keys[i]] += 1;
+}

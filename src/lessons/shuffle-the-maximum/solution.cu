@@ -1,0 +1,29 @@
+#include <climits>
+
+__device__ int warp_max(int mine) {
+  for (unsigned stride = 16;
+       stride > 0; stride /= 2)
+    mine = max(mine,
+               __shfl_down_sync(0xffffffff, mine, stride));
+  return mine;
+}
+
+__global__ void largest(const int *in,
+                        int *out,
+                        unsigned n) {
+  __shared__ int parts[32];
+  unsigned i = blockIdx.x * blockDim.x + threadIdx.x;
+  unsigned lane = threadIdx.x % 32;
+  unsigned warp = threadIdx.x / 32;
+  int mine = i < n ? in[i] : INT_MIN;
+  mine = warp_max(mine);
+  if (lane == 0) parts[warp] = mine;
+  __syncthreads();
+
+  if (warp == 0) {
+    bool has_part = lane < blockDim.x / 32;
+    mine = warp_max(has_part ? parts[lane] : INT_MIN);
+  }
+  if (threadIdx.x == 0)
+    out[blockIdx.x] = mine;
+}
