@@ -73,7 +73,6 @@ test('one switch reads the lessons in CUDA, at the same step and from then on @n
   await expect(app.currentRow()).toHaveAttribute('data-row', 'stride 32');
   await app.press('Lessons');
   await app.expectAccessible();
-  await page.screenshot({ path: '/tmp/lessons-shots/menu.png' });
   await page.getByRole('link', { name: /^\d*\s*Atomics/ }).click();
   await expect(page).toHaveURL(/#lesson=atomics&language=cuda$/);
   await text.getByRole('radio', { name: 'OpenCL' }).click();

@@ -145,7 +145,6 @@ test('a clicker alone goes on through a comparison and the benchmark, and back',
   await page.keyboard.press('PageDown');
   await expect(page.getByRole('row', { name: /Interleaved/ })).toContainText('right');
   expect(await smallTexts(page)).toEqual([]);
-  await page.screenshot({ path: '/tmp/lessons-shots/bench.png' });
   await app.button('Cancel').click();
   await page.keyboard.press('PageDown');
   await expect(title).toContainText('A private array');

@@ -3,11 +3,12 @@ import type { JSX } from 'preact';
 import { useId } from 'preact/hooks';
 import type { CourseName } from '../../experiment/link';
 import type { LanguageId } from '../../languages/language';
-import { GRAMMARS } from '../../languages/tell';
 import { courseOf, findLesson, nameOf } from '../../lessons/catalogue';
 import { look, rival, view } from '../state/work';
 import { chosen, switchTo } from './chosen';
 import './variant-switch.css';
+
+const LABELS: Readonly<Record<LanguageId, string>> = { opencl: 'OpenCL', cuda: 'CUDA' };
 
 /** Asked for while no lesson was open. */
 const wished = signal<LanguageId>();
@@ -47,7 +48,7 @@ export function LanguageSwitch({ offered }: { offered?: readonly LanguageId[] })
             checked={id === now}
             onChange={() => void readIn(id === languages[0] ? undefined : id)}
           />
-          {GRAMMARS[id].title}
+          {LABELS[id]}
         </label>
       ))}
     </fieldset>
