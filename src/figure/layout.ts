@@ -245,7 +245,7 @@ function heightsOf(
     room -= STACK_GAP * (Math.max(0, inputs.lines - 1) + Math.max(0, outputs.lines - 1));
   });
   // Numbers need more height than heat does.
-  const [leastCell, leastGap] = smallestType ? [14, 5] : pitch < 11 ? [18, 16] : [26, 22];
+  const [leastCell, leastGap] = smallestType ? [14, 4] : pitch < 11 ? [18, 16] : [26, 22];
   const cell = Math.max(leastCell, Math.min(46, Math.max(28, pitch * 0.84), room / (cells + gaps * 0.95)));
   return { cell, gap: Math.max(leastGap, Math.min(isStretched ? 130 : 78, (room - cells * cell) / Math.max(1, gaps))) };
 }

@@ -13,6 +13,7 @@ interface RunningLinesProps {
 }
 
 const DEEPEST = 5;
+const FADE = 12;
 
 /** The kernel for a narrow column of large type: wrapped, barely indented, with the step's lines in the middle. */
 export function RunningLines({ source, step, name = 'Kernel' }: RunningLinesProps): JSX.Element {
@@ -34,7 +35,8 @@ export function RunningLines({ source, step, name = 'Kernel' }: RunningLinesProp
     const running = [...(sheet.current?.querySelectorAll<HTMLElement>('.running') ?? [])];
     const last = running.at(-1);
     if (!scroller || !last) return;
-    const bottom = last.offsetTop + last.offsetHeight;
+    // The edges of the column fade out.
+    const bottom = last.offsetTop + last.offsetHeight + FADE;
     const centred = (running[0].offsetTop + bottom - scroller.clientHeight) / 2;
     // Of more lines than fit, the last are those that wrote.
     scroller.scrollTop = Math.max(centred, bottom - scroller.clientHeight);
