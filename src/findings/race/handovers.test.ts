@@ -180,7 +180,7 @@ describe('async copies', () => {
        for (int i = 0; i < 3; i++) {
          event_t next = ${copy('work + 4 * (~i & 1)')};
          wait_group_events(1, &now);
-         if (me == 0) out[g] += work[4 * (${half})];
+         if (me == 0) out[g] = work[4 * (${half})];
          SYNC;
          now = next;
        }

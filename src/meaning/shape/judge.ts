@@ -1,3 +1,4 @@
+import { flowOf, type StaticTouch } from '../../ir/analysis/flow';
 import { loopVariableOf } from '../../ir/analysis/loops';
 import { outlineOf } from '../../ir/analysis/outline';
 import type { Flaw } from './judgement';
@@ -216,7 +217,18 @@ function layout({ results, written, buffer, launch }: Output, { workload, steeri
 function dropped(output: Output, { tracing, useOf }: Surroundings): Objection {
   const { results, launch } = output;
   const [result] = results.filter(({ formula }) => formula.anchors.length > 0);
-  const meets = allStatements(tracing.workload.launches[launch].kernel.body).some(({ kind }) => kind === 'barrier');
+  const { kernel } = tracing.workload.launches[launch];
+  const [{ statements, touches }, { positionOf }] = [flowOf(kernel), outlineOf(kernel)];
+  // Without steps from cell to cell of one memory, picking a cell may be all that it is for.
+  const isStep = ({ statement, address, writes }: StaticTouch): boolean =>
+    writes &&
+    touches.some(
+      (other) =>
+        !other.writes &&
+        other.address.memory === address.memory &&
+        positionOf(other.statement) <= positionOf(statement),
+    );
+  const meets = statements.some(({ kind }) => kind === 'barrier') && touches.some(isStep);
   if (!result || !meets || tracing.tables.size > 0 || results.some(({ formula }) => formula.folds.length > 0))
     return undefined;
   const series = cellOf(result.formula.anchors[0]);
