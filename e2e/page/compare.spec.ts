@@ -50,7 +50,7 @@ test('a kernel is compared with its old self, or with a lesson on the same launc
   await expect(app.currentRow(right)).toHaveAttribute('data-row', 'stride 32');
 
   await app.press('Change');
-  await app.press('Sequential addressing · Group of 16');
+  await app.press('Sequential addressing');
   await expect(right).toContainText('n 64 · group 64');
   await expect(right.locator('.outcome')).toContainText('the sum is 64.');
   await app.setField('n', '128');

@@ -119,7 +119,7 @@ test('the picture saves as an SVG that stands alone, and as a PNG', async ({ app
   expect([png.toString('latin1', 1, 4), png.readUInt32BE(16)]).toEqual(['PNG', 2400]);
 
   const svg = (await save('SVG')).toString();
-  expect(svg).toMatch(/sum: group 0 of 1.*>written<.*>idle<.*>store\. Work-item 0/s);
+  expect(svg).toMatch(/sum: group 0 of 1.*>written<.*>idle<.*>Store\. Work-item 0/s);
   await app.button('Overview').click();
   await expect(page.locator('[data-answer]')).toBeVisible();
   const overview = (await save('SVG')).toString();

@@ -183,10 +183,13 @@ export function layOut(picture: Picture, frame: Frame): FigureLayout {
   };
 }
 
-function gutterOf({ rows }: Picture, isNarrow: boolean): number {
+function gutterOf({ rows, groupSize }: Picture, isNarrow: boolean): number {
   const longest = Math.max(...rows.map(({ label }) => label.length));
   if (isNarrow) return Math.max(64, Math.min(92, 18 + longest * 6.2));
-  return Math.min(176, Math.max(rows.some(({ unordered }) => unordered) ? 140 : 128, 34 + longest * 8));
+  return Math.min(
+    176,
+    Math.max(groupSize > 999 || rows.some(({ unordered }) => unordered) ? 140 : 128, 34 + longest * 8),
+  );
 }
 
 function widthOf(caption: string | undefined): number {

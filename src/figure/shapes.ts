@@ -136,7 +136,9 @@ function heatPaths(box: Box): Paths {
         box.pitch < NARROWEST_BUNDLE ? bar(left, frame.y, width, frame.height) : cellOutline(frame, column);
       if (look !== strip.states[column] || !isHot(column)) return add(paths, `cell ${look}`, outline);
       const share = Math.max(0, (Number(strip.values[column]) - low) / (high - low));
-      const level = Number.isNaN(share) ? 2 : Math.min(HEAT_LEVELS - 1, Math.floor(share * HEAT_LEVELS));
+      const own = Number.isNaN(share) ? 2 : Math.min(HEAT_LEVELS - 1, Math.floor(share * HEAT_LEVELS));
+      // A pale hairline would pass for an arrow.
+      const level = width < 2 ? HEAT_LEVELS - 1 : own;
       add(paths, 'cell', outline);
       add(paths, `heat ${look} level-${level}`, outline);
     },

@@ -10,14 +10,22 @@ export function experimentOf(subject: LinkSubject): Experiment {
   return subject.experiment ?? variantOf(subject.lesson).experiment;
 }
 
+/** The variants with the same kernel. They differ in their launch, which a comparison sets for itself. */
+function twinsOf({ lesson, variant }: LessonChoice): LessonChoice['variant'][] {
+  const kernelOf = ({ experiment: { source, defines, lockstep } }: LessonChoice['variant']): string =>
+    JSON.stringify([source, defines, lockstep]);
+  return lesson.variants.filter((other) => kernelOf(other) === kernelOf(variant));
+}
+
 export function labelOf({ lesson, variant }: LessonChoice): string {
-  return lesson.variants.length > 1 ? `${lesson.title} · ${variant.label}` : lesson.title;
+  const isNamed = lesson.variants.length > 1 && twinsOf({ lesson, variant }).length === 1;
+  return isNamed ? `${lesson.title} · ${variant.label}` : lesson.title;
 }
 
 /** Exercises are left out, as their solutions would be among them. */
-export const RIVALS: readonly LessonChoice[] = LESSONS.filter(({ exercise }) => !exercise).flatMap((lesson) =>
-  lesson.variants.map((variant) => ({ lesson, variant })),
-);
+export const RIVALS: readonly LessonChoice[] = LESSONS.filter(({ exercise }) => !exercise)
+  .flatMap((lesson) => lesson.variants.map((variant) => ({ lesson, variant })))
+  .filter((choice) => twinsOf(choice)[0] === choice.variant);
 
 /** A rung meets the one below it, a mistake its mending, and any other kernel a copy of itself to edit away from. */
 export async function compareWithNearest(): Promise<void> {

@@ -1,5 +1,6 @@
 import type { JSX } from 'preact';
 import { useMemo, useRef, useState } from 'preact/hooks';
+import { capitalised } from '../../base/capitalised';
 import type { Place } from '../../findings/finding';
 import { cellAt } from '../../picture/cells';
 import type { Granularity, Picture } from '../../picture/picture';
@@ -73,7 +74,7 @@ export function StridesView(props: StridesViewProps): JSX.Element {
     const where = `${launches.length > 1 ? `launch ${launch + 1}, ` : ''}${terms.group} ${group} of ${launches[launch].groupCount}`;
     const isOfGroup = mode !== 'overview';
     const title = `${kernel}: ${isOfGroup ? where : 'the whole run'}`;
-    const sentence = isOfGroup ? `${step.label}. ${step.sentence}` : '';
+    const sentence = isOfGroup ? `${capitalised(step.label)}. ${step.sentence}` : '';
     const key = root.current?.querySelector('.picture-legend') ?? null;
     try {
       const { savePicture, VIEW_SIZE } = await import('./export');
