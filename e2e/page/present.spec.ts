@@ -141,7 +141,6 @@ test('a clicker alone goes on through a comparison and the benchmark, and back',
 
   await page.keyboard.press('PageDown');
   await expect(title).toHaveText('Benchmark');
-  await page.getByLabel('up to').selectOption(String(2 ** 10));
   await page.keyboard.press('PageDown');
   await expect(page.getByRole('row', { name: /Interleaved/ })).toContainText('right');
   expect(await smallTexts(page)).toEqual([]);
