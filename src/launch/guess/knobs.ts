@@ -12,7 +12,7 @@ import { axisOf, hasRows, withRole } from './stage';
 export interface Knobs {
   /** The arguments that end the data, or a row of it. */
   readonly lengths: readonly string[];
-  /** The kernel is told its length and never looks at it. */
+  /** The kernel is told its length and never looks at it. The rows of a matrix are often passed for form's sake. */
   readonly forgetsLength: boolean;
   /** What the length argument is in this launch. */
   readonly units: number;
@@ -53,11 +53,8 @@ export function knobsOf(
   return {
     ...rest,
     strides: strides.map(({ name }) => name),
-    lengths: [
-      ...(isUsed || !hasRows(stage) ? lengths : []),
-      ...withRole(stage, 'side').filter((side) => !strides.includes(side)),
-    ].map(({ name }) => name),
-    forgetsLength: lengths.length > 0 && !isUsed,
+    lengths: [...lengths, ...withRole(stage, 'side').filter((side) => !strides.includes(side))].map(({ name }) => name),
+    forgetsLength: lengths.length > 0 && !isUsed && !hasRows(stage),
     units: sizeFor(step, length).units,
     axis: axisOf(stage),
     unitsPerGroup: coverage.bound === 'argument' ? coverage.unitsPerGroup : undefined,

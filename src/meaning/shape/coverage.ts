@@ -89,9 +89,6 @@ export function coverage(family: Family, use: SeriesUse, siblings: readonly Fami
     ? output.results.filter(({ formula }) => formula.kind === 'constant').length
     : 0;
   if (missing.length <= alone) return undefined;
-  // Tickets and flags, which only atomics read, are no input that a fold must take whole.
-  if ([...use.loaded.values()].every((node) => use.tracing.loads.get(node)?.occasion.statement.kind === 'atomic'))
-    return PART;
   const isOthers = (other: Family): boolean =>
     other.series.series === series.series && ![...other.covered].some((index) => covered.has(index));
   if (siblings.some(isOthers)) return { doubt: 'it treats parts of its input in different ways' };

@@ -120,6 +120,14 @@ function asScan(
 }
 
 function judgeFamily(family: Family, { tracing, useOf, siblings }: Surroundings): Objection {
+  // Tickets are no input that a fold must take whole, and once.
+  const isTicket = (node: GraphNode): boolean => {
+    const statement = tracing.loads.get(node)?.occasion.statement;
+    return statement?.kind === 'atomic' && statement.result !== undefined;
+  };
+  const isOfTickets = [...useOf(family.series).loaded.values()].every(isTicket);
+  if (isOfTickets && family.members.some((member) => member.parts.length > 1))
+    return { doubt: 'it folds what atomics gave it' };
   const sharing = overlap(family);
   const weighing = repetition(family, tracing);
   if (sharing && !isFlaw(sharing)) return isFlaw(weighing) && isInTree(weighing, tracing) ? weighing : sharing;

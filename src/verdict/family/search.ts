@@ -23,8 +23,11 @@ export function* bestLaunch(family: LaunchFamily, first: Played): Generator<void
     first.prepared.knobs.strides.length > 0 ? family.play(varied(first.variation, { isPacked: true })) : undefined;
   yield;
   // Packed rows stay packed as other knobs turn, so they are the better start if they are no worse.
+  const launchesOf = ({ prepared }: Played): string => JSON.stringify(prepared.workload.host.launches);
   const isPackedBetter =
-    packed && (first.outcome === 'flawed' ? helps(packed, first, first) : rankOf(packed) <= rankOf(first));
+    packed &&
+    launchesOf(packed) !== launchesOf(first) &&
+    (first.outcome === 'flawed' ? helps(packed, first, first) : rankOf(packed) <= rankOf(first));
   let best = isPackedBetter ? packed : first;
   if (isClean(best) && !mayGainShape(best)) return best;
   let left = isClean(first) ? BUDGET.afterDoubt : BUDGET.afterFault;
