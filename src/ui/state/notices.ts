@@ -56,6 +56,8 @@ export function notifyFailedDownload(part: string): void {
  * be promised at once. It rejects as that promise does.
  */
 export async function copyText(what: string, text: string | Promise<string>): Promise<void> {
+  // In WebKit, Monaco starts a copy of its own at each press that reaches the body, which would cancel this one.
+  window.event?.stopPropagation();
   try {
     await navigator.clipboard.write([new ClipboardItem({ 'text/plain': text })]);
     notify({ message: `${what} copied.` });
