@@ -88,7 +88,7 @@ test('an answer that is stopped holds up no other', () => {
 });
 
 test.each([
-  ['sequential', /no built-in exercise\. Those are `write-the-tree`/],
+  ['sequential', /no built-in exercise\. Those are .*`write-the-tree`/],
   ['faulty.json', /Course field `chapters`: it is missing/],
   ['two.json', /with `--lesson`\. It has `one-total` and `dot-product`/],
 ])('%s cannot be graded by', (exercise, message) => {

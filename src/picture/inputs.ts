@@ -1,7 +1,9 @@
 /** Which of the host's inputs a cell holds, and which of them the result lacks. */
+
 import type { Workload } from '../launch/workload';
 import { cellOf } from '../meaning/formula/formula';
 import type { Meaning } from '../meaning/meaning';
+import { isSameWorkload } from '../meaning/same-workload';
 import type { Stored } from '../meaning/trace/memory';
 import { type InputCell, nodesBehind } from '../meaning/trace/node';
 import type { Tracing } from '../meaning/trace/tracing';
@@ -86,7 +88,7 @@ function namedAsLost(
   { flaw, tracing }: Meaning,
 ): ((cell: Cell) => boolean | undefined) | undefined {
   // A histogram's flaw may have been found on another input.
-  if (tracing?.workload.buffers !== workload.buffers) return undefined;
+  if (!tracing || !isSameWorkload(tracing.workload, workload)) return undefined;
   if (flaw?.kind !== 'lost' && flaw?.kind !== 'dropped' && flaw?.kind !== 'unread') return undefined;
   const { buffer, offset, stride } = flaw.kind === 'dropped' ? flaw.series : flaw.family.series;
   const offsets = new Set(flaw.indices.map((index) => index * stride + (offset % stride)));
@@ -106,7 +108,7 @@ function namedAsLost(
 /** The picture's writes. Where it cannot show all that goes into a result, the meaning says. */
 export function withInputs(picture: Picture, workload: Workload, { tracing }: Meaning): readonly Write[] {
   const { writes, launch, group, isWhole } = picture;
-  if ((isWhole && launch === 0) || tracing?.workload.buffers !== workload.buffers || tracing.steering.size > 0)
+  if ((isWhole && launch === 0) || !tracing || !isSameWorkload(tracing.workload, workload) || tracing.steering.size > 0)
     return writes;
   const results = writes.filter(({ cell, atomic }) => !atomic && cellAt(picture, cell).band.space === 'global');
   const latest = new Map(results.map((write) => [nameOfSpot(cellAt(picture, write.cell)), write]));

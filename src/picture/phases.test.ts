@@ -51,7 +51,7 @@ test('a histogram joins each input to its bin, and tells of the longest queue', 
 
 test.each([
   ['softmax-if-constexpr', ['maximum of logits[i]', 'sum of exp(logits[i] − maximum)', 'the softmax']],
-  ['layer-norm-bfloat16', ['sum of x[i]', 'a further sum, which uses the last', 'the layer norm']],
+  ['layer-norm-bfloat16', ['sum of x[i]', 'sum of (x[i] − mean)²', 'the layer norm']],
 ])('each fold of %s is a phase', async (name, details) => {
   expect((await drawCuda(name)).phases.map(({ detail }) => detail)).toEqual(details);
 });

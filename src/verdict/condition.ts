@@ -4,7 +4,7 @@ import type { Experiment, Fix } from '../experiment/experiment';
 import type { Host } from '../launch/host';
 import { textOf } from '../launch/request';
 import type { InputNeed } from '../meaning/needs';
-import { type Examined, sitesOf } from './family/play';
+import { type Examined, examined, sitesOf } from './family/play';
 import type { ConditionKind, LaunchRule } from './family/rules';
 
 export interface Condition {
@@ -34,7 +34,9 @@ export function conditionsOf(
     host: other,
   });
   const conditions = rules.map(({ kind, message, breach }): Condition => {
-    const span = breach.examination.findings[0]?.span ?? [...sitesOf(breach)][0]?.span ?? kernel.span;
+    // Only a run that explains a wrong result knows where it begins.
+    const told = (breach.outcome === 'flawed' && examined(breach.experiment)) || breach;
+    const span = told.examination.findings[0]?.span ?? [...sitesOf(breach)][0]?.span ?? kernel.span;
     return { kind, kernel: kernel.name, span, message, breach: at(breach.prepared.workload.host) };
   });
   const { need } = examination.meaning;

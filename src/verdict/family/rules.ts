@@ -77,7 +77,7 @@ function* groupSizeRule(turner: Turner): Turning<LaunchRule | undefined> {
     return (
       breaches[0] &&
       rule(
-        names.length === 1 ? names[0] : `of a shape such as ${names.slice(0, 2).join(' or ')}, and not ${fails}`,
+        names.length === 1 ? names[0] : `one such as ${names.slice(0, 2).join(' or ')}, as ${fails} fails`,
         breaches[0],
       )
     );

@@ -221,10 +221,14 @@ describe('in a report', () => {
     expect((await runExperiment(expecting(Array(30).fill(1)))).errors[0].message).toContain('buffers.out.expected');
   });
 
-  test('a difference that a fault explains is told under it, and the fix keeps the reference', async () => {
+  test('a difference that a fault explains is told under it, and a fix must meet the reference', async () => {
     const body = 'T s; if (at < n) out[at] = s + in[at] - 1;';
     const { findings } = await runExperiment({ ...experimentOf(body), reference: each('in[i]') });
-    expect(findings).toMatchObject([{ kind: 'uninitialized', fix: { experiment: { reference: each('in[i]') } } }]);
+    expect(findings).toMatchObject([{ kind: 'uninitialized', fix: undefined }]);
+    const reference = each('in[i] - 1');
+    expect((await runExperiment({ ...experimentOf(body), reference })).findings).toMatchObject([
+      { fix: { experiment: { reference } } },
+    ]);
     expect(findings[0].related.at(-1).message).toBe('As a result, `out[0]` is 2, but the reference has 3.');
   });
 });
