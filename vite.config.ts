@@ -69,6 +69,8 @@ export default defineConfig(({ isSsrBuild }) =>
           maxWorkers: '100%',
           // No test changes a module, and loading the compiler anew for each file would double the time.
           isolate: false,
+          // The meaning makes many short-lived objects.
+          execArgv: ['--max-semi-space-size=64'],
         },
       },
 );

@@ -39,9 +39,9 @@ describe('run', () => {
     expect(stridewise(['run', 'sum.cl', '-DT=int', '--length', '5', '--group-size', '4'], folder)).toEqual({
       status: 0,
       stderr: '',
-      stdout: `sum.cl:11:108: condition: The group size must be a power of two.
+      stdout: `sum.cl:11:103: condition: The group size must be a power of two.
    11 | kernel void k(global const T *in, global T *out, local T *t, int n) { t[LID] = GID < n ? in[GID] : 0; TREE STORE }
-      | ${' '.repeat(107)}^~~~~
+      | ${' '.repeat(102)}^~~~
 sum.cl: ran on the simulator, no findings
   k: 8 work-items in groups of 4 (inferred)
   int in[5] = 3, 1, 4, 1, 5

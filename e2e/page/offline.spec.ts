@@ -33,7 +33,8 @@ test('after one visit, all of it works with the server gone', async ({ app, page
   await expect(page.locator('.outcome')).toHaveText(['No findings: the sum is 80.', 'No findings: the sum is 80.']);
   // Both sides follow the switch.
   await page.getByRole('radio', { name: 'Group of 128' }).click();
-  await expect(page.getByRole('heading', { level: 2 })).toHaveText([/^Sequential.*128/, /^Interleaved.*128/]);
+  await expect(page.getByRole('heading', { level: 2 })).toHaveText([/^Sequential/, /^Interleaved/]);
+  await expect(page.getByText('n 128 · group 128')).toHaveCount(2);
   await page.goto(site.address);
   await expect(app.badge).toHaveText('Ran on your GPU · simulator agrees');
   await expect(app.editor).toBeVisible();

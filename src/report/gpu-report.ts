@@ -41,8 +41,9 @@ export function withGpuRun(analysis: Analysis, run: GpuRun, adapter: string): An
     caveat,
     ...compareEngines(prepared.workload, simulation, run),
   };
+  const isClean = report.findings.every(({ otherKernel }) => otherKernel);
   // A probe that passes is no promise, so without a finding to account for the difference, any such float may.
-  const suspects = report.findings.length === 0 ? SPECIAL_FLOATS : (run.lostFloats ?? []);
+  const suspects = isClean ? SPECIAL_FLOATS : (run.lostFloats ?? []);
   const excuse = gpu.agreement === 'differs' && floatExcuse(prepared.workload, suspects);
   if (excuse) return withoutGpu(analysis, `${excuse} ${gpu.difference} So the simulator's result stands.`);
   const shown: Report = {
@@ -53,16 +54,20 @@ export function withGpuRun(analysis: Analysis, run: GpuRun, adapter: string): An
     check,
     gpu,
   };
-  const isNews = report.findings.length === 0 && gpu.agreement !== 'same';
+  const isNews = isClean && gpu.agreement !== 'same';
   const wrong = isNews ? wrongOnGpu(analysis, shown, prepared.workload, gpu.difference) : undefined;
   return {
     ...analysis,
     report: wrong
       ? {
           ...shown,
-          findings: [wrong],
+          findings: [{ ...wrong, isOnGpu: true }, ...report.findings],
           verdict: 'wrong',
-          kernels: report.kernels?.map(({ name, span }) => ({ name, span, verdict: 'wrong' })),
+          kernels: report.kernels?.map((each) =>
+            prepared.workload.launches.some(({ kernel }) => kernel.name === each.name)
+              ? { name: each.name, span: each.span, verdict: 'wrong' }
+              : each,
+          ),
         }
       : shown,
   };

@@ -31,8 +31,12 @@ export interface Report {
   readonly rescues: readonly Fix[];
   /** The compiler's warnings are among these. */
   readonly advice: readonly Advice[];
-  /** `otherKernel` is set on those of a kernel that `host` does not launch. */
-  readonly findings: readonly (Finding & { readonly fix?: Fix; readonly otherKernel?: string })[];
+  /** `otherKernel` is set on those of a kernel that `host` does not launch, and `isOnGpu` if only the GPU's buffers show it. */
+  readonly findings: readonly (Finding & {
+    readonly fix?: Fix;
+    readonly otherKernel?: string;
+    readonly isOnGpu?: true;
+  })[];
   readonly conditions?: readonly Condition[];
   /** The values of the launch that were read from host code in the paste. */
   readonly read?: readonly ReadValue[];

@@ -15,8 +15,10 @@ export function Outcome({ report: { errors, findings, check, verdict } }: { repo
       </p>
     );
   }
+  if (!verdict) return <p class="outcome">Judging…</p>;
   return (
     <p class="outcome">
+      {' '}
       {check ? describe(check) : verdict === 'right' ? 'Right.' : 'No findings, and the result is unchecked.'}
     </p>
   );

@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
-import { DEFAULT_GRAMMAR } from '../../languages/default-grammar';
+import { OPENCL_GRAMMAR } from '../../languages/opencl/grammar';
 import { highlight } from './highlight';
 
 const kinds = (text: string) =>
-  highlight(text, DEFAULT_GRAMMAR.keyword).map((line) =>
+  highlight(text, OPENCL_GRAMMAR.keyword).map((line) =>
     line.filter(({ kind }) => kind).map(({ text, kind }) => `${kind} ${text}`),
   );
 
@@ -23,6 +23,6 @@ test('carries a comment across lines, even one that is never closed', () => {
 
 test('keeps every character, so that the text area above it lines up', () => {
   const text = "\t#define π \"open\n\n  '\\n' 😀 @x\n";
-  const lines = highlight(text, DEFAULT_GRAMMAR.keyword).map((line) => line.map((token) => token.text).join(''));
+  const lines = highlight(text, OPENCL_GRAMMAR.keyword).map((line) => line.map((token) => token.text).join(''));
   expect(lines.join('\n')).toBe(text);
 });

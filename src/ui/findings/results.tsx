@@ -127,7 +127,12 @@ function copyAsMarkdown(finding: MendableFinding, { experiment }: Run): void {
 
 /** With no finding to explain it, a difference between the engines is news in itself. */
 function Disagreement({ run: { gpu, report, difference } }: { run: Run }): JSX.Element | null {
-  if (!gpu?.ran || gpu.agreement !== 'differs' || report.findings.some(({ otherKernel }) => !otherKernel)) return null;
+  if (
+    !gpu?.ran ||
+    gpu.agreement !== 'differs' ||
+    report.findings.some(({ otherKernel, isOnGpu }) => !otherKernel && !isOnGpu)
+  )
+    return null;
   return (
     <article class="card" aria-label="Difference">
       <h2>The GPU and the simulator differ.</h2>
