@@ -44,7 +44,9 @@ test('a link carries the guesses on screen, and plays them until the kernel chan
     return [link?.experiment?.guess, link?.compare?.experiment?.guess];
   };
   await app.open(await writeLink({ experiment: { source }, compare: { experiment: { source, length: 128 } } }));
-  await expect.poll(guesses).toEqual([usual, guessFor({ length: 128 })]);
+  // The other side runs at this one's launch, and keeps what it was given.
+  await expect.poll(guesses).toEqual([usual, undefined]);
+  expect((await app.link())?.compare?.experiment).toEqual({ source, length: 128 });
 
   await app.open({ source, guess: older }, { group: 2, step: 1 });
   await expect
