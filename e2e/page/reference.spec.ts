@@ -23,7 +23,8 @@ test('a reference is written in its tab, blamed there, and kept by the link and 
   await expect(page.locator('.verdict.right')).toHaveCount(0);
   await expect(app.sentence).toContainText('store');
   await write('values[i]');
-  await expect(app.results.getByRole('article')).toHaveCount(0);
+  await expect(app.results.getByRole('article', { name: /^(?!Condition)/ })).toHaveCount(0);
+  await expect(app.verdict).toContainText('Right. Tested on 10 inputs');
 
   const text = await write('abs(values[i])');
   await expect(app.findings).toContainText(/The sum of the 2 partial results in sums is .* inputs of both signs/);
