@@ -27,8 +27,7 @@ export default defineConfig({
   outputDir: resolve(root, process.env.RESULTS_FOLDER ?? 'test-results'),
   fullyParallel: true,
   forbidOnly: Boolean(process.env.CI),
-  // A test waits for a third of its time, so two cores have room for three.
-  workers: 3,
+  workers: 2,
   // The retry only tells a flaky test from a broken one. Either fails the run.
   retries: 1,
   failOnFlakyTests: true,

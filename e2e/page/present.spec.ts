@@ -156,6 +156,8 @@ test('a clicker alone goes on through a comparison and the benchmark, and back',
 test('a slide has no text under 16 px, fits, and keeps its totals for the end @no-gpu', async ({ app, page }) => {
   for (const lesson of ['grid-stride', 'add-on-load', 'grid-stride&variant=large']) {
     await app.open(`?present#lesson=${lesson}`);
+    await expect(page.locator('.outcome')).toHaveCount(0);
+    await app.settled();
     await expect(page.locator('[data-totals]')).toBeHidden();
     await page.keyboard.press('End');
     await expect(page.locator('.outcome')).toBeVisible();

@@ -8,7 +8,7 @@ import { tellOfFreshGuess } from './fresh-guess';
 import { inMode, mode } from './mode';
 import { copyText, dismissRefusals, notify, notifyFailedDownload, notifyRefusal } from './notices';
 import { OPENING_EXAMPLE } from './opening';
-import { currentRun, isBusy, rivalRunner, runner } from './run';
+import { currentRun, isBusy, linksOpening, rivalRunner, runner } from './run';
 import { leaveNote, takeNote } from './storage';
 import { isSameExperiment, type Opening, open, rival, subject, view, work } from './work';
 
@@ -113,6 +113,7 @@ export async function followAddress(): Promise<void> {
 /** Says whether the address could be read. If not, the work stays as it is. */
 async function readAddress(): Promise<boolean> {
   const thisVisit = ++visit;
+  linksOpening.value++;
   saveDraft();
   written = link.peek();
   try {
@@ -127,6 +128,8 @@ async function readAddress(): Promise<boolean> {
     if (error instanceof UserError) notifyRefusal(error);
     else notifyFailedDownload('The code that opens links');
     return false;
+  } finally {
+    linksOpening.value--;
   }
 }
 

@@ -30,7 +30,11 @@ export const runOfSource = computed(() => {
 
 const stage = computed(() => runner.status.value.kind);
 
+/** While a link is being read, what is on the screen is about to go. */
+export const linksOpening = signal(0);
+
 export const isBusy = computed(() => {
+  if (linksOpening.value > 0) return true;
   if (stage.value === 'cancelled' || stage.value === 'failed') return false;
   const isRivalBusy = rival.value !== undefined && (rivalRunner.value?.isWorking.value ?? true);
   return runner.isWorking.value || !currentRun.value || isRivalBusy;
